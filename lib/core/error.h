@@ -1,0 +1,37 @@
+/* Failing with a sentence, and passing a failure up. */
+#ifndef NLDS_CORE_ERROR_H
+#define NLDS_CORE_ERROR_H
+
+#include <nlds/status.h>
+
+enum {
+    NLDS_ERROR_TEXT_SIZE = 1024
+};
+
+void nlds_error_set(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+
+/* Puts "<words>: " before this thread's sentence, to say which of many inputs it concerns. */
+void nlds_error_prefix(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+
+/* Sets the sentence and yields `status`. A macro, so that static analysis sees the value. */
+#define NLDS_FAIL(status, ...) (nlds_error_set(__VA_ARGS__), (status))
+
+/* Returns a failure to the caller. For functions that hold nothing. */
+#define NLDS_TRY(call)                                                                             \
+    do {                                                                                           \
+        const nlds_status tried = (call);                                                          \
+        if (tried != NLDS_OK) {                                                                    \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
+/* Leaves a failure in `status` and jumps to the function's one label, `clean_up`. */
+#define NLDS_TRY_OR_CLEAN_UP(call)                                                                 \
+    do {                                                                                           \
+        status = (call);                                                                           \
+        if (status != NLDS_OK) {                                                                   \
+            goto clean_up;                                                                         \
+        }                                                                                          \
+    } while (0)
+
+#endif

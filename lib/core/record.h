@@ -1,0 +1,72 @@
+/* The envelope and the little-endian fields of everything stored; see docs/model-format.md. */
+#ifndef NLDS_CORE_RECORD_H
+#define NLDS_CORE_RECORD_H
+
+#include <nlds/status.h>
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    NLDS_RECORD_HEADER_SIZE = 28
+};
+
+typedef enum nlds_record_kind {
+    NLDS_RECORD_SYSTEM = 1,
+    NLDS_RECORD_CODEBOOK = 2,
+    NLDS_RECORD_RECOGNIZER = 3
+} nlds_record_kind;
+
+/* With NULL data it only counts, so that one function gives both an object's size and bytes. */
+typedef struct nlds_writer {
+    unsigned char *data;
+    size_t size;
+} nlds_writer;
+
+void nlds_write_u64(nlds_writer *writer, uint64_t value);
+void nlds_write_double(nlds_writer *writer, double value);
+void nlds_write_doubles(nlds_writer *writer, const double *values, size_t count);
+void nlds_write_bytes(nlds_writer *writer, const void *bytes, size_t count);
+
+typedef void nlds_payload_writer(nlds_writer *writer, const void *object);
+
+size_t nlds_record_size(nlds_payload_writer *write_payload, const void *object);
+
+/* Checks `buffer` and `capacity`, and writes the payload in its envelope. */
+nlds_status nlds_record_write(nlds_record_kind kind, nlds_payload_writer *write_payload,
+                              const void *object, void *buffer, size_t capacity);
+
+/* Each read fails with NLDS_ERROR_FORMAT and a sentence that has the field's `name`. A checksum
+ * proves nothing about a crafted file, so readers bound every field. */
+typedef struct nlds_reader {
+    const unsigned char *data;
+    size_t remaining;
+} nlds_reader;
+
+nlds_status nlds_read_u64(nlds_reader *reader, const char *name, uint64_t *out);
+nlds_status nlds_read_size(nlds_reader *reader, const char *name, size_t least, size_t most,
+                           size_t *out);
+nlds_status nlds_read_double(nlds_reader *reader, const char *name, double least, double most,
+                             double *out);
+
+/* Fails unless `count` items of `size` bytes remain. Call it before allocating for them. */
+nlds_status nlds_reader_expect(const nlds_reader *reader, const char *name, size_t count,
+                               size_t size);
+
+/* Reads numbers that are at most `largest` in size. */
+nlds_status nlds_read_doubles(nlds_reader *reader, const char *name, double largest, double *out,
+                              size_t count);
+nlds_status nlds_read_bytes(nlds_reader *reader, const char *name, void *out, size_t count);
+
+/* Checks the header at the start of `size` bytes and gives the length of the whole record. */
+nlds_status nlds_record_measure(nlds_record_kind kind, const void *buffer, size_t size,
+                                size_t *record_size);
+
+/* Checks `buffer` and the envelope, and points the reader at the payload. */
+nlds_status nlds_record_open(nlds_record_kind kind, const void *buffer, size_t size,
+                             nlds_reader *reader);
+
+/* Fails if the payload has bytes left. */
+nlds_status nlds_record_close(const nlds_reader *reader);
+
+#endif

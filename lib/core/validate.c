@@ -1,0 +1,63 @@
+#include "core/validate.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+nlds_status nlds_validate_range(const char *name, double value, double least, double most)
+{
+    if (!(value >= least && value <= most)) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", name, value,
+                         least, most);
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_validate_shape(const char *name, size_t rows, size_t columns)
+{
+    const size_t elements = nlds_size_product(rows, columns);
+    if (rows > NLDS_MAX_COUNT || columns > NLDS_MAX_COUNT || elements == SIZE_MAX ||
+        elements > NLDS_MAX_ELEMENTS) {
+        return NLDS_FAIL(NLDS_ERROR_LIMIT,
+                         "%s is %zu x %zu, but the limit is %d on a side and %lld in all", name,
+                         rows, columns, NLDS_MAX_COUNT, (long long)NLDS_MAX_ELEMENTS);
+    }
+    return NLDS_OK;
+}
+
+/* Adding 1 to an exponent of all ones carries into the sign. Unlike isfinite, this vectorises. */
+static bool all_finite(const double *data, size_t count)
+{
+    const uint64_t exponent_one = UINT64_C(1) << 52;
+    uint64_t carries = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &data[i], sizeof bits);
+        carries |= (bits & (0x7ff * exponent_one)) + exponent_one;
+    }
+    return carries >> 63 == 0;
+}
+
+nlds_status nlds_validate_matrix(const char *name, const double *data, size_t rows, size_t columns)
+{
+    NLDS_TRY(nlds_validate_array(name, data, rows, columns));
+    if (rows == 0 || columns == 0 || all_finite(data, rows * columns)) {
+        return NLDS_OK;
+    }
+    size_t i = 0;
+    while (isfinite(data[i])) {
+        i++;
+    }
+    return NLDS_FAIL(NLDS_ERROR_DATA, "%s holds %g at row %zu, column %zu, but must be finite",
+                     name, data[i], i / columns, i % columns);
+}
+
+nlds_status nlds_copy_out(const char *name, const double *source, size_t count, double *out,
+                          size_t capacity)
+{
+    NLDS_TRY(nlds_validate_output(name, out, capacity, count, 1));
+    if (count > 0) {
+        memcpy(out, source, count * sizeof *out);
+    }
+    return NLDS_OK;
+}
