@@ -6,6 +6,7 @@
 #include <nlds/context.h>
 #include <nlds/limits.h>
 #include <nlds/status.h>
+#include <nlds/system.h>
 #include <nlds/version.h>
 #include <nlds/view.h>
 

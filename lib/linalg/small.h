@@ -1,0 +1,25 @@
+/* Small symmetric matrices and least squares. Matrices are finite, row-major and packed. Nothing
+ * here allocates, fails or calls OpenBLAS, so tasks may use it. */
+#ifndef NLDS_LINALG_SMALL_H
+#define NLDS_LINALG_SMALL_H
+
+#include <stddef.h>
+
+/* The numbers that `work` must hold, for every call here. */
+static inline size_t nlds_small_work_size(size_t size)
+{
+    return 2 * size * size + size;
+}
+
+/* The eigenvalues of a symmetric matrix, largest first, and its eigenvectors, one a row.
+ * `matrix` is overwritten. */
+void nlds_small_eigen(size_t size, double *matrix, double *eigenvalues, double *vectors);
+
+/* The symmetric square root of a positive semidefinite matrix. Eigenvalues that are negative, or
+ * mere rounding beside the largest, count as 0. `out` may be `matrix`. */
+void nlds_small_root(size_t size, const double *matrix, double *out, double *work);
+
+/* The pseudo-inverse of that root. `out` may be `matrix`. */
+void nlds_small_inverse_root(size_t size, const double *matrix, double *out, double *work);
+
+#endif

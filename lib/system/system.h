@@ -1,0 +1,46 @@
+/* The inside of a system: x[t + 1] = A x[t] + noise, and a frame's features are C x[t] + noise. */
+#ifndef NLDS_SYSTEM_SYSTEM_H
+#define NLDS_SYSTEM_SYSTEM_H
+
+#include "core/record.h"
+#include "kernel/kernel.h"
+
+#include <nlds/system.h>
+
+#define NLDS_LARGEST_RADIUS 0.9999
+
+/* One block of memory holds the struct and its row-major arrays. Every number is finite, though
+ * products of them may overflow. The radius of nlds_real_schur(transition) is at most
+ * NLDS_LARGEST_RADIUS, give or take 1e-9. All this holds for a loaded system too. */
+struct nlds_system {
+    nlds_kernel kernel;
+    size_t dimension;
+    size_t order;
+    size_t frame_count;
+    bool was_scaled;
+    double output_noise; /* r, at least 0 */
+    double *transition;  /* A: order x order */
+    double *state_noise; /* Q: order x order, symmetric */
+    double *states;      /* frame_count x order; states' states = diag(eigenvalues) */
+    double *eigenvalues; /* order, above 0, largest first */
+
+    /* If the kernel has a feature map, and NULL otherwise. */
+    double *observation; /* C: dimension x order, with orthonormal columns */
+
+    /* If it has none, and NULL otherwise. At order 0 no frames are kept. */
+    double *frames;  /* frame_count x dimension, from nlds_kernel_prepare() */
+    double *weights; /* alpha: frame_count x order; each column sums to 0 */
+};
+
+/* A system of the given shape whose arrays are yet to be filled. */
+nlds_status nlds_system_allocate(const nlds_kernel *kernel, size_t dimension, size_t order,
+                                 size_t frame_count, nlds_system **out);
+
+/* Fills `weights` from the states and eigenvalues. */
+void nlds_system_derive_weights(nlds_system *system);
+
+/* The payload alone, for embedding. The system's kernel is not a custom one. */
+void nlds_system_write(nlds_writer *writer, const void *object);
+nlds_status nlds_system_read(nlds_reader *reader, nlds_system **out);
+
+#endif
