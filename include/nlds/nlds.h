@@ -4,7 +4,12 @@
 #define NLDS_NLDS_H
 
 #include <nlds/context.h>
+#include <nlds/evaluation.h>
+#include <nlds/hoof.h>
+#include <nlds/kernel.h>
 #include <nlds/limits.h>
+#include <nlds/neighbours.h>
+#include <nlds/ridge.h>
 #include <nlds/status.h>
 #include <nlds/system.h>
 #include <nlds/version.h>
