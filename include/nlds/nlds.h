@@ -3,13 +3,17 @@
 #ifndef NLDS_NLDS_H
 #define NLDS_NLDS_H
 
+#include <nlds/clip.h>
 #include <nlds/context.h>
 #include <nlds/evaluation.h>
 #include <nlds/hoof.h>
 #include <nlds/kernel.h>
 #include <nlds/limits.h>
 #include <nlds/neighbours.h>
+#include <nlds/prediction.h>
+#include <nlds/recognizer.h>
 #include <nlds/ridge.h>
+#include <nlds/scanner.h>
 #include <nlds/status.h>
 #include <nlds/system.h>
 #include <nlds/version.h>

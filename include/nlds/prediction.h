@@ -1,0 +1,70 @@
+/** @file
+ *  What a trained recognizer says about a clip. */
+#ifndef NLDS_PREDICTION_H
+#define NLDS_PREDICTION_H
+
+#include <nlds/recognizer.h>
+
+/** The familiarity below which "unknown" is a fair answer: the clip is then further from the
+ *  training clips than nearly all of them are from one another. */
+#define NLDS_UNFAMILIAR 0.5
+
+NLDS_BEGIN_DECLARATIONS
+
+/** A label with its evidence. It never changes, and outlives its recognizer and clip. */
+typedef struct nlds_prediction nlds_prediction;
+
+/** Classifies a finished clip.
+ *  @param[out] out The prediction, for nlds_prediction_destroy(); NULL on failure.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE (untrained, or the clip is not finished),
+ *          #NLDS_ERROR_DATA (no motion), #NLDS_ERROR_MISMATCH, #NLDS_ERROR_NUMERIC,
+ *          #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
+ *  @threads May share the recognizer and the clip. */
+NLDS_API nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer,
+                                             nlds_context *context, const nlds_clip *clip,
+                                             nlds_prediction **out);
+
+/** Frees a prediction. NULL is harmless. Cannot fail.
+ *  @threads Needs the prediction to itself. */
+NLDS_API void nlds_prediction_destroy(nlds_prediction *prediction);
+
+/** The best label, as text that lives as long as the prediction; NULL for NULL. Cannot fail.
+ *  @threads May share the prediction. */
+NLDS_API const char *nlds_prediction_get_label(const nlds_prediction *prediction);
+
+/** The number of the best class; 0 for NULL. Cannot fail.
+ *  @threads May share the prediction. */
+NLDS_API size_t nlds_prediction_get_class(const nlds_prediction *prediction);
+
+/** The score of the best class; 0 for NULL. Cannot fail.
+ *  @threads May share the prediction. */
+NLDS_API double nlds_prediction_get_score(const nlds_prediction *prediction);
+
+/** Copies one score for each class: near 1 for a sure match and near 0 for none. They are
+ *  regression outputs, not probabilities.
+ *  @param[out] out nlds_recognizer_get_class_count() numbers.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY.
+ *  @threads May share the prediction. */
+NLDS_API nlds_status nlds_prediction_get_scores(const nlds_prediction *prediction, double *out,
+                                                size_t capacity);
+
+/** The number of the training clip that is nearest, whole or in part; 0 for NULL. Cannot fail.
+ *  @threads May share the prediction. */
+NLDS_API size_t nlds_prediction_get_nearest_clip(const nlds_prediction *prediction);
+
+/** How like the nearest training clip this one is, from 0 to 1; compare with #NLDS_UNFAMILIAR. 0
+ *  for NULL. Cannot fail.
+ *  @threads May share the prediction. */
+NLDS_API double nlds_prediction_get_familiarity(const nlds_prediction *prediction);
+
+/** Copies one cue's distance to each whole training clip, divided by its training mean and not yet
+ *  weighted.
+ *  @param[out] out nlds_recognizer_get_clip_count() numbers.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY.
+ *  @threads May share the prediction. */
+NLDS_API nlds_status nlds_prediction_get_distances(const nlds_prediction *prediction, nlds_cue cue,
+                                                   double *out, size_t capacity);
+
+NLDS_END_DECLARATIONS
+
+#endif

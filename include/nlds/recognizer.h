@@ -1,0 +1,233 @@
+/** @file
+ *  Training on labelled clips, and naming the action in a new one.
+ *
+ *  Set any options, add clips, train, predict. A change to a trained recognizer (a clip added, an
+ *  option given another value) makes it untrained again; it keeps its clips. A loaded recognizer
+ *  holds the model but not the clips, so it cannot be changed or trained. */
+#ifndef NLDS_RECOGNIZER_H
+#define NLDS_RECOGNIZER_H
+
+#include <nlds/context.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/** The most training clips in a recognizer. */
+#define NLDS_RECOGNIZER_MAX_CLIPS 20000
+/** The most bytes in a label. */
+#define NLDS_RECOGNIZER_MAX_LABEL 4096
+/** The most bins in one band of the recognizer's histograms. */
+#define NLDS_RECOGNIZER_MAX_BINS 256
+/** The most bands in the recognizer's histograms. */
+#define NLDS_RECOGNIZER_MAX_BANDS 16
+/** The highest order of the recognizer's systems. */
+#define NLDS_RECOGNIZER_MAX_ORDER 32
+/** The most words in the recognizer's codebook. */
+#define NLDS_RECOGNIZER_MAX_WORDS 10000
+/** The greatest working height, in pixels. */
+#define NLDS_RECOGNIZER_MAX_HEIGHT 1080
+
+NLDS_BEGIN_DECLARATIONS
+
+/** Labelled clips, and the model trained on them. */
+typedef struct nlds_recognizer nlds_recognizer;
+
+/** The compact features of one video; see clip.h. */
+typedef struct nlds_clip nlds_clip;
+
+/** The three distances between clips. */
+typedef enum nlds_cue {
+    NLDS_CUE_DYNAMICS = 0, /**< How histograms of flow evolve: a Binet-Cauchy distance. */
+    NLDS_CUE_MEAN = 1,     /**< Where things move which way, averaged over time. */
+    NLDS_CUE_CUBOIDS = 2,  /**< Local motion: the EMD between signatures of cuboids. */
+    NLDS_CUE_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
+} nlds_cue;
+
+/** What the recognizer copes with. All are on unless turned off. */
+typedef enum nlds_remedy {
+    NLDS_REMEDY_PAN = 0,          /**< Takes out the motion of a panning camera. */
+    NLDS_REMEDY_STILL_FRAMES = 1, /**< Skips repeated and still frames. */
+    NLDS_REMEDY_CONTRAST = 2,     /**< Evens out the contrast of clips. */
+    NLDS_REMEDY_MIRROR = 3,       /**< Takes an action and its mirror image to be the same. */
+    NLDS_REMEDY_SHORT_CLIPS = 4,  /**< Also trains on short stretches of each clip. */
+    NLDS_REMEDY_SIZE = 5,         /**< Resamples frames and flow to the working height. */
+    NLDS_REMEDY_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
+} nlds_remedy;
+
+/** Creates a recognizer with the default options and no clips.
+ *  @param[out] out The recognizer, for nlds_recognizer_destroy(); NULL on failure.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_MEMORY.
+ *  @threads Any. */
+NLDS_API nlds_status nlds_recognizer_create(nlds_recognizer **out);
+
+/** Frees a recognizer. Its clips, predictions and scanners live on. NULL is harmless. Cannot fail.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API void nlds_recognizer_destroy(nlds_recognizer *recognizer);
+
+/** Turns a remedy on or off. Those for pans, still frames and size shape a clip's features, so set
+ *  them before making clips.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy remedy,
+                                                bool on);
+
+/** Whether a remedy is on; false for NULL or an unknown remedy. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API bool nlds_recognizer_get_remedy(const nlds_recognizer *recognizer, nlds_remedy remedy);
+
+/** Sets the height to which frames are resampled. Set it before making clips.
+ *  @param height 16 to #NLDS_RECOGNIZER_MAX_HEIGHT; 144 unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_working_height(nlds_recognizer *recognizer, size_t height);
+
+/** The working height; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_working_height(const nlds_recognizer *recognizer);
+
+/** Gives the size at which the recognizer works on frames of `width` x `height`. Flow computed at a
+ *  larger size is wasted work. Proportions are kept; the width is at most 8 working heights.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT.
+ *  @threads May share the recognizer. */
+NLDS_API nlds_status nlds_recognizer_fit_size(const nlds_recognizer *recognizer, size_t width,
+                                              size_t height, size_t *working_width,
+                                              size_t *working_height);
+
+/** Records the frame rate of the training clips, so that whoever loads the model can feed it video
+ *  at that rate. The library itself counts frames, never seconds.
+ *  @param frames_per_second 0.001 to 100000; 25 unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_frame_rate(nlds_recognizer *recognizer,
+                                                    double frames_per_second);
+
+/** The recorded frame rate; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API double nlds_recognizer_get_frame_rate(const nlds_recognizer *recognizer);
+
+/** Sets the weight of one distance. Each is first divided by its mean over the training clips.
+ *  @param weight 0 to 1e6; 1 unless set. Training needs one weight above 0.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_weight(nlds_recognizer *recognizer, nlds_cue cue,
+                                                double weight);
+
+/** The weight of one distance; 0 for NULL or an unknown cue. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API double nlds_recognizer_get_weight(const nlds_recognizer *recognizer, nlds_cue cue);
+
+/** Sets the bins in each band of the histograms of flow. Set it before making clips.
+ *  @param bins 2 to #NLDS_RECOGNIZER_MAX_BINS; 16 unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_bins(nlds_recognizer *recognizer, size_t bins);
+
+/** The bins in each band; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_bins(const nlds_recognizer *recognizer);
+
+/** Sets the horizontal bands of the histograms of flow. Set it before making clips.
+ *  @param bands 1 to #NLDS_RECOGNIZER_MAX_BANDS; 3 unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_bands(nlds_recognizer *recognizer, size_t bands);
+
+/** The number of bands; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_bands(const nlds_recognizer *recognizer);
+
+/** Sets the order of the systems behind #NLDS_CUE_DYNAMICS.
+ *  @param order 1 to #NLDS_RECOGNIZER_MAX_ORDER; 5 unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_order(nlds_recognizer *recognizer, size_t order);
+
+/** The order of the systems; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_order(const nlds_recognizer *recognizer);
+
+/** Sets the size of the codebook behind #NLDS_CUE_CUBOIDS.
+ *  @param count 1 to #NLDS_RECOGNIZER_MAX_WORDS; 300 unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_word_count(nlds_recognizer *recognizer, size_t count);
+
+/** The number of words asked for; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_word_count(const nlds_recognizer *recognizer);
+
+/** Sets the seed of the codebook's k-means; 0 unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_seed(nlds_recognizer *recognizer, uint64_t seed);
+
+/** The seed; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API uint64_t nlds_recognizer_get_seed(const nlds_recognizer *recognizer);
+
+/** Adds a training clip. Clips are numbered from 0 as they are added, and classes as their labels
+ *  first appear. The recognizer copies the clip's features and the label.
+ *  @param clip  Finished, with motion, and made with the same options as this recognizer has.
+ *  @param label Any text of 1 to #NLDS_RECOGNIZER_MAX_LABEL bytes; equal bytes are one class.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA (no motion), #NLDS_ERROR_MISMATCH,
+ *          #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE, #NLDS_ERROR_MEMORY.
+ *  @threads Needs the recognizer to itself; may share the clip. */
+NLDS_API nlds_status nlds_recognizer_add_clip(nlds_recognizer *recognizer, const nlds_clip *clip,
+                                              const char *label);
+
+/** Trains on all clips added so far. A failure loses none of them.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE (no clips, one class, or no weight above 0),
+ *          #NLDS_ERROR_NUMERIC, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *context);
+
+/** Whether the recognizer can predict; false for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API bool nlds_recognizer_is_trained(const nlds_recognizer *recognizer);
+
+/** The number of training clips; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_clip_count(const nlds_recognizer *recognizer);
+
+/** The number of classes; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_class_count(const nlds_recognizer *recognizer);
+
+/** The label of a class. Cannot fail.
+ *  @return Text that lives as long as the recognizer; NULL if there is no such class.
+ *  @threads May share the recognizer. */
+NLDS_API const char *nlds_recognizer_get_label(const nlds_recognizer *recognizer,
+                                               size_t class_index);
+
+/** The bytes that nlds_recognizer_save() writes; 0 for NULL or an untrained one. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_saved_size(const nlds_recognizer *recognizer);
+
+/** Writes a trained recognizer's model into the caller's buffer of `capacity` bytes.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE, #NLDS_ERROR_CAPACITY.
+ *  @threads May share the recognizer. */
+NLDS_API nlds_status nlds_recognizer_save(const nlds_recognizer *recognizer, void *buffer,
+                                          size_t capacity);
+
+/** Reads what nlds_recognizer_save() wrote, and keeps no pointer into the buffer.
+ *  @param[out] out The recognizer, for nlds_recognizer_destroy(); NULL on failure.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_FORMAT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY.
+ *  @threads Any. */
+NLDS_API nlds_status nlds_recognizer_load(const void *buffer, size_t size, nlds_recognizer **out);
+
+/** Saves to a file, which is replaced atomically: after any failure the old one is intact. A
+ *  symbolic link is followed, and an existing file keeps its permissions.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE, #NLDS_ERROR_FILE, #NLDS_ERROR_MEMORY.
+ *  @threads May share the recognizer. */
+NLDS_API nlds_status nlds_recognizer_save_file(const nlds_recognizer *recognizer, const char *path);
+
+/** Loads from a regular file.
+ *  @param[out] out The recognizer, for nlds_recognizer_destroy(); NULL on failure.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_FILE, #NLDS_ERROR_FORMAT, #NLDS_ERROR_MEMORY.
+ *  @threads Any. */
+NLDS_API nlds_status nlds_recognizer_load_file(const char *path, nlds_recognizer **out);
+
+NLDS_END_DECLARATIONS
+
+#endif
