@@ -1,12 +1,13 @@
 test_support = static_library(
   'test_support',
+  '../examples/demo/figures.c',
   'support/generate.c',
   'support/guarded.c',
   'support/suite.c',
   dependencies: [check, nlds_private_dep.partial_dependency(compile_args: true, includes: true)],
 )
 test_dep = declare_dependency(
-  include_directories: include_directories('.'),
+  include_directories: include_directories('.', '../examples/demo'),
   link_with: test_support,
   dependencies: [check, nlds_private_dep],
 )
