@@ -4,10 +4,13 @@
 #define NLDS_NLDS_H
 
 #include <nlds/clip.h>
+#include <nlds/codebook.h>
 #include <nlds/context.h>
+#include <nlds/emd.h>
 #include <nlds/evaluation.h>
 #include <nlds/hoof.h>
 #include <nlds/kernel.h>
+#include <nlds/kmeans.h>
 #include <nlds/limits.h>
 #include <nlds/neighbours.h>
 #include <nlds/prediction.h>
