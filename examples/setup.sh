@@ -2,10 +2,16 @@
 # What the project's scripts share: installing missing packages, and building. Source it.
 # All that it prints goes to standard error.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # shellcheck disable=SC2034
-library_packages=(gcc libc6-dev meson ninja-build pkg-config libopenblas-dev liblapacke-dev)
+{
+    library_packages=(gcc libc6-dev meson ninja-build pkg-config libopenblas-dev liblapacke-dev)
+    video_packages=(g++ libopencv-dev)
+    # Without one of these, the tests of what uses it are left out.
+    optional_test_packages=("${video_packages[@]}" ffmpeg libopenmpi-dev openmpi-bin libsvm-dev
+        python3-numpy python3-scipy python3-pot)
+}
 
 say() {
     echo "$*" >&2
@@ -22,11 +28,12 @@ is_present() {
         return
     fi
     case $1 in
+    libclang-rt-dev) command -v clang ;;
     gcc | libc6-dev) command -v "${CC:-cc}" ;;
     g++) command -v "${CXX:-c++}" ;;
     ninja-build) command -v ninja ;;
     libopenblas-dev | liblapacke-dev) pkg-config --exists openblas ;;
-    libopencv*) pkg-config --exists opencv4 ;;
+    libopencv-dev) pkg-config --exists opencv4 ;;
     check) pkg-config --exists check ;;
     libopenmpi-dev | openmpi-bin) command -v mpirun ;;
     libsvm-dev) command -v svm-train ;;
@@ -64,16 +71,16 @@ need_packages() {
 
 # configure FOLDER [MESON OPTIONS]: does nothing if neither options nor packages have changed.
 configure() {
-    local folder=$1 wanted again=()
+    local folder=$1 wanted log
     shift
-    wanted="$root $* $(cksum /var/lib/dpkg/status 2>/dev/null || true)"
-    if [ -f "$folder/build.ninja" ]; then
-        [ "$wanted" != "$(cat "$folder/configured" 2>/dev/null)" ] || return 0
-        again=(--reconfigure)
+    wanted="$root $* ${CC:-} $(cksum /var/lib/dpkg/status 2>/dev/null || true)"
+    if [ "$wanted" = "$(cat "$folder/configured" 2>/dev/null)" ] && command -v dpkg >/dev/null; then
+        return
     fi
     say "Configuring $folder"
-    local log
-    if ! log=$(meson setup "${again[@]}" "$@" "$folder" "$root" 2>&1); then
+    # --reconfigure would remember missing headers, and --wipe would compile everything again.
+    rm -f "$folder/configured" "$folder"/meson-private/{coredata.dat,cmd_line.txt}
+    if ! log=$(meson setup "$@" "$folder" "$root" 2>&1); then
         say "$log"
         return 1
     fi
@@ -84,7 +91,7 @@ configure() {
 build() {
     local folder=$1
     shift
-    if ! ninja -C "$folder" -n "$@" 2>/dev/null | grep -q 'no work to do'; then
-        ninja -C "$folder" "$@" >&2
+    if [[ $(ninja -C "$folder" -n "$@" 2>&1) != *'no work to do'* ]]; then
+        ninja -C "$folder" "$@" >&2 </dev/null
     fi
 }
