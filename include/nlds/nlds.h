@@ -6,12 +6,15 @@
 #include <nlds/clip.h>
 #include <nlds/codebook.h>
 #include <nlds/context.h>
+#include <nlds/cuboids.h>
+#include <nlds/detector.h>
 #include <nlds/emd.h>
 #include <nlds/evaluation.h>
 #include <nlds/hoof.h>
 #include <nlds/kernel.h>
 #include <nlds/kmeans.h>
 #include <nlds/limits.h>
+#include <nlds/logcov.h>
 #include <nlds/neighbours.h>
 #include <nlds/prediction.h>
 #include <nlds/recognizer.h>
