@@ -61,7 +61,7 @@ NLDS_API void nlds_kernel_destroy(nlds_kernel *kernel);
 NLDS_API nlds_kernel_type nlds_kernel_get_type(const nlds_kernel *kernel);
 
 /** Sets gamma, which the chi2, MDPA and RBF kernels use and the others ignore.
- *  @param gamma Finite and above 0; 1 by default.
+ *  @param gamma From 1e-300 to 1e300; 1 by default.
  *  @errors #NLDS_ERROR_ARGUMENT.
  *  @threads Needs the handle to itself. */
 NLDS_API nlds_status nlds_kernel_set_gamma(nlds_kernel *kernel, double gamma);

@@ -124,6 +124,22 @@ NLDS_INLINE void nlds_doubles_store_first(double *target, nlds_doubles value, si
 #endif
 }
 
+/* For a loop whose last vector may be partial: `count` is what remains. */
+NLDS_INLINE nlds_doubles nlds_doubles_load_up_to(const double *source, size_t count)
+{
+    return count >= NLDS_DOUBLE_LANES ? nlds_doubles_load(source)
+                                      : nlds_doubles_load_first(source, count);
+}
+
+NLDS_INLINE void nlds_doubles_store_up_to(double *target, nlds_doubles value, size_t count)
+{
+    if (count >= NLDS_DOUBLE_LANES) {
+        nlds_doubles_store(target, value);
+    } else {
+        nlds_doubles_store_first(target, value, count);
+    }
+}
+
 /* a * b + c, fused where the level has the instruction. */
 NLDS_INLINE nlds_doubles nlds_doubles_fma(nlds_doubles a, nlds_doubles b, nlds_doubles c)
 {
