@@ -3,8 +3,10 @@
 #ifndef NLDS_NLDS_H
 #define NLDS_NLDS_H
 
+#include <nlds/binet_cauchy.h>
 #include <nlds/clip.h>
 #include <nlds/codebook.h>
+#include <nlds/collection.h>
 #include <nlds/context.h>
 #include <nlds/cuboids.h>
 #include <nlds/detector.h>
@@ -15,6 +17,7 @@
 #include <nlds/kmeans.h>
 #include <nlds/limits.h>
 #include <nlds/logcov.h>
+#include <nlds/martin.h>
 #include <nlds/neighbours.h>
 #include <nlds/prediction.h>
 #include <nlds/recognizer.h>
