@@ -49,7 +49,7 @@ NLDS_API nlds_status nlds_hoof_set_bands(nlds_hoof *hoof, size_t bands);
  *  @threads May share the handle. */
 NLDS_API size_t nlds_hoof_get_bands(const nlds_hoof *hoof);
 
-/** Skips vectors that are shorter than this. Lengths are compared as `float`.
+/** Skips vectors that are shorter than this.
  *  @param least_length In pixels a frame, from 0 (the default) to 1e9.
  *  @errors #NLDS_ERROR_ARGUMENT.
  *  @threads Needs the handle to itself. */

@@ -1,0 +1,219 @@
+#include "hoof/hoof.h"
+
+#include "core/memory.h"
+#include "core/parallel.h"
+#include "core/validate.h"
+#include "core/view.h"
+
+#include <float.h>
+#include <string.h>
+
+enum {
+    PIXELS_IN_A_TASK = 1 << 17
+};
+
+nlds_status nlds_hoof_create(size_t bins, nlds_hoof **out)
+{
+    NLDS_TRY(NLDS_CLEAR_OUT(out));
+    NLDS_TRY(nlds_validate_size("bins", bins, 1, NLDS_HOOF_MAX_BINS));
+    const nlds_hoof hoof = {.bins = bins, .bands = 1};
+    return NLDS_NEW_COPY(*out, &hoof, 1);
+}
+
+void nlds_hoof_destroy(nlds_hoof *hoof)
+{
+    nlds_free(hoof);
+}
+
+size_t nlds_hoof_get_bins(const nlds_hoof *hoof)
+{
+    return hoof != NULL ? hoof->bins : 0;
+}
+
+nlds_status nlds_hoof_set_bands(nlds_hoof *hoof, size_t bands)
+{
+    NLDS_TRY(NLDS_NOT_NULL(hoof));
+    NLDS_TRY(nlds_validate_size("bands", bands, 1, NLDS_HOOF_MAX_BANDS));
+    hoof->bands = bands;
+    return NLDS_OK;
+}
+
+size_t nlds_hoof_get_bands(const nlds_hoof *hoof)
+{
+    return hoof != NULL ? hoof->bands : 0;
+}
+
+nlds_status nlds_hoof_set_least_length(nlds_hoof *hoof, double least_length)
+{
+    NLDS_TRY(NLDS_NOT_NULL(hoof));
+    NLDS_TRY(nlds_validate_range("least_length", least_length, 0, NLDS_LARGEST_KNOWN_FLOW));
+    hoof->least_length = least_length;
+    return NLDS_OK;
+}
+
+double nlds_hoof_get_least_length(const nlds_hoof *hoof)
+{
+    return hoof != NULL ? hoof->least_length : 0;
+}
+
+size_t nlds_hoof_get_size(const nlds_hoof *hoof)
+{
+    return hoof != NULL ? hoof->bands * hoof->bins : 0;
+}
+
+/* The frame is cut into slices of whole rows, each with a histogram. With bands a slice is one
+ * row, since the boundaries are known only once every row is summed. */
+typedef struct hoof_job {
+    const struct nlds_hoof_loops *loops;
+    nlds_hoof_frame frame;
+    size_t rows_in_a_task;
+    size_t rows_in_a_slice;
+    size_t slice_count;
+    double *histograms; /* slice_count x padded_bins */
+    double *totals;
+    double *scratch;
+    size_t row_room;
+} hoof_job;
+
+/* The least number whose rounded root reaches the length, so that squares decide as roots would. */
+static double least_square_of(double length)
+{
+    double square = length * length;
+    if (square <= DBL_MIN) {
+        return DBL_MIN;
+    }
+    while (sqrt(nextafter(square, 0)) >= length) {
+        square = nextafter(square, 0);
+    }
+    return square;
+}
+
+static size_t partials_size(const hoof_job *job)
+{
+    return NLDS_MAX_FLOAT_LANES * job->frame.padded_bins;
+}
+
+/* The six buffers of 4-byte numbers take as much as three of doubles. */
+static size_t scratch_size(const hoof_job *job)
+{
+    return partials_size(job) + 4 * job->row_room;
+}
+
+static nlds_hoof_scratch scratch_of(const hoof_job *job, size_t worker)
+{
+    const size_t room = job->row_room;
+    double *partials = job->scratch + worker * scratch_size(job);
+    double *lengths = partials + partials_size(job);
+    float *floats = (float *)(lengths + room);
+    return (nlds_hoof_scratch){floats,
+                               floats + room,
+                               floats + 2 * room,
+                               floats + 3 * room,
+                               floats + 4 * room,
+                               (int32_t *)(floats + 5 * room),
+                               lengths,
+                               partials};
+}
+
+static nlds_status sum_slices(void *argument, size_t index, size_t worker)
+{
+    const hoof_job *job = argument;
+    const nlds_hoof_scratch scratch = scratch_of(job, worker);
+    memset(scratch.partials, 0, scratch_size(job) * sizeof *scratch.partials);
+    const size_t start = index * job->rows_in_a_task;
+    const size_t end = nlds_min(start + job->rows_in_a_task, job->frame.flow->height);
+    size_t slice = start / job->rows_in_a_slice;
+    for (size_t top = start; top < end; top += job->rows_in_a_slice, slice++) {
+        job->totals[slice] =
+            job->loops->sum_rows(&job->frame, top, nlds_min(top + job->rows_in_a_slice, end),
+                                 &scratch, job->histograms + slice * job->frame.padded_bins);
+    }
+    return NLDS_OK;
+}
+
+static void add_share(double *restrict band, const double *restrict slice, size_t bins,
+                      double share)
+{
+    for (size_t bin = 0; bin < bins; bin++) {
+        band[bin] += share * slice[bin];
+    }
+}
+
+/* Pours the slices into the bands, top to bottom, each band until it has its part of the total. */
+static void fill_bands(const hoof_job *job, size_t bands, double total, double *histogram)
+{
+    const size_t bins = job->frame.bins;
+    const double band_total = total / (double)bands;
+    size_t band = 0;
+    double room = band_total;
+    memset(histogram, 0, bands * bins * sizeof *histogram);
+    for (size_t slice = 0; slice < job->slice_count; slice++) {
+        const double *lengths = job->histograms + slice * job->frame.padded_bins;
+        const double slice_total = job->totals[slice];
+        double left = slice_total;
+        while (left > room && band + 1 < bands) {
+            add_share(histogram + band * bins, lengths, bins, room / slice_total);
+            left -= room;
+            room = band_total;
+            band++;
+        }
+        if (left > 0) {
+            add_share(histogram + band * bins, lengths, bins, left / slice_total);
+            room -= left;
+        }
+    }
+}
+
+/* Returns the total length. */
+static double combine_slices(const hoof_job *job, size_t bands, double *histogram)
+{
+    double total = 0;
+    for (size_t slice = 0; slice < job->slice_count; slice++) {
+        total += job->totals[slice];
+    }
+    fill_bands(job, bands, total, histogram);
+    const size_t size = bands * job->frame.bins;
+    for (size_t i = 0; i < size; i++) {
+        histogram[i] = total > 0 ? histogram[i] / total : 1 / (double)size;
+    }
+    return total;
+}
+
+nlds_status nlds_hoof_compute(const nlds_hoof *hoof, nlds_context *context, const nlds_flow *flow,
+                              const nlds_image *mask, double *histogram, size_t capacity,
+                              double *total_length)
+{
+    NLDS_TRY(NLDS_NOT_NULL(hoof));
+    NLDS_TRY(nlds_validate_flow("flow", flow));
+    NLDS_TRY(nlds_validate_mask(mask, flow->width, flow->height));
+    NLDS_TRY(nlds_validate_output("histogram", histogram, capacity, hoof->bands, hoof->bins));
+
+    const size_t padded_bins = nlds_round_up(hoof->bins, NLDS_MAX_DOUBLE_LANES);
+    /* A vector is at most sqrt(2) times as long as its larger part. */
+    const float too_short = nextafterf((float)(0.707 * hoof->least_length), 0);
+    hoof_job job = {
+        .loops = nlds_hoof_loops_for(context),
+        .frame = {flow, mask, hoof->bins, padded_bins, least_square_of(hoof->least_length),
+                  too_short},
+        .rows_in_a_task = nlds_divide_up(PIXELS_IN_A_TASK, flow->width),
+        .row_room = nlds_round_up(flow->width, NLDS_MAX_FLOAT_LANES) + NLDS_MAX_FLOAT_LANES,
+    };
+    job.rows_in_a_slice = hoof->bands > 1 ? 1 : job.rows_in_a_task;
+    job.slice_count = nlds_divide_up(flow->height, job.rows_in_a_slice);
+    const size_t tasks = nlds_divide_up(flow->height, job.rows_in_a_task);
+
+    nlds_status status = NLDS_OK;
+    NLDS_TRY_OR_CLEAN_UP(
+        NLDS_NEW(job.scratch, nlds_parallel_workers(context, tasks) * scratch_size(&job)));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(job.histograms, job.slice_count * (padded_bins + 1)));
+    job.totals = job.histograms + job.slice_count * padded_bins;
+    NLDS_TRY_OR_CLEAN_UP(nlds_parallel_for(context, "binning flow", tasks, sum_slices, &job));
+    const double total = combine_slices(&job, hoof->bands, histogram);
+    if (total_length != NULL) {
+        *total_length = total;
+    }
+clean_up:
+    nlds_free(job.histograms);
+    nlds_free(job.scratch);
+    return status;
+}
