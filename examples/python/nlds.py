@@ -110,7 +110,7 @@ class Function:
         self.parameters = [part.strip() for part in parameters.split(",") if part != "void"]
         self.returns_status = base_type(head) == "nlds_status"
         self.call = library.dll[self.name]
-        result = {**NUMBERS, "void": None, "nlds_flow": Flow, "nlds_image": Image}
+        result: dict[str, Any] = {**NUMBERS, "void": None, "nlds_flow": Flow, "nlds_image": Image}
         text_or_address = ctypes.c_char_p if base_type(head) == "char" else ctypes.c_void_p
         self.call.restype = (text_or_address if "*" in head
                              else result.get(base_type(head), ctypes.c_int))
