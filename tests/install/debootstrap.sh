@@ -32,6 +32,9 @@ say "Making a minimal Debian 12 root in $system"
 isolated debootstrap --variant=minbase --include=sudo bookworm "$system" \
     ${NLDS_MIRROR:+"$NLDS_MIRROR"} >/dev/null
 as_root cp /etc/hosts "$system/etc/hosts"
+# How apt reaches its mirror, such as through a proxy, is the host's business.
+apt-config dump Acquire::http Acquire::Check-Date Acquire::Check-Valid-Until |
+    inside tee /etc/apt/apt.conf.d/host >/dev/null
 inside useradd --create-home newcomer
 inside sh -c 'echo "newcomer ALL=(ALL) NOPASSWD: ALL" >/etc/sudoers.d/newcomer'
 git -C "$root" archive --prefix=nlds/ HEAD | inside runuser -u newcomer -- tar -xC /home/newcomer
