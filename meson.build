@@ -8,6 +8,7 @@ project(
 )
 
 cc = meson.get_compiler('c')
+fs = import('fs')
 
 # Contraction is off so that a fused multiply-add happens only where the source asks for one.
 add_project_arguments(

@@ -28,7 +28,6 @@ is_present() {
         return
     fi
     case $1 in
-    libclang-rt-dev) command -v clang ;;
     gcc | libc6-dev) command -v "${CC:-cc}" ;;
     g++) command -v "${CXX:-c++}" ;;
     ninja-build) command -v ninja ;;
@@ -37,6 +36,7 @@ is_present() {
     check) pkg-config --exists check ;;
     libopenmpi-dev | openmpi-bin) command -v mpirun ;;
     libsvm-dev) command -v svm-train ;;
+    libclang-rt-dev) command -v clang ;;
     abigail-tools) command -v abidiff ;;
     python3-opencv) python3 -c 'import cv2' ;;
     python3-pot) python3 -c 'import ot' ;;
@@ -67,6 +67,21 @@ need_packages() {
     as_root apt-get update -qq >&2 </dev/null || say "Not every package list could be updated."
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
         --no-remove -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 "${missing[@]}" >&2 </dev/null
+}
+
+# need_conda_packages FOLDER PACKAGE...: makes a conda-forge environment, unless it is there.
+need_conda_packages() {
+    local folder=$1
+    shift
+    if [ -d "$folder/bin" ]; then
+        return
+    fi
+    if ! command -v micromamba >/dev/null; then
+        say "Install micromamba, which is to fetch these from conda-forge: $*"
+        return 1
+    fi
+    say "Installing $* from conda-forge in $folder"
+    micromamba create -qy -p "$folder" --override-channels -c conda-forge "$@" >&2
 }
 
 # configure FOLDER [MESON OPTIONS]: does nothing if neither options nor packages have changed.

@@ -48,7 +48,6 @@ libnlds = library(
   install: true,
 )
 
-is_shared = get_option('default_library') != 'static'
 shared_nlds = get_option('default_library') == 'both' ? libnlds.get_shared_lib() : libnlds
 
 nlds_dep = declare_dependency(include_directories: public_includes, link_with: libnlds)

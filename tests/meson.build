@@ -12,49 +12,64 @@ test_dep = declare_dependency(
   dependencies: [check, nlds_private_dep],
 )
 
-foreach folder : ['unit', 'simd']
-  foreach file : run_command('sh', '-c', 'cd ' + folder + ' && ls *.c', check: false).stdout().split()
-    name = file.split('.')[0]
-    program = executable(folder + '_' + name, folder / file, dependencies: test_dep)
-    test(name, program, suite: folder, timeout: 300)
-  endforeach
+test_sources = run_command('sh', '-c', 'ls unit/*.c simd/*.c', check: false).stdout().split()
+
+foreach file : test_sources
+  suite = fs.parent(file)
+  program = executable(suite + '_' + fs.stem(file), file, dependencies: test_dep)
+  test(fs.stem(file), program, suite: suite, timeout: 300)
 endforeach
 
-foreach file : run_command('sh', '-c', 'cd bench && ls *.c', check: false).stdout().split()
-  name = file.split('.')[0]
-  program = executable('bench_' + name, 'bench' / file, dependencies: test_dep, build_by_default: false)
+benchmark_sources = run_command('sh', '-c', 'ls bench/*.c', check: false).stdout().split()
+
+foreach file : benchmark_sources
+  name = fs.stem(file)
+  program = executable('bench_' + name, file, dependencies: test_dep, build_by_default: false)
   benchmark(name, program, env: {'OPENBLAS_NUM_THREADS': '1'}, timeout: 900, verbose: true)
 endforeach
 
 # The peer table times some stages that have no public call of their own.
-stages = shared_module(
-  'stages',
-  run_command('sh', '-c', 'ls bench/peers/*.c', check: false).stdout().split(),
-  dependencies: nlds_private_dep,
-  build_by_default: false,
-)
+stage_sources = run_command('sh', '-c', 'ls bench/peers/*.c', check: false).stdout().split()
+stages = shared_module('stages', stage_sources, dependencies: nlds_private_dep)
 alias_target('peer-libraries', shared_nlds, stages)
 
-# Python cannot load a library that was built for a sanitizer or for another processor.
-python = disabler()
-if get_option('b_sanitize') == 'none' and not meson.is_cross_build() and is_shared
-  has_modules = 'import importlib.util as u; assert all(map(u.find_spec, ["numpy", "scipy", "ot"]))'
-  foreach name : ['python3', '/usr/bin/python3']
-    candidate = find_program(name, required: false)
-    if candidate.found() and run_command(candidate, '-c', has_modules, check: false).returncode() == 0
-      python = candidate
-      break
-    endif
-  endforeach
-endif
-python_environment = {
-  'NLDS_INCLUDE': meson.project_source_root() / 'include',
-  'NLDS_LIBRARY': shared_nlds.full_path(),
-  'PYTHONPATH': meson.project_source_root() / 'examples' / 'python',
-  'PYTHONDONTWRITEBYTECODE': '1',
+# The tests in Python. The first Python that has NumPy, SciPy and POT runs the oracles.
+python = find_program('python3')
+oracle_python = disabler()
+find_modules = 'import importlib.util as u; assert all(map(u.find_spec, ["numpy", "scipy", "ot"]))'
+foreach candidate : [python, find_program('/usr/bin/python3', required: false)]
+  if candidate.found() and run_command(candidate, '-c', find_modules, check: false).returncode() == 0
+    oracle_python = candidate
+    break
+  endif
+endforeach
+
+root = meson.project_source_root()
+python_settings = {
+  'depends': libnlds,
+  'env': {
+    'NLDS_INCLUDE': root / 'include',
+    'NLDS_LIBRARY': shared_nlds.full_path(),
+    'PYTHONDONTWRITEBYTECODE': '1',
+    'PYTHONPATH': root / 'examples/python' + ':' + root / 'tests/support',
+  },
+  'timeout': 300,
 }
 
-foreach file : run_command('sh', '-c', 'cd oracle && ls *.py', check: false).stdout().split()
-  name = file.split('.')[0]
-  test(name, python, args: files('oracle' / file), env: python_environment, depends: shared_nlds, suite: 'oracle', timeout: 300)
+foreach file : ['docs/layers.py', 'docs/manual.py']
+  test(fs.stem(file), python, args: files(file), suite: 'source', kwargs: python_settings)
 endforeach
+
+oracle_scripts = run_command('sh', '-c', 'ls oracle/*.py', check: false).stdout().split()
+
+# These need the library as users get it: for this processor, and not instrumented.
+instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
+if get_option('default_library') == 'both' and not instrumented and not meson.is_cross_build()
+  libraries = [shared_nlds, libnlds.get_static_lib()]
+  test('exports', python, args: [files('abi/exports.py'), libraries], suite: 'abi', kwargs: python_settings)
+  foreach file : oracle_scripts
+    test(fs.stem(file), oracle_python, args: files(file), suite: 'oracle', kwargs: python_settings)
+  endforeach
+  example = files('../examples/python/classify.py')
+  test('python', oracle_python, args: example, suite: 'examples', kwargs: python_settings)
+endif

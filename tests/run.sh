@@ -10,10 +10,9 @@ source "$root/tests/tally.sh"
 need_packages "${library_packages[@]}" check
 need_packages "${optional_test_packages[@]}" || say "The tests that need those are left out."
 
-# Optimised as a release is, with the debug information that the ABI gate reads.
 folder=$root/build-tests
 read -ra options <<<"${NLDS_MESON_OPTIONS:-}"
-configure "$folder" -Dtests=enabled -Dbuildtype=custom -Doptimization=3 -Ddebug=true "${options[@]}"
+configure "$folder" -Dtests=enabled "${options[@]}"
 build "$folder"
 
 status=0

@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Running Meson's tests and counting the results. Source it after examples/setup.sh.
 
+# shellcheck disable=SC2034
+without_clients=(-Dvideo=disabled -Dmpi=disabled -Dlibsvm=disabled)
+
 # run_tests FOLDER [MESON TEST OPTIONS]
 run_tests() {
     local folder=$1

@@ -37,15 +37,7 @@ need_packages "${library_packages[@]}" check python3-numpy python3-opencv
 python=$(command -v /usr/bin/python3 || command -v python3)
 
 peers=${NLDS_PEERS:-$root/build-peers/environment}
-if [ ! -x "$peers/bin/python" ]; then
-    peer_packages=(numpy scipy scikit-learn pot pyriemann)
-    if ! command -v micromamba >/dev/null; then
-        say "Install micromamba, or set NLDS_PEERS to an environment with ${peer_packages[*]}."
-        exit 1
-    fi
-    say "Installing ${peer_packages[*]} from conda-forge in $peers"
-    micromamba create -qy -p "$peers" --override-channels -c conda-forge "${peer_packages[@]}" >&2
-fi
+need_conda_packages "$peers" numpy scipy scikit-learn pot pyriemann
 
 folder=${NLDS_BUILD:-$root/build-peers/release}
 [ -n "${NLDS_BUILD:-}" ] || configure "$folder" -Dexamples=disabled -Dtests=enabled

@@ -62,6 +62,8 @@ cpu = 'armv8-a'
 endian = 'little'
 END
 
-configure "$work/build" --cross-file "$work/cross.ini" -Dwerror=true -Dtests=enabled -Dvideo=disabled
-OPENBLAS_CORETYPE=ARMV8 OPENBLAS_NUM_THREADS=1 CK_TIMEOUT_MULTIPLIER=10 \
-    run_tests "$work/build" --timeout-multiplier 10 "$@"
+configure "$work/build" --cross-file "$work/cross.ini" -Dwerror=true -Dtests=enabled \
+    "${without_clients[@]}"
+# qemu-user itself crashes when the child of a threaded process starts a thread.
+NLDS_SKIP_FORK_TESTS=1 OPENBLAS_CORETYPE=ARMV8 OPENBLAS_NUM_THREADS=1 CK_TIMEOUT_MULTIPLIER=10 \
+    run_tests "$work/build" --no-suite source --timeout-multiplier 10 "$@"

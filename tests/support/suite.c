@@ -47,6 +47,13 @@ int simd_level_count(void)
     return (int)nlds_context_get_simd(NULL) + 1;
 }
 
+void add_fork_test(TCase *tests, const TTest *test)
+{
+    if (getenv("NLDS_SKIP_FORK_TESTS") == NULL) {
+        tcase_add_test(tests, test);
+    }
+}
+
 nlds_context *make_context(size_t threads, int simd_level)
 {
     nlds_context *context = NULL;

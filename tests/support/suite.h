@@ -32,6 +32,10 @@ void assert_all_close_at(const char *file, int line, const double *actual, const
 /* For tcase_add_loop_test(tests, name, 0, simd_level_count()): the levels this processor has. */
 int simd_level_count(void);
 
+/* For a test that starts threads after a fork, which ThreadSanitizer and qemu-user cannot follow.
+ * NLDS_SKIP_FORK_TESTS in the environment leaves it out. */
+void add_fork_test(TCase *tests, const TTest *test);
+
 nlds_context *make_context(size_t threads, int simd_level);
 
 /* Zeroed memory that lasts until the test ends. */

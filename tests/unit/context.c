@@ -180,6 +180,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_lowest_failing_task_gives_the_sentence);
     tcase_add_loop_test(tests, progress_tells_of_the_outer_job_on_the_calling_thread, 1, 4);
     tcase_add_test(tests, threads_share_a_context);
-    tcase_add_test(tests, a_context_works_on_both_sides_of_a_fork);
+    add_fork_test(tests, a_context_works_on_both_sides_of_a_fork);
     tcase_add_test(tests, settings_are_checked);
 }

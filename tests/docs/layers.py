@@ -1,0 +1,70 @@
+"""The source keeps to the map in docs/architecture.md."""
+import re
+import unittest
+
+from sources import ROOT, read
+
+# A folder may include itself and those before it in its line.
+LINES = [
+    ["core", "linalg", "hoof", "kernel", "system"],
+    ["core", "linalg", "logcov", "cuboid", "codebook", "emd"],
+    ["core", "linalg", "classify"],
+]
+ALLOWED = {folder: set(line[:i + 1]) for line in LINES for i, folder in enumerate(line)}
+ALLOWED["recognizer"] = {"recognizer", *ALLOWED}
+FILES = sorted(ROOT.glob("lib/*/*.[ch]"))
+
+
+def code(path):
+    return re.sub(r"/\*.*?\*/", "", read(path), flags=re.S)
+
+
+def includes(path):
+    return re.findall(r'^# *include [<"](.*)[>"]', code(path), re.M)
+
+
+def files_that_match(pattern):
+    return {path.relative_to(ROOT).as_posix() for path in FILES if re.search(pattern, code(path))}
+
+
+class Layers(unittest.TestCase):
+    def test_includes_point_one_way(self):
+        self.assertEqual({path.parent.name for path in FILES}, set(ALLOWED))
+        # A public header belongs to the folder that defines its calls.
+        homes = {name: path.parent.name for path in FILES
+                 for name in re.findall(r"^\w[\w *]*?\b(nlds_\w+)\([^;{]*\)\n\{", code(path), re.M)}
+        owners = {f"nlds/{header.name}": {homes.get(name) for name in re.findall(
+            r"^NLDS_API\s[^;(]*?(\w+)\(", code(header), re.M)} - {None}
+            for header in ROOT.glob("include/nlds/*.h")}
+        for path in FILES:
+            for name in includes(path):
+                with self.subTest(file=str(path.relative_to(ROOT)), includes=name):
+                    self.assertFalse(name.startswith("..") or name == "nlds/nlds.h")
+                    folders = owners.get(name, {name.split("/")[0]} & set(ALLOWED))
+                    self.assertEqual(folders - ALLOWED[path.parent.name], set())
+
+    def test_only_linalg_names_lapack_or_blas(self):
+        users = files_that_match(r"LAPACKE?_|cblas_|lapacke?\.h|cblas\.h")
+        self.assertEqual({path.split("/")[1] for path in users}, {"linalg"})
+
+    def test_only_one_file_asks_the_system_for_memory(self):
+        self.assertEqual(files_that_match(
+            r"(?<![\w.>])(malloc|calloc|realloc|aligned_alloc|posix_memalign|strdup)\("),
+            {"lib/core/memory.c"})
+
+    def test_the_umbrella_header_includes_every_other(self):
+        headers = {f"nlds/{path.name}" for path in ROOT.glob("include/nlds/*.h")}
+        self.assertEqual(headers - set(includes(ROOT / "include/nlds/nlds.h")),
+                         {"nlds/nlds.h", "nlds/api.h"})
+
+    def test_the_build_names_every_source_file(self):
+        for folder, pattern in [("lib", "*/*.c"), ("examples", "*.c"), ("tests", "unit/*.c"),
+                                ("tests", "simd/*.c"), ("tests", "bench/**/*.c"),
+                                ("tests", "oracle/*.py")]:
+            listing = read(ROOT / folder / "meson.build")
+            paths = (path.relative_to(ROOT / folder) for path in (ROOT / folder).glob(pattern))
+            self.assertEqual([path for path in paths if f"'{path}'" not in listing], [])
+
+
+if __name__ == "__main__":
+    unittest.main()
