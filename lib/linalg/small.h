@@ -1,11 +1,11 @@
-/* Small symmetric matrices and least squares. Matrices are finite, row-major and packed. Nothing
- * here allocates, fails or calls OpenBLAS, so tasks may use it. */
+/* Small symmetric matrices and least squares. Matrices are finite and row-major. Nothing here
+ * allocates, fails or calls OpenBLAS, so tasks may use it. */
 #ifndef NLDS_LINALG_SMALL_H
 #define NLDS_LINALG_SMALL_H
 
 #include <stddef.h>
 
-/* The numbers that `work` must hold, for every call here. */
+/* The numbers that `work` must hold, for the roots. */
 static inline size_t nlds_small_work_size(size_t size)
 {
     return 2 * size * size + size;
@@ -21,5 +21,10 @@ void nlds_small_root(size_t size, const double *matrix, double *out, double *wor
 
 /* The pseudo-inverse of that root. `out` may be `matrix`. */
 void nlds_small_inverse_root(size_t size, const double *matrix, double *out, double *work);
+
+/* Replaces `right` by the X with `matrix` X = `right`, for a positive definite matrix, of which the
+ * lower triangle is read and overwritten. Both are size x size, with rows `stride` apart. An
+ * unknown that depends on earlier ones to rounding is set to 0. */
+void nlds_small_solve(size_t size, size_t stride, double *matrix, double *right);
 
 #endif

@@ -1,0 +1,56 @@
+#include "linalg/panel.h"
+
+#include "core/error.h"
+#include "core/parallel.h"
+
+enum {
+    TASK_PRODUCTS = 1 << 22,
+    TASK_ROW_STEP = 32 /* rows that share one pass over b */
+};
+
+typedef struct product_job {
+    const struct nlds_panel_loops *loops;
+    const nlds_panel_product *product;
+    size_t task_rows;
+} product_job;
+
+static nlds_status multiply_rows(void *argument, size_t index, size_t worker)
+{
+    (void)worker;
+    const product_job *job = argument;
+    const size_t first = index * job->task_rows;
+    job->loops->multiply(job->product, first, nlds_min(first + job->task_rows, job->product->rows));
+    return NLDS_OK;
+}
+
+static void mirror_lower_triangle(const nlds_panel_product *product)
+{
+    for (size_t i = 0; i < product->rows; i++) {
+        double *row = product->out + i * product->width;
+        for (size_t j = i + 1; j < product->rows; j++) {
+            row[j] = product->out[j * product->width + i];
+        }
+        for (size_t j = product->rows; j < product->width; j++) {
+            row[j] = 0;
+        }
+    }
+}
+
+nlds_status nlds_panel_multiply(nlds_context *context, const char *stage,
+                                nlds_panel_product product)
+{
+    const struct nlds_panel_loops *loops = nlds_panel_loops_for(context);
+    const size_t row_products = product.inner * product.width;
+    if (nlds_size_product(product.rows, row_products) <= TASK_PRODUCTS) {
+        loops->multiply(&product, 0, product.rows);
+    } else {
+        product_job job = {loops, &product,
+                           nlds_round_up(TASK_PRODUCTS / row_products + 1, TASK_ROW_STEP)};
+        NLDS_TRY(nlds_parallel_for(context, stage, nlds_divide_up(product.rows, job.task_rows),
+                                   multiply_rows, &job));
+    }
+    if (product.symmetric) {
+        mirror_lower_triangle(&product);
+    }
+    return NLDS_OK;
+}

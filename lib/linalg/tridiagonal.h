@@ -1,0 +1,39 @@
+/* The hot loops of nlds_leading_eigen_directly(). */
+#ifndef NLDS_LINALG_TRIDIAGONAL_H
+#define NLDS_LINALG_TRIDIAGONAL_H
+
+#include "linalg/panel.h"
+
+/* A symmetric matrix on its way to tridiagonal form. Each array but the first two holds `stride`
+ * numbers; all are aligned, and all but the matrix's own entries start as 0. */
+typedef struct nlds_tridiagonal {
+    size_t size, stride; /* the stride is the panel width of the size */
+    double *matrix;      /* stride x stride; row i ends as the u of a reflection I - uu' */
+    double *factors;     /* stride x NLDS_TRIDIAGONAL_FACTORS, for inverse iteration */
+    double *diagonal;
+    double *coupling;          /* entry i joins rows i - 1 and i */
+    double *reflector, *image; /* the update matrix -= reflector image' + image reflector' is due */
+    double *next_reflector, *next_image;
+} nlds_tridiagonal;
+
+#define NLDS_TRIDIAGONAL_FACTORS (5 * NLDS_PANEL_STEP)
+
+struct nlds_tridiagonal_loops {
+    /* Reduces one row. Rows go from the last to the first. */
+    void (*reduce_row)(nlds_tridiagonal *form, size_t row);
+
+    /* The rest need the tridiagonal form scaled so that its eigenvalues lie within +-1. */
+
+    /* The `count` largest eigenvalues, into an array of their panel width. */
+    void (*bisect)(const nlds_tridiagonal *form, size_t count, double *values);
+
+    /* Inverse iteration on `count` columns of a panel, each towards its eigenvalue. */
+    void (*iterate)(const nlds_tridiagonal *form, size_t count, const double *values, int steps,
+                    double *panel);
+
+    /* Turns eigenvectors of the tridiagonal form into those of the matrix. */
+    void (*reflect_back)(const nlds_tridiagonal *form, size_t count, double *panel);
+};
+NLDS_DECLARE_LOOPS(nlds_tridiagonal_loops);
+
+#endif
