@@ -13,6 +13,7 @@
 #include <nlds/emd.h>
 #include <nlds/evaluation.h>
 #include <nlds/hoof.h>
+#include <nlds/identifier.h>
 #include <nlds/kernel.h>
 #include <nlds/kmeans.h>
 #include <nlds/limits.h>

@@ -8,10 +8,13 @@
 #include <nlds/system.h>
 
 #define NLDS_LARGEST_RADIUS 0.9999
+#define NLDS_RADIUS_SLACK 1e-9
+#define NLDS_LEAST_EIGENVALUE 1e-290
+#define NLDS_LARGEST_EIGENVALUE 1e290
 
 /* One block of memory holds the struct and its row-major arrays. Every number is finite, though
  * products of them may overflow. The radius of nlds_real_schur(transition) is at most
- * NLDS_LARGEST_RADIUS, give or take 1e-9. All this holds for a loaded system too. */
+ * NLDS_LARGEST_RADIUS + NLDS_RADIUS_SLACK. All this holds for a loaded system too. */
 struct nlds_system {
     nlds_kernel kernel;
     size_t dimension;
@@ -35,6 +38,16 @@ struct nlds_system {
 /* A system of the given shape whose arrays are yet to be filled. */
 nlds_status nlds_system_allocate(const nlds_kernel *kernel, size_t dimension, size_t order,
                                  size_t frame_count, nlds_system **out);
+
+/* Passes a status on; if it is a failure, destroys the system and leaves NULL. */
+static inline nlds_status nlds_system_keep_if_ok(nlds_status status, nlds_system **system)
+{
+    if (status != NLDS_OK) {
+        nlds_system_destroy(*system);
+        *system = NULL;
+    }
+    return status;
+}
 
 /* Fills `weights` from the states and eigenvalues. */
 void nlds_system_derive_weights(nlds_system *system);

@@ -1,0 +1,214 @@
+/* PCA on the features where the kernel has them, and kernel PCA on the Gram matrix otherwise. */
+#include "system/pca.h"
+
+#include "core/memory.h"
+#include "linalg/panel.h"
+#include "system/centring.h"
+#include "system/dynamics.h"
+#include "system/spectrum.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char STAGE[] = "finding principal components";
+
+/* Shares of a trace up to which eigenvalues are dropped. The second is of the trace before
+ * centring: features lose far fewer digits to an offset than a Gram matrix does. */
+static const double FLOOR_SHARE = 1e-10;
+static const double OFFSET_FLOOR_SHARE = 1e-26;
+
+typedef struct analysis {
+    nlds_context *context;
+    const nlds_series *series;
+    double *prepared; /* frame_count x dimension */
+    double *features; /* a panel of the centred features, with its longer side as rows */
+    double *gram;
+    double *projected; /* a panel: `features` times the eigenvectors */
+    nlds_spectrum spectrum;
+} analysis;
+
+static nlds_status find_spectrum(analysis *self, const nlds_gram *gram, bool varies)
+{
+    const nlds_series *series = self->series;
+    const size_t most = varies && series->frame_count > 2 ? series->frame_count - 2 : 0;
+    return nlds_spectrum_find(self->context, gram, nlds_min(series->order, most), &self->spectrum);
+}
+
+/* Makes the system, with its eigenvalues and output noise. The Gram matrix had been multiplied by
+ * two scales, whose product may overflow. */
+static nlds_status start_system(const analysis *self, double scale, double second_scale,
+                                nlds_system **out)
+{
+    const nlds_series *series = self->series;
+    const nlds_spectrum *spectrum = &self->spectrum;
+    NLDS_TRY(nlds_system_allocate(series->kernel, series->dimension, spectrum->order,
+                                  series->frame_count, out));
+    nlds_system *system = *out;
+    system->output_noise = spectrum->left_over / (double)series->frame_count / scale / second_scale;
+    bool too_large = system->output_noise > NLDS_LARGEST_EIGENVALUE;
+    bool too_small = false;
+    for (size_t i = 0; i < system->order; i++) {
+        system->eigenvalues[i] = spectrum->values[i] / scale / second_scale;
+        too_large |= system->eigenvalues[i] > NLDS_LARGEST_EIGENVALUE;
+        too_small |= system->eigenvalues[i] < NLDS_LEAST_EIGENVALUE;
+    }
+    if (too_large || too_small) {
+        return NLDS_FAIL(NLDS_ERROR_NUMERIC,
+                         "the frames vary so %s that an eigenvalue is %s %g: scale them",
+                         too_large ? "much" : "little", too_large ? "above" : "below",
+                         too_large ? NLDS_LARGEST_EIGENVALUE : NLDS_LEAST_EIGENVALUE);
+    }
+    return NLDS_OK;
+}
+
+/* The sign that makes a column's first clear entry positive, so that SIMD levels agree. */
+static double sign_of_column(const double *column, size_t rows, size_t width)
+{
+    size_t row = 0;
+    while (row + 1 < rows && fabs(column[row * width]) < 1e-5) {
+        row++;
+    }
+    return copysign(1, column[row * width]);
+}
+
+/* Rounding leaves the unit states a small mean, which in alpha would meet the whole of K. */
+static void tidy_states(nlds_system *system, double *unit_states)
+{
+    const size_t rows = system->frame_count;
+    const size_t width = nlds_panel_width(system->order);
+    for (size_t j = 0; j < system->order; j++) {
+        double *column = unit_states + j;
+        double sum = 0;
+        for (size_t t = 0; t < rows; t++) {
+            sum += column[t * width];
+        }
+        const double mean = sum / (double)rows;
+        const double sign = sign_of_column(column, rows, width);
+        for (size_t t = 0; t < rows; t++) {
+            column[t * width] = sign * (column[t * width] - mean);
+        }
+        for (size_t i = 0; system->observation != NULL && i < system->dimension; i++) {
+            system->observation[i * system->order + j] *= sign;
+        }
+    }
+}
+
+static nlds_status finish_system(const analysis *self, double *unit_states, nlds_system *system)
+{
+    tidy_states(system, unit_states);
+    return nlds_fit_dynamics(self->context, unit_states, system);
+}
+
+static nlds_status analyse_gram_matrix(analysis *self, nlds_system **out)
+{
+    const nlds_series *series = self->series;
+    const size_t count = series->frame_count;
+    NLDS_TRY(NLDS_NEW(self->gram, count * count));
+    NLDS_TRY(nlds_kernel_prepared_values(series->kernel, self->context, series->dimension,
+                                         self->prepared, count, self->prepared, count, self->gram));
+    nlds_gram gram = {self->gram, count, count, 0};
+    const double trace = nlds_gram_trace(&gram);
+    nlds_centring centring = {0};
+    NLDS_TRY(nlds_centre(self->context, self->gram, count, count, true, &centring));
+    /* The spread counts only for a custom kernel that is not positive, whose trace may be 0. */
+    gram.floor = FLOOR_SHARE * fmax(trace * centring.scale, centring.spread);
+    NLDS_TRY(find_spectrum(self, &gram, centring.spread > 0));
+    NLDS_TRY(start_system(self, centring.scale, 1, out));
+    if (self->spectrum.order > 0) {
+        NLDS_TRY(finish_system(self, self->spectrum.vectors, *out));
+        nlds_system_derive_weights(*out);
+        memcpy((*out)->frames, self->prepared, count * series->dimension * sizeof(double));
+    }
+    return NLDS_OK;
+}
+
+static bool is_long(const nlds_series *series)
+{
+    return series->frame_count >= series->dimension;
+}
+
+static nlds_status lay_out_features(analysis *self, size_t rows, size_t columns)
+{
+    const size_t width = nlds_panel_width(columns);
+    if (is_long(self->series) && width == columns) {
+        self->features = self->prepared;
+        self->prepared = NULL;
+        return NLDS_OK;
+    }
+    const size_t row_step = is_long(self->series) ? columns : 1;
+    const size_t column_step = is_long(self->series) ? 1 : rows;
+    NLDS_TRY(NLDS_NEW_ZEROED(self->features, rows * width));
+    for (size_t i = 0; i < rows; i++) {
+        for (size_t j = 0; j < columns; j++) {
+            self->features[i * width + j] = self->prepared[i * row_step + j * column_step];
+        }
+    }
+    return NLDS_OK;
+}
+
+/* The eigenvectors are the singular vectors of the features' shorter side; projecting on them gives
+ * those of the longer. One set is C, and the other the unit states. */
+static nlds_status project_features(analysis *self, size_t rows, size_t columns,
+                                    nlds_system *system)
+{
+    const size_t order = system->order;
+    const size_t width = nlds_panel_width(order);
+    double *vectors = self->spectrum.vectors;
+    NLDS_TRY(NLDS_NEW(self->projected, rows * width));
+    NLDS_TRY(
+        nlds_panel_multiply(self->context, STAGE,
+                            nlds_panel_times(rows, columns, width, self->features,
+                                             nlds_panel_width(columns), vectors, self->projected)));
+    for (size_t j = 0; j < order; j++) {
+        const double reciprocal = 1 / sqrt(self->spectrum.values[j]);
+        for (size_t i = 0; i < rows; i++) {
+            self->projected[i * width + j] *= reciprocal;
+        }
+    }
+    const double *observation = is_long(self->series) ? vectors : self->projected;
+    for (size_t i = 0; i < system->dimension; i++) {
+        memcpy(system->observation + i * order, observation + i * width, order * sizeof(double));
+    }
+    return finish_system(self, is_long(self->series) ? self->projected : vectors, system);
+}
+
+static nlds_status analyse_features(analysis *self, nlds_system **out)
+{
+    const nlds_series *series = self->series;
+    const size_t rows = nlds_max(series->frame_count, series->dimension);
+    const size_t columns = nlds_min(series->frame_count, series->dimension);
+    const size_t width = nlds_panel_width(columns);
+    nlds_centring centring = {0};
+    NLDS_TRY(nlds_centre(self->context, self->prepared, series->frame_count, series->dimension,
+                         false, &centring));
+    NLDS_TRY(lay_out_features(self, rows, columns));
+    NLDS_TRY(NLDS_NEW(self->gram, columns * width));
+    NLDS_TRY(nlds_panel_multiply(self->context, STAGE,
+                                 nlds_panel_transposed_times(columns, rows, width, self->features,
+                                                             width, self->features, self->gram)));
+    nlds_gram gram = {self->gram, columns, width, 0};
+    const double trace = nlds_gram_trace(&gram);
+    const double uncentred_trace = trace + (double)series->frame_count * centring.mean_square;
+    gram.floor = fmax(FLOOR_SHARE * trace, OFFSET_FLOOR_SHARE * uncentred_trace);
+    NLDS_TRY(find_spectrum(self, &gram, trace > gram.floor));
+    NLDS_TRY(start_system(self, centring.scale, centring.scale, out));
+    return self->spectrum.order > 0 ? project_features(self, rows, columns, *out) : NLDS_OK;
+}
+
+nlds_status nlds_identify(nlds_context *context, const nlds_series *series, nlds_system **out)
+{
+    nlds_status status = NLDS_OK;
+    analysis self = {.context = context, .series = series};
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.prepared, series->frame_count * series->dimension));
+    NLDS_TRY_OR_CLEAN_UP(nlds_kernel_prepare(series->kernel, context, "frames", series->dimension,
+                                             series->frames, series->frame_count, self.prepared));
+    status = nlds_kernel_has_feature_map(series->kernel) ? analyse_features(&self, out)
+                                                         : analyse_gram_matrix(&self, out);
+clean_up:
+    nlds_spectrum_free(&self.spectrum);
+    nlds_free(self.projected);
+    nlds_free(self.gram);
+    nlds_free(self.features);
+    nlds_free(self.prepared);
+    return nlds_system_keep_if_ok(status, out);
+}
