@@ -1,0 +1,164 @@
+/* A cuboid is summed in strips one vector wide. Within a strip each lane keeps its x, and within a
+ * frame its t, so the inner loop needs no products with either. */
+#include "cuboid/covariance.h"
+
+#include "core/vector.h"
+#include "core/view.h"
+
+/* The features that change from row to row, after the constant. */
+enum {
+    ROW_FEATURES = 7
+};
+static const size_t ROW_FEATURE[ROW_FEATURES] = {NLDS_FEATURE_ONE, NLDS_FEATURE_Y,  NLDS_FEATURE_FX,
+                                                 NLDS_FEATURE_FY,  NLDS_FEATURE_FT, NLDS_FEATURE_U,
+                                                 NLDS_FEATURE_V};
+
+typedef struct strip_sums {
+    nlds_doubles products[ROW_FEATURES][ROW_FEATURES]; /* the upper triangle */
+    nlds_doubles times_t[ROW_FEATURES];
+    nlds_doubles t_squared;
+} strip_sums;
+
+typedef nlds_doubles lane_moments[NLDS_MOMENT_SIDE][NLDS_MOMENT_SIDE];
+
+NLDS_INLINE nlds_doubles gradient(const float *from, const float *to, nlds_doubles weight,
+                                  double origin)
+{
+    return nlds_doubles_fma(nlds_doubles_load_floats(to) - nlds_doubles_load_floats(from), weight,
+                            nlds_doubles_splat(-origin));
+}
+
+NLDS_INLINE void add_products(const nlds_doubles *features, nlds_longs known, strip_sums *sums)
+{
+    nlds_doubles kept[ROW_FEATURES];
+#pragma GCC unroll 7
+    for (size_t i = 0; i < ROW_FEATURES; i++) {
+        kept[i] = (nlds_doubles)((nlds_longs)features[i] & known);
+        sums->products[0][i] += kept[i];
+#pragma GCC unroll 7
+        for (size_t j = 1; j <= i; j++) {
+            sums->products[j][i] = nlds_doubles_fma(kept[j], kept[i], sums->products[j][i]);
+        }
+    }
+}
+
+NLDS_INLINE void add_frame(const nlds_cuboid *cuboid, const double *origin, size_t x, size_t t,
+                           nlds_doubles x_weight, strip_sums *sums)
+{
+    const size_t stride = cuboid->grey->shape.stride;
+    const size_t height = cuboid->grey->shape.height;
+    const nlds_cuboid_slice slice = nlds_cuboid_slice_at(cuboid, t);
+    const nlds_doubles t_weight =
+        nlds_doubles_splat(nlds_difference_weight(t, cuboid->frame_count));
+    nlds_doubles rows_down = {0};
+    for (size_t y = cuboid->y.first; y < cuboid->y.end; y++) {
+        const size_t at = y * stride + x;
+        const float *pixel = slice.now + at;
+        const nlds_doubles u = nlds_doubles_load_floats(slice.u + at);
+        const nlds_doubles v = nlds_doubles_load_floats(slice.v + at);
+        const nlds_doubles features[ROW_FEATURES] = {
+            nlds_doubles_splat(1),
+            rows_down,
+            gradient(pixel - 1, pixel + 1, x_weight, origin[NLDS_FEATURE_FX]),
+            gradient(y > 0 ? pixel - stride : pixel, y + 1 < height ? pixel + stride : pixel,
+                     nlds_doubles_splat(nlds_difference_weight(y, height)),
+                     origin[NLDS_FEATURE_FY]),
+            gradient(slice.before + at, slice.after + at, t_weight, origin[NLDS_FEATURE_FT]),
+            u - origin[NLDS_FEATURE_U],
+            v - origin[NLDS_FEATURE_V],
+        };
+        const nlds_longs known =
+            (nlds_longs)(nlds_doubles_abs(u) <= (double)NLDS_LARGEST_KNOWN_FLOW) &
+            (nlds_longs)(nlds_doubles_abs(v) <= (double)NLDS_LARGEST_KNOWN_FLOW);
+        add_products(features, known, sums);
+        rows_down += 1;
+    }
+}
+
+/* Adding up the running totals weighs each frame by the frames from it to the end. So t is measured
+ * back from the end, which changes no covariance. */
+NLDS_INLINE void sum_strip(const nlds_cuboid *cuboid, const double *origin, size_t x,
+                           strip_sums *sums)
+{
+    nlds_doubles x_weight = {0};
+    for (size_t lane = 0; lane < NLDS_DOUBLE_LANES; lane++) {
+        x_weight[lane] = nlds_difference_weight(x + lane, cuboid->grey->shape.width);
+    }
+    for (size_t t = cuboid->t.first; t < cuboid->t.end; t++) {
+        add_frame(cuboid, origin, x, t, x_weight, sums);
+        sums->t_squared += sums->products[0][0] - 2 * sums->times_t[0];
+#pragma GCC unroll 7
+        for (size_t i = 0; i < ROW_FEATURES; i++) {
+            sums->times_t[i] -= sums->products[0][i];
+        }
+    }
+}
+
+NLDS_INLINE void add_moment(lane_moments moments, size_t a, size_t b, nlds_doubles value,
+                            nlds_longs inside)
+{
+    moments[a < b ? a : b][a < b ? b : a] += (nlds_doubles)((nlds_longs)value & inside);
+}
+
+static void add_strip(const nlds_cuboid *cuboid, const double *origin, size_t x,
+                      lane_moments moments)
+{
+    strip_sums sums = {0};
+    sum_strip(cuboid, origin, x, &sums);
+
+    nlds_doubles across = {0};
+    for (size_t lane = 0; lane < NLDS_DOUBLE_LANES; lane++) {
+        across[lane] = (double)(x + lane - cuboid->x.first);
+    }
+    const nlds_longs inside = (nlds_longs)(across < (double)(cuboid->x.end - cuboid->x.first));
+#pragma GCC unroll 7
+    for (size_t i = 0; i < ROW_FEATURES; i++) {
+        add_moment(moments, NLDS_FEATURE_X, ROW_FEATURE[i], across * sums.products[0][i], inside);
+        add_moment(moments, NLDS_FEATURE_T, ROW_FEATURE[i], sums.times_t[i], inside);
+#pragma GCC unroll 7
+        for (size_t j = 0; j <= i; j++) {
+            add_moment(moments, ROW_FEATURE[j], ROW_FEATURE[i], sums.products[j][i], inside);
+        }
+    }
+    add_moment(moments, NLDS_FEATURE_X, NLDS_FEATURE_X, across * across * sums.products[0][0],
+               inside);
+    add_moment(moments, NLDS_FEATURE_X, NLDS_FEATURE_T, across * sums.times_t[0], inside);
+    add_moment(moments, NLDS_FEATURE_T, NLDS_FEATURE_T, sums.t_squared, inside);
+}
+
+static void sum_moments(const nlds_cuboid *cuboid, const double *origin, nlds_moments *moments)
+{
+    lane_moments by_lane = {0};
+    for (size_t x = cuboid->x.first; x < cuboid->x.end; x += NLDS_DOUBLE_LANES) {
+        add_strip(cuboid, origin, x, by_lane);
+    }
+    for (size_t i = 0; i < NLDS_MOMENT_SIDE; i++) {
+        for (size_t j = i; j < NLDS_MOMENT_SIDE; j++) {
+            moments->sums[i][j] = nlds_doubles_sum(by_lane[i][j]);
+            moments->sums[j][i] = moments->sums[i][j];
+        }
+    }
+}
+
+static double sum_rightward(const nlds_plane_shape *shape, const float *u, const float *v,
+                            const float *mask)
+{
+    double total = 0;
+    for (size_t y = 0; y < shape->height; y++) {
+        nlds_floats sum = {0};
+        for (size_t i = y * shape->stride; i < (y + 1) * shape->stride; i += NLDS_FLOAT_LANES) {
+            const nlds_floats rightward = nlds_floats_load(u + i);
+            nlds_ints counts =
+                (nlds_ints)(nlds_floats_abs(rightward) <= NLDS_LARGEST_KNOWN_FLOW) &
+                (nlds_ints)(nlds_floats_abs(nlds_floats_load(v + i)) <= NLDS_LARGEST_KNOWN_FLOW);
+            if (mask != NULL) {
+                counts &= (nlds_ints)(nlds_floats_load(mask + i) > 0.0F);
+            }
+            sum += (nlds_floats)((nlds_ints)rightward & counts);
+        }
+        total += nlds_floats_sum(sum);
+    }
+    return total;
+}
+
+NLDS_DEFINE_LOOPS(nlds_covariance_loops) = {sum_moments, sum_rightward};

@@ -1,0 +1,169 @@
+#include "cuboid/response.h"
+
+#include "core/vector.h"
+
+/* The radii of the default scales get loops of their own, with every tap in a register. */
+enum {
+    USUAL_SPATIAL_RADIUS = 5,
+    USUAL_TEMPORAL_RADIUS = 3
+};
+
+/* Adding opposite taps first gives a mirrored frame the mirrored response, bit for bit. */
+NLDS_INLINE nlds_floats add_taps(nlds_floats sum, float tap, const float *a, const float *b)
+{
+    return nlds_floats_fma(nlds_floats_splat(tap), nlds_floats_load(a) + nlds_floats_load(b), sum);
+}
+
+NLDS_INLINE void smooth_down(const float *restrict taps, size_t radius, nlds_plane_shape shape,
+                             const float *grey, size_t y, float *restrict line)
+{
+    const float *above[NLDS_MAX_SPATIAL_RADIUS + 1];
+    const float *below[NLDS_MAX_SPATIAL_RADIUS + 1];
+    for (size_t k = 1; k <= radius; k++) {
+        above[k] = grey + nlds_clamped(y, -(ptrdiff_t)k, shape.height) * shape.stride;
+        below[k] = grey + nlds_clamped(y, (ptrdiff_t)k, shape.height) * shape.stride;
+    }
+    const float *row = grey + y * shape.stride;
+    for (size_t x = 0; x < shape.width; x += NLDS_FLOAT_LANES) {
+        nlds_floats sum = taps[0] * nlds_floats_load(row + x);
+        for (size_t k = 1; k <= radius; k++) {
+            sum = add_taps(sum, taps[k], above[k] + x, below[k] + x);
+        }
+        nlds_floats_store(line + x, sum);
+    }
+    const nlds_floats first = nlds_floats_splat(line[0]);
+    const nlds_floats last = nlds_floats_splat(line[shape.width - 1]);
+    for (size_t k = 0; k < radius; k += NLDS_FLOAT_LANES) {
+        nlds_floats_store(line - k - NLDS_FLOAT_LANES, first);
+        nlds_floats_store(line + shape.width + k, last);
+    }
+}
+
+NLDS_INLINE void smooth_across(const float *restrict taps, size_t radius, size_t width,
+                               const float *line, float *restrict row)
+{
+    for (size_t x = 0; x < width; x += NLDS_FLOAT_LANES) {
+        nlds_floats sum = taps[0] * nlds_floats_load(line + x);
+        for (size_t k = 1; k <= radius; k++) {
+            sum = add_taps(sum, taps[k], line + x - k, line + x + k);
+        }
+        nlds_floats_store(row + x, sum);
+    }
+    nlds_row_repeat_ends(row, width);
+}
+
+/* A line is read one turn after it is written: unaligned loads stall on stores still in flight. */
+NLDS_INLINE void smooth_plane(const float *restrict taps, size_t radius, nlds_plane_shape shape,
+                              const float *grey, float *lines, float *smoothed)
+{
+    const size_t line_size = nlds_smoothing_scratch_size(&shape) / 2;
+    float *line = lines + NLDS_MAX_SPATIAL_RADIUS;
+    for (size_t y = 0; y <= shape.height; y++) {
+        if (y < shape.height) {
+            smooth_down(taps, radius, shape, grey, y, line + y % 2 * line_size);
+        }
+        if (y > 0) {
+            smooth_across(taps, radius, shape.width, line + (y - 1) % 2 * line_size,
+                          smoothed + (y - 1) * shape.stride);
+        }
+    }
+}
+
+static void smooth(const nlds_filters *filters, const nlds_plane_shape *shape, const float *grey,
+                   float *lines, float *smoothed)
+{
+    if (filters->spatial_radius == USUAL_SPATIAL_RADIUS) {
+        smooth_plane(filters->gaussian, USUAL_SPATIAL_RADIUS, *shape, grey, lines, smoothed);
+    } else {
+        smooth_plane(filters->gaussian, filters->spatial_radius, *shape, grey, lines, smoothed);
+    }
+}
+
+/* The even filter sums to 0, so it may act on differences from the middle frame. A pixel that does
+ * not change then has a response of exactly 0. */
+NLDS_INLINE void respond_plane(const nlds_filters *restrict filters, size_t radius, size_t size,
+                               const float *const *restrict smoothed, float *restrict response)
+{
+    for (size_t i = 0; i < size; i += NLDS_FLOAT_LANES) {
+        const nlds_floats now = nlds_floats_load(smoothed[radius] - NLDS_PLANE_MARGIN + i);
+        nlds_floats even = {0};
+        nlds_floats odd = {0};
+        for (size_t k = 1; k <= radius; k++) {
+            const nlds_floats before =
+                nlds_floats_load(smoothed[radius - k] - NLDS_PLANE_MARGIN + i);
+            const nlds_floats after =
+                nlds_floats_load(smoothed[radius + k] - NLDS_PLANE_MARGIN + i);
+            even = nlds_floats_fma(nlds_floats_splat(filters->even[k]),
+                                   (after - now) + (before - now), even);
+            odd = nlds_floats_fma(nlds_floats_splat(filters->odd[k]), after - before, odd);
+        }
+        nlds_floats_store(response - NLDS_PLANE_MARGIN + i, nlds_floats_fma(even, even, odd * odd));
+    }
+}
+
+static void respond(const nlds_filters *filters, const nlds_plane_shape *shape,
+                    const float *const *smoothed, float *response)
+{
+    if (filters->temporal_radius == USUAL_TEMPORAL_RADIUS) {
+        respond_plane(filters, USUAL_TEMPORAL_RADIUS, shape->size, smoothed, response);
+    } else {
+        respond_plane(filters, filters->temporal_radius, shape->size, smoothed, response);
+    }
+}
+
+static void take_largest_over_time(size_t size, const float *const *restrict responses,
+                                   float *restrict envelope)
+{
+    for (size_t i = 0; i < size; i += NLDS_FLOAT_LANES) {
+        nlds_floats largest = nlds_floats_load(responses[0] - NLDS_PLANE_MARGIN + i);
+        for (size_t frame = 1; frame < NLDS_PEAK_FRAMES; frame++) {
+            largest = nlds_floats_max(largest,
+                                      nlds_floats_load(responses[frame] - NLDS_PLANE_MARGIN + i));
+        }
+        nlds_floats_store(envelope - NLDS_PLANE_MARGIN + i, largest);
+    }
+}
+
+NLDS_INLINE nlds_floats largest_of_three(const float *middle)
+{
+    return nlds_floats_max(nlds_floats_max(nlds_floats_load(middle - 1), nlds_floats_load(middle)),
+                           nlds_floats_load(middle + 1));
+}
+
+/* sqrt(largest) - sqrt(value) <= noise, to first order and without the roots. */
+NLDS_INLINE unsigned peak_lanes(nlds_floats value, nlds_floats largest)
+{
+    const float noise_squared = NLDS_RESPONSE_NOISE * NLDS_RESPONSE_NOISE;
+    const nlds_floats shortfall = largest - value;
+    return nlds_ints_bits((nlds_ints)(value > noise_squared) &
+                          (nlds_ints)(shortfall * shortfall <= 4 * noise_squared * value));
+}
+
+static size_t find_peaks(const nlds_plane_shape *shape, const float *const *responses,
+                         float *envelope, nlds_pixel *peaks)
+{
+    take_largest_over_time(shape->size, responses, envelope);
+    const size_t width = shape->width;
+    size_t count = 0;
+    for (size_t y = 0; y < shape->height; y++) {
+        const float *values = responses[NLDS_PEAK_REACH] + y * shape->stride;
+        const float *above = envelope + nlds_clamped(y, -1, shape->height) * shape->stride;
+        const float *level = envelope + y * shape->stride;
+        const float *below = envelope + nlds_clamped(y, 1, shape->height) * shape->stride;
+        for (size_t x = 0; x < width; x += NLDS_FLOAT_LANES) {
+            const nlds_floats largest = nlds_floats_max(
+                nlds_floats_max(largest_of_three(above + x), largest_of_three(level + x)),
+                largest_of_three(below + x));
+            unsigned lanes = peak_lanes(nlds_floats_load(values + x), largest);
+            for (; lanes != 0; lanes &= lanes - 1) {
+                const size_t column = x + (size_t)__builtin_ctz(lanes);
+                if (column < width) {
+                    peaks[count++] = (nlds_pixel){(uint16_t)column, (uint16_t)y};
+                }
+            }
+        }
+    }
+    return count;
+}
+
+NLDS_DEFINE_LOOPS(nlds_response_loops) = {smooth, respond, find_peaks};

@@ -1,0 +1,67 @@
+/* A ring of float planes, one for each of the latest frames. */
+#ifndef NLDS_CUBOID_RING_H
+#define NLDS_CUBOID_RING_H
+
+#include "core/dispatch.h"
+
+#include <stdbool.h>
+
+/* Rows start on a cache line and end in at least two spare floats. Before the first row and after
+ * the last lies one spare vector. So whole vectors can be read from one pixel outside a row. */
+enum {
+    NLDS_PLANE_MARGIN = NLDS_MAX_FLOAT_LANES
+};
+
+typedef struct nlds_plane_shape {
+    size_t width;
+    size_t height;
+    size_t stride; /* floats from row to row */
+    size_t size;   /* floats from plane to plane */
+} nlds_plane_shape;
+
+typedef struct nlds_ring {
+    nlds_plane_shape shape;
+    size_t length; /* may be 0 */
+    bool bordered; /* the pixels just left and right of each row repeat its ends */
+    float *planes;
+    bool *filled;
+} nlds_ring;
+
+nlds_plane_shape nlds_plane_shape_of(size_t width, size_t height);
+
+/* Takes the memory for a ring whose first three fields are set. */
+nlds_status nlds_ring_allocate(nlds_ring *ring);
+void nlds_ring_free(nlds_ring *ring);
+
+/* The top left pixel of a frame's plane. */
+static inline float *nlds_ring_plane(const nlds_ring *ring, size_t time)
+{
+    return ring->planes + time % ring->length * ring->shape.size + NLDS_PLANE_MARGIN;
+}
+
+/* The plane to write a new frame into. It is cleared on first use, so a short clip touches only the
+ * memory that it needs. */
+float *nlds_ring_claim(nlds_ring *ring, size_t time);
+
+/* Notes that a frame has no plane. */
+void nlds_ring_skip(nlds_ring *ring, size_t time);
+
+/* A frame's plane, or NULL if it was skipped. */
+const float *nlds_ring_find(const nlds_ring *ring, size_t time);
+
+void nlds_ring_scroll(nlds_ring *ring, ptrdiff_t dx, ptrdiff_t dy);
+
+static inline void nlds_row_repeat_ends(float *row, size_t width)
+{
+    row[-1] = row[0];
+    row[width] = row[width - 1];
+}
+
+/* index + offset, kept within 0 to count - 1. */
+static inline size_t nlds_clamped(size_t index, ptrdiff_t offset, size_t count)
+{
+    const ptrdiff_t moved = (ptrdiff_t)index + offset;
+    return moved < 0 ? 0 : (size_t)moved < count ? (size_t)moved : count - 1;
+}
+
+#endif
