@@ -39,25 +39,26 @@ END
 sources() {
     local pattern
     for pattern in "$@"; do
-        find examples include lib tests -name "$pattern"
+        find docs examples include lib tests -name "$pattern"
     done | sort
 }
 
-# test_build NAME [MESON OPTIONS]: builds the library's own tests in a folder and runs them.
+# test_build NAME [MESON OPTIONS]: builds and runs the tests in C. Those in Python are left out,
+# since NumPy brings the system's OpenBLAS into the process.
 test_build() {
     local folder=$work/$1
     shift
     need_packages "${library_packages[@]}" check
     configure "$folder" -Dwerror=true -Dtests=enabled "${without_clients[@]}" "$@"
-    run_tests "$folder" --no-suite source --timeout-multiplier 4
+    run_tests "$folder" --no-suite source --no-suite oracle --timeout-multiplier 4
 }
 
 step_lint() {
     need_packages clang-format shellcheck flake8 mypy python3-numpy
     sources '*.[ch]' '*.[ch]pp' | xargs clang-format --dry-run --Werror
     sources '*.sh' | xargs shellcheck --external-sources .ci/run
-    flake8 examples tests
-    mypy --strict --cache-dir "$work/mypy" examples/python
+    sources '*.py' | xargs flake8
+    sources '*.py' | grep -v ^tests/ | xargs mypy --strict --cache-dir "$work/mypy"
 }
 
 step_tidy() {

@@ -71,5 +71,5 @@ if get_option('default_library') == 'both' and not instrumented and not meson.is
     test(fs.stem(file), oracle_python, args: files(file), suite: 'oracle', kwargs: python_settings)
   endforeach
   example = files('../examples/python/classify.py')
-  test('python', oracle_python, args: example, suite: 'examples', kwargs: python_settings)
+  test('python', oracle_python, args: example, suite: 'oracle', kwargs: python_settings)
 endif
