@@ -1,0 +1,241 @@
+#include "system/bundles.h"
+
+#include "core/memory.h"
+#include "core/parallel.h"
+#include "core/validate.h"
+#include "system/pairing.h"
+#include "system/profile.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Two raw values of this size, or of its reciprocal, still have a product. */
+static const double LARGEST_SELF_VALUE = 1e150;
+
+static nlds_status validate_match(const nlds_system *system, const nlds_kernel *kernel,
+                                  size_t dimension)
+{
+    if (system->dimension != dimension) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "their dimensions are %zu and %zu", system->dimension,
+                         dimension);
+    }
+    return nlds_kernel_validate_same(&system->kernel, kernel);
+}
+
+nlds_status nlds_system_list_validate(const nlds_system_list *list)
+{
+    NLDS_TRY(nlds_validate_array(list->name, list->systems, list->count, 1));
+    for (size_t i = 0; i < list->count; i++) {
+        const nlds_system *first = list->systems[0];
+        if (list->systems[i] == NULL) {
+            return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "%s[%zu] is NULL", list->name, i);
+        }
+        if (validate_match(list->systems[i], &first->kernel, first->dimension) != NLDS_OK) {
+            nlds_error_prefix("%s[%zu] cannot be compared with %s[0]", list->name, i, list->name);
+            return NLDS_ERROR_MISMATCH;
+        }
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_system_list_validate_match(const nlds_system_list *list, const char *other,
+                                            const nlds_kernel *kernel, size_t dimension)
+{
+    if (list->count > 0 && validate_match(list->systems[0], kernel, dimension) != NLDS_OK) {
+        nlds_error_prefix("%s[0] cannot be compared with %s[0]", list->name, other);
+        return NLDS_ERROR_MISMATCH;
+    }
+    return NLDS_OK;
+}
+
+static nlds_status lay_out_members(nlds_bundles *set, nlds_system *const *systems)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        total += nlds_profile_size(systems[i]);
+    }
+    NLDS_TRY(NLDS_NEW(set->members, set->count));
+    NLDS_TRY(NLDS_NEW(set->profiles, total));
+    double *profile = set->profiles;
+    for (size_t i = 0; i < set->count; i++) {
+        const nlds_system *system = systems[i];
+        const size_t frame_count = system->frames != NULL ? system->frame_count : 0;
+        set->members[i] = (nlds_member){system->order, frame_count, system->frames, profile};
+        set->largest_order = nlds_max(set->largest_order, system->order);
+        set->largest_frame_count = nlds_max(set->largest_frame_count, frame_count);
+        profile += nlds_profile_size(system);
+    }
+    return NLDS_OK;
+}
+
+/* The numbers of each profile that a bundle interleaves. */
+static size_t lane_size(const nlds_bundles *set, size_t order)
+{
+    const size_t rows = nlds_kernel_has_feature_map(&set->kernel) ? set->dimension : 0;
+    return nlds_profile_components(order) + rows * order;
+}
+
+/* Sorts the members into bundles by order. None is padded to another's order, so a large system
+ * neither slows its neighbours nor changes their bits. */
+static nlds_status lay_out_bundles(nlds_bundles *set)
+{
+    size_t counts[NLDS_MAX_ORDER + 1] = {0};
+    size_t open_bundle[NLDS_MAX_ORDER + 1];
+    size_t total = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        counts[set->members[i].order]++;
+    }
+    for (size_t order = 0; order <= set->largest_order; order++) {
+        const size_t bundle_count = nlds_divide_up(counts[order], NLDS_BUNDLE_WIDTH);
+        open_bundle[order] = set->bundle_count;
+        set->bundle_count += bundle_count;
+        total += bundle_count * NLDS_BUNDLE_WIDTH * lane_size(set, order);
+    }
+    NLDS_TRY(NLDS_NEW_ZEROED(set->bundles, set->bundle_count));
+    NLDS_TRY(NLDS_NEW(set->lanes, total));
+    for (size_t i = 0; i < set->count; i++) {
+        const size_t order = set->members[i].order;
+        nlds_bundle *bundle = &set->bundles[open_bundle[order]];
+        bundle->order = order;
+        bundle->indices[bundle->count++] = i;
+        open_bundle[order] += bundle->count == NLDS_BUNDLE_WIDTH;
+    }
+    double *lanes = set->lanes;
+    for (size_t i = 0; i < set->bundle_count; i++) {
+        set->bundles[i].lanes = lanes;
+        lanes += NLDS_BUNDLE_WIDTH * lane_size(set, set->bundles[i].order);
+    }
+    return NLDS_OK;
+}
+
+static void interleave(const nlds_bundles *set, const nlds_bundle *bundle)
+{
+    const double *profiles[NLDS_BUNDLE_WIDTH];
+    for (size_t lane = 0; lane < NLDS_BUNDLE_WIDTH; lane++) {
+        profiles[lane] = set->members[bundle->indices[nlds_min(lane, bundle->count - 1)]].profile;
+    }
+    const size_t size = lane_size(set, bundle->order);
+    for (size_t i = 0; i < size; i++) {
+        for (size_t lane = 0; lane < NLDS_BUNDLE_WIDTH; lane++) {
+            bundle->lanes[i * NLDS_BUNDLE_WIDTH + lane] = profiles[lane][i];
+        }
+    }
+}
+
+/* Takes the path of any other pair, so that a system and its copy are exactly 0 apart. */
+static nlds_status fill_self_value(const nlds_pairing *pairing, const nlds_bundle *bundle,
+                                   size_t lane, size_t worker)
+{
+    if (bundle->order == 0) {
+        return NLDS_OK;
+    }
+    const nlds_member *member = &pairing->right->members[bundle->indices[lane]];
+    nlds_pairs pairs;
+    double values[NLDS_BUNDLE_WIDTH];
+    NLDS_TRY(nlds_pairing_evaluate(pairing, member, bundle, (nlds_lane_range){lane, lane + 1},
+                                   worker, &pairs, values));
+    double value = values[lane];
+    if (!(fabs(value) <= LARGEST_SELF_VALUE)) {
+        return NLDS_FAIL(NLDS_ERROR_NUMERIC, "the system's outputs grow too large to compare");
+    }
+    if (pairs.type != NLDS_MEASURE_MARTIN && value < 1 / LARGEST_SELF_VALUE) {
+        value = 0;
+    }
+    member->profile[NLDS_PROFILE_SELF] = value;
+    bundle->lanes[(size_t)NLDS_PROFILE_SELF * NLDS_BUNDLE_WIDTH + lane] = value;
+    return NLDS_OK;
+}
+
+typedef struct preparation {
+    nlds_pairing pairing;
+    nlds_system *const *systems;
+} preparation;
+
+static nlds_status name_member(const nlds_bundles *set, size_t index, nlds_status status)
+{
+    if (status != NLDS_OK && status != NLDS_ERROR_CANCELLED) {
+        nlds_error_prefix("%s[%zu]", set->name, index);
+    }
+    return status;
+}
+
+static nlds_status prepare_bundle(void *argument, size_t task, size_t worker)
+{
+    const preparation *job = argument;
+    const nlds_bundles *set = job->pairing.right;
+    const nlds_bundle *bundle = &set->bundles[task];
+    for (size_t lane = 0; lane < bundle->count; lane++) {
+        const size_t index = bundle->indices[lane];
+        NLDS_TRY(name_member(set, index,
+                             nlds_profile_fill(set->measure, job->pairing.context,
+                                               job->systems[index], set->members[index].profile,
+                                               nlds_pairing_work(&job->pairing, worker))));
+    }
+    interleave(set, bundle);
+    for (size_t lane = 0; lane < bundle->count; lane++) {
+        NLDS_TRY(name_member(set, bundle->indices[lane],
+                             fill_self_value(&job->pairing, bundle, lane, worker)));
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_context *context,
+                                 const nlds_system_list *list)
+{
+    set->name = list->name;
+    set->measure = measure;
+    set->count = list->count;
+    if (list->count == 0) {
+        return NLDS_OK;
+    }
+    set->kernel = list->systems[0]->kernel;
+    set->dimension = list->systems[0]->dimension;
+    NLDS_TRY(lay_out_members(set, list->systems));
+    NLDS_TRY(lay_out_bundles(set));
+    preparation job = {.systems = list->systems};
+    NLDS_TRY(nlds_pairing_begin(&job.pairing, context, set, set, set->bundle_count));
+    const nlds_status status =
+        nlds_parallel_for(context, "preparing systems", set->bundle_count, prepare_bundle, &job);
+    nlds_pairing_end(&job.pairing);
+    return status;
+}
+
+static nlds_status copy_frames(nlds_bundles *set)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        total += set->members[i].frame_count * set->dimension;
+    }
+    NLDS_TRY(NLDS_NEW(set->frames, total));
+    double *copy = set->frames;
+    for (nlds_member *member = set->members; member < set->members + set->count; member++) {
+        const size_t size = member->frame_count * set->dimension;
+        if (size > 0) {
+            member->frames = memcpy(copy, member->frames, size * sizeof *copy);
+            copy += size;
+        }
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_bundles_detach(nlds_bundles *set)
+{
+    if (set->largest_frame_count > 0) {
+        return copy_frames(set);
+    }
+    /* Without frames to compare, the bundles hold all that the right side needs. */
+    nlds_free(set->members);
+    nlds_free(set->profiles);
+    set->members = NULL;
+    set->profiles = NULL;
+    return NLDS_OK;
+}
+
+void nlds_bundles_release(nlds_bundles *set)
+{
+    nlds_free(set->members);
+    nlds_free(set->bundles);
+    nlds_free(set->profiles);
+    nlds_free(set->lanes);
+    nlds_free(set->frames);
+}

@@ -1,0 +1,58 @@
+/* A set of systems prepared for one measure: their profiles, and bundles of those. */
+#ifndef NLDS_SYSTEM_BUNDLES_H
+#define NLDS_SYSTEM_BUNDLES_H
+
+#include "system/pairs.h"
+#include "system/system.h"
+
+/* A caller's array of systems, and what sentences call it. */
+typedef struct nlds_system_list {
+    const char *name;
+    nlds_system *const *systems;
+    size_t count;
+} nlds_system_list;
+
+typedef struct nlds_member {
+    size_t order;
+    size_t frame_count;   /* 0 unless frames are compared: see `frames` in nlds_system */
+    const double *frames; /* the system's own, until nlds_bundles_detach() */
+    double *profile;
+} nlds_member;
+
+/* Members of one order. Spare lanes repeat the last one. */
+typedef struct nlds_bundle {
+    size_t order;
+    size_t count;
+    size_t indices[NLDS_BUNDLE_WIDTH]; /* rising */
+    double *lanes;                     /* components are left out if they are alpha */
+} nlds_bundle;
+
+typedef struct nlds_bundles {
+    const char *name;
+    nlds_measure measure;
+    nlds_kernel kernel; /* this and the dimension are the first system's */
+    size_t dimension;
+    size_t count, bundle_count;
+    size_t largest_order, largest_frame_count;
+    nlds_member *members;
+    nlds_bundle *bundles;
+    double *profiles, *lanes, *frames; /* the memory behind those two */
+} nlds_bundles;
+
+/* The list has no NULL, and its systems can be compared with each other. */
+nlds_status nlds_system_list_validate(const nlds_system_list *list);
+
+/* The list's systems can be compared with those of another set, which `other` names. */
+nlds_status nlds_system_list_validate_match(const nlds_system_list *list, const char *other,
+                                            const nlds_kernel *kernel, size_t dimension);
+
+/* Prepares a valid list into a zeroed set, which is to be released even after a failure. */
+nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_context *context,
+                                 const nlds_system_list *list);
+
+/* Lets the set outlive its systems. It then serves only as the right side of a comparison. */
+nlds_status nlds_bundles_detach(nlds_bundles *set);
+
+void nlds_bundles_release(nlds_bundles *set);
+
+#endif

@@ -1,0 +1,82 @@
+#include <nlds/collection.h>
+
+#include "core/memory.h"
+#include "core/validate.h"
+#include "system/comparison.h"
+
+struct nlds_collection {
+    nlds_bundles set;
+};
+
+static nlds_status create(nlds_measure measure, nlds_context *context, nlds_system *const *systems,
+                          size_t count, nlds_collection **out)
+{
+    const nlds_system_list list = {"systems", systems, count};
+    NLDS_TRY(nlds_system_list_validate(&list));
+    nlds_status status = NLDS_OK;
+    nlds_collection *collection = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(collection, 1));
+    NLDS_TRY_OR_CLEAN_UP(nlds_bundles_prepare(&collection->set, measure, context, &list));
+    NLDS_TRY_OR_CLEAN_UP(nlds_bundles_detach(&collection->set));
+    collection->set.name = "the collection's systems";
+    *out = collection;
+    collection = NULL;
+clean_up:
+    nlds_collection_destroy(collection);
+    return status;
+}
+
+nlds_status nlds_collection_create(const nlds_binet_cauchy *kernel, nlds_context *context,
+                                   nlds_system *const *systems, size_t count, nlds_collection **out)
+{
+    NLDS_TRY(NLDS_CLEAR_OUT(out));
+    NLDS_TRY(NLDS_NOT_NULL(kernel));
+    return create(kernel->measure, context, systems, count, out);
+}
+
+nlds_status nlds_collection_create_martin(nlds_context *context, nlds_system *const *systems,
+                                          size_t count, nlds_collection **out)
+{
+    NLDS_TRY(NLDS_CLEAR_OUT(out));
+    return create(NLDS_MARTIN_MEASURE, context, systems, count, out);
+}
+
+void nlds_collection_destroy(nlds_collection *collection)
+{
+    if (collection != NULL) {
+        nlds_bundles_release(&collection->set);
+        nlds_free(collection);
+    }
+}
+
+size_t nlds_collection_get_count(const nlds_collection *collection)
+{
+    return collection != NULL ? collection->set.count : 0;
+}
+
+nlds_status nlds_collection_values(const nlds_collection *collection, nlds_context *context,
+                                   nlds_system *const *queries, size_t query_count, double *out,
+                                   size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(collection));
+    return nlds_compare_queries(&collection->set, NLDS_FORM_VALUES, context, queries, query_count,
+                                out, capacity);
+}
+
+nlds_status nlds_collection_similarities(const nlds_collection *collection, nlds_context *context,
+                                         nlds_system *const *queries, size_t query_count,
+                                         double *out, size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(collection));
+    return nlds_compare_queries(&collection->set, NLDS_FORM_SIMILARITIES, context, queries,
+                                query_count, out, capacity);
+}
+
+nlds_status nlds_collection_distances(const nlds_collection *collection, nlds_context *context,
+                                      nlds_system *const *queries, size_t query_count, double *out,
+                                      size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(collection));
+    return nlds_compare_queries(&collection->set, NLDS_FORM_DISTANCES, context, queries,
+                                query_count, out, capacity);
+}

@@ -1,0 +1,244 @@
+/* The largest singular value of a matrix in each lane: the largest eigenvalue of its Gram matrix,
+ * by Householder's tridiagonal form and Laguerre's iteration. */
+#ifndef NLDS_SYSTEM_SINGULAR_H
+#define NLDS_SYSTEM_SINGULAR_H
+
+#include "system/lanes.h"
+
+#include <float.h>
+
+/* Divides by the largest entry, so that no square overflows or vanishes, and returns it. */
+NLDS_INLINE nlds_doubles normalise(nlds_doubles *matrix, size_t rows, size_t columns)
+{
+    nlds_doubles largest = nlds_doubles_splat(DBL_MIN);
+    for (size_t i = 0; i < rows; i++) {
+        nlds_doubles row_largest = {0};
+        for (size_t j = 0; j < columns; j++) {
+            row_largest = nlds_doubles_max(row_largest, nlds_doubles_abs(matrix[i * columns + j]));
+        }
+        largest = nlds_doubles_max(largest, row_largest);
+    }
+    const nlds_doubles reciprocal = 1 / largest;
+    for (size_t i = 0; i < rows * columns; i++) {
+        matrix[i] *= reciprocal;
+    }
+    return largest;
+}
+
+/* `count` vectors of `length` entries: a matrix's rows, or its columns. */
+typedef struct vector_set {
+    const nlds_doubles *entries;
+    size_t count, length;
+    size_t vector_step, entry_step;
+} vector_set;
+
+NLDS_INLINE void fill_gram_tile(const vector_set *set, size_t row, size_t column, size_t height,
+                                size_t width, nlds_doubles *gram)
+{
+    nlds_doubles sums[4][2] = {0};
+    for (size_t k = 0; k < set->length; k++) {
+        const nlds_doubles *entries = set->entries + k * set->entry_step;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < height; i++) {
+            UNROLLED
+            for (size_t j = 0; j < width; j++) {
+                sums[i][j] = nlds_doubles_fma(entries[(row + i) * set->vector_step],
+                                              entries[(column + j) * set->vector_step], sums[i][j]);
+            }
+        }
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < height; i++) {
+        UNROLLED
+        for (size_t j = 0; j < width; j++) {
+            gram[(row + i) * set->count + column + j] = sums[i][j];
+        }
+    }
+}
+
+/* Fills the lower triangle, and a few entries beside it. */
+NLDS_INLINE void fill_gram(const vector_set *set, nlds_doubles *gram)
+{
+    size_t column = 0;
+    for (; column + 2 <= set->count; column += 2) {
+        size_t row = column;
+        for (; row + 4 <= set->count; row += 4) {
+            fill_gram_tile(set, row, column, 4, 2, gram);
+        }
+        if (row + 2 <= set->count) {
+            fill_gram_tile(set, row, column, 2, 2, gram);
+            row += 2;
+        }
+        if (row < set->count) {
+            fill_gram_tile(set, row, column, 1, 2, gram);
+        }
+    }
+    if (column < set->count) {
+        fill_gram_tile(set, column, column, 1, 1, gram);
+    }
+}
+
+/* image = G normal, from the lower triangle of the leading `count` rows. */
+NLDS_INLINE void apply_symmetric(const nlds_doubles *gram, size_t size, size_t count,
+                                 const nlds_doubles *normal, nlds_doubles *image)
+{
+    for (size_t i = 0; i < count; i++) {
+        const nlds_doubles *row = gram + i * size;
+        const nlds_doubles weight = normal[i];
+        nlds_doubles sum = row[i] * weight;
+        for (size_t j = 0; j < i; j++) {
+            sum = nlds_doubles_fma(row[j], normal[j], sum);
+            image[j] = nlds_doubles_fma(row[j], weight, image[j]);
+        }
+        image[i] = sum;
+    }
+}
+
+/* Reflects the leading `count` rows so that the next row keeps one entry left of its diagonal.
+ * Returns that entry's square. */
+NLDS_INLINE nlds_doubles reflect(nlds_doubles *gram, size_t size, size_t count, nlds_doubles *image)
+{
+    nlds_doubles *normal = gram + count * size;
+    const nlds_doubles square = sum_of_products(normal, normal, count);
+    const nlds_doubles last = normal[count - 1];
+    const nlds_doubles root = nlds_doubles_sqrt(square);
+    const nlds_doubles length = nlds_doubles_select((nlds_longs)(last < 0), -root, root);
+    /* Beside a largest eigenvalue of at least 1, so short a row is as good as reduced. */
+    const nlds_doubles factor =
+        nlds_doubles_select((nlds_longs)(square > 1e-200),
+                            1 / nlds_doubles_fma(last, length, square), (nlds_doubles){0});
+    normal[count - 1] = last + length;
+    apply_symmetric(gram, size, count, normal, image);
+    const nlds_doubles along = 0.5 * factor * sum_of_products(normal, image, count);
+    for (size_t i = 0; i < count; i++) {
+        image[i] = factor * nlds_doubles_fma(along, normal[i], -image[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        nlds_doubles *row = gram + i * size;
+        const nlds_doubles own_normal = normal[i];
+        const nlds_doubles own_image = image[i];
+        for (size_t j = 0; j <= i; j++) {
+            row[j] = nlds_doubles_fma(own_normal, image[j],
+                                      nlds_doubles_fma(own_image, normal[j], row[j]));
+        }
+    }
+    return square;
+}
+
+typedef struct tridiagonal {
+    size_t size;
+    nlds_doubles *diagonal;
+    nlds_doubles *couplings; /* [i] is the square of entry (i, i - 1), and [0] is 0 */
+} tridiagonal;
+
+NLDS_INLINE void reduce(nlds_doubles *gram, const tridiagonal *form, nlds_doubles *work)
+{
+    const size_t size = form->size;
+    for (size_t row = size - 1; row >= 2; row--) {
+        form->couplings[row] = reflect(gram, size, row, work);
+    }
+    if (size > 1) {
+        form->couplings[1] = gram[size] * gram[size];
+    }
+    form->couplings[0] = (nlds_doubles){0};
+    for (size_t i = 0; i < size; i++) {
+        form->diagonal[i] = gram[i * size + i];
+    }
+}
+
+/* Samuelson's bound, which is where a Laguerre step from infinity lands. */
+NLDS_INLINE nlds_doubles eigenvalue_bound(const tridiagonal *form)
+{
+    const double size = (double)form->size;
+    nlds_doubles mean = {0};
+    for (size_t i = 0; i < form->size; i++) {
+        mean += form->diagonal[i];
+    }
+    mean *= 1 / size;
+    nlds_doubles scatter = {0};
+    for (size_t i = 0; i < form->size; i++) {
+        const nlds_doubles offset = form->diagonal[i] - mean;
+        scatter += nlds_doubles_fma(offset, offset, 2 * form->couplings[i]);
+    }
+    return mean + nlds_doubles_sqrt(scatter * ((size - 1) / size));
+}
+
+/* A polynomial at a point: its value, first derivative and half its second. */
+typedef struct jet {
+    nlds_doubles value, slope, bend;
+} jet;
+
+NLDS_INLINE jet scale_jet(jet point, nlds_doubles factor)
+{
+    return (jet){point.value * factor, point.slope * factor, point.bend * factor};
+}
+
+/* The characteristic polynomial at x, times some number that keeps it in range. */
+NLDS_INLINE jet characteristic(const tridiagonal *form, nlds_doubles x)
+{
+    jet before = {.value = nlds_doubles_splat(1)};
+    jet now = {.value = x - form->diagonal[0], .slope = nlds_doubles_splat(1)};
+    for (size_t i = 1; i < form->size; i++) {
+        if (i % 8 == 0) {
+            const nlds_doubles factor = 1 / nlds_doubles_abs(now.value);
+            before = scale_jet(before, factor);
+            now = scale_jet(now, factor);
+        }
+        const nlds_doubles offset = x - form->diagonal[i];
+        const nlds_doubles coupling = -form->couplings[i];
+        const jet next = {
+            nlds_doubles_fma(offset, now.value, coupling * before.value),
+            nlds_doubles_fma(offset, now.slope,
+                             nlds_doubles_fma(coupling, before.slope, now.value)),
+            nlds_doubles_fma(offset, now.bend, nlds_doubles_fma(coupling, before.bend, now.slope)),
+        };
+        before = now;
+        now = next;
+    }
+    return now;
+}
+
+/* From above, Laguerre's step never passes the largest root, and the step p p' / (p'^2 - p p'')
+ * never falls short of it. A lane stops once the two agree. Every step covers at least a fixed
+ * share of the way, so that a multiple root only takes longer. */
+NLDS_INLINE nlds_doubles largest_eigenvalue(const tridiagonal *form)
+{
+    const double tolerance = 1e-13;
+    const double size = (double)form->size;
+    nlds_doubles x = eigenvalue_bound(form);
+    nlds_longs active = (nlds_longs)(x > 0);
+    while (form->size > 2 && nlds_longs_bits(active) != 0) {
+        const jet p = characteristic(form, x);
+        const nlds_doubles square = p.slope * p.slope;
+        const nlds_doubles mixed = p.value * p.bend;
+        const nlds_doubles discriminant = nlds_doubles_fma(
+            square, nlds_doubles_splat((size - 1) * (size - 1)), mixed * (-2 * size * (size - 1)));
+        const nlds_doubles step =
+            size * p.value /
+            (p.slope + nlds_doubles_sqrt(nlds_doubles_max(discriminant, (nlds_doubles){0})));
+        active &= (nlds_longs)(p.value > 0) & (nlds_longs)(p.slope > 0);
+        const nlds_doubles reach = nlds_doubles_fma(x, nlds_doubles_splat(tolerance), step);
+        const nlds_doubles next = nlds_doubles_select(active, x - step, x);
+        active &=
+            (nlds_longs)(next < x) & (nlds_longs)(p.value * p.slope > reach * (square - 2 * mixed));
+        x = next;
+    }
+    return x;
+}
+
+/* Overwrites the matrix. For n its shorter side, `work` holds n^2 + 3 n vectors. */
+NLDS_INLINE nlds_doubles largest_singular_value(nlds_doubles *matrix, size_t rows, size_t columns,
+                                                nlds_doubles *work)
+{
+    const nlds_doubles scale = normalise(matrix, rows, columns);
+    const vector_set set = rows <= columns ? (vector_set){matrix, rows, columns, columns, 1}
+                                           : (vector_set){matrix, columns, rows, 1, columns};
+    const size_t size = set.count;
+    const tridiagonal form = {size, work, work + size};
+    nlds_doubles *gram = work + 3 * size;
+    fill_gram(&set, gram);
+    reduce(gram, &form, work + 2 * size);
+    return scale * nlds_doubles_sqrt(largest_eigenvalue(&form));
+}
+
+#endif
