@@ -29,7 +29,8 @@ NLDS_API nlds_status nlds_neighbours_classify(size_t k, const double *distances,
 
 /** Labels each item by its nearest items in other groups.
  *  @param k              At least 1, and at most the number of items outside any one group.
- *  @param distances      count x count; row i holds the distances from item i.
+ *  @param distances      count x count; row i holds the distances from item i. Those within a group
+ *                        are ignored.
  *  @param labels         `count` labels, of any values.
  *  @param groups         `count` groups, of any values; NULL leaves out one item at a time.
  *  @param[out] predicted `count` labels.

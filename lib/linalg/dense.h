@@ -14,7 +14,8 @@
 void nlds_dense_multiply(bool transpose_a, bool transpose_b, size_t rows, size_t columns,
                          size_t inner, const double *a, const double *b, double *out);
 
-/* Replaces a symmetric matrix by its eigenvectors, one a row, for eigenvalues in rising order. */
+/* Replaces a symmetric matrix by its eigenvectors, one a row, for eigenvalues in rising order.
+ * Every entry must be finite, but only the upper triangle counts. */
 nlds_status nlds_dense_symmetric_eigen(size_t size, double *matrix, double *eigenvalues);
 
 #endif
