@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# test.sh MPIRUN MANY_PROCESSES ONE_PROCESS: the two programs must write the same bytes.
+set -euo pipefail
+mpirun=$1 many=$2 one=$3
+
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+
+# This machine alone, through shared memory; as root too, and on any number of cores.
+export OMPI_MCA_plm=isolated OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_pml=ob1 \
+    OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none \
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 HWLOC_COMPONENTS=-gl,-opencl
+# Open MPI does not free all that it allocates.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
+
+# Several blocks with a ragged edge; then fewer series than processes, over the larger file.
+for count in 1031 1; do
+    "$one" "$count" "$folder/one"
+    "$mpirun" --oversubscribe --bind-to none -n 2 "$many" "$count" "$folder/many"
+    [ "$(wc -c <"$folder/many")" -eq $((8 * count * count)) ]
+    cmp "$folder/one" "$folder/many"
+done
