@@ -1,0 +1,270 @@
+/* From covariances to descriptors. Each matrix is scaled, and sorted by falling variance, which
+ * spares rotations. Trial Cholesky factors then tell whether it is indefinite, singular or regular.
+ */
+#include "logcov/mapping.h"
+
+#include "core/validate.h"
+
+#include <float.h>
+#include <math.h>
+
+/* A power of two brings the largest variance to between TOP and twice that. So high a value leaves
+ * room below it for the squares of the smallest. */
+enum {
+    TOP_EXPONENT = 450
+};
+static const double TOP = 0x1p450;
+static const double WIDEST_SPAN = 1e250;
+
+/* A correlation matrix is singular below this, and eigenvalues are then raised to it, relatively.
+ */
+static const double SINGULAR = 1e-12;
+static const double LOG_OF_LEAST_EIGENVALUE = -300 * M_LN10;
+
+/* The flaws forgiven in a correlation: what single precision can leave. */
+static const double FORGIVEN = 1e-5;
+
+typedef struct batch {
+    const nlds_mapping *mapping;
+    nlds_jacobi *jacobi;
+    size_t *places;
+    size_t first;
+    size_t count;
+    unsigned all_lanes;
+    unsigned regular_lanes;
+    int exponents[NLDS_MAX_DOUBLE_LANES]; /* of the largest variances */
+    double ridges[NLDS_MAX_DOUBLE_LANES];
+    double shifts[NLDS_MAX_DOUBLE_LANES]; /* what makes a singular matrix definite */
+} batch;
+
+static inline double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+/* A variance with the most that rounding can have taken from it, which is above 0. */
+static inline double with_slack(double variance)
+{
+    return variance > 0 ? (1 + FORGIVEN) * variance + 4 * DBL_EPSILON * TOP
+                        : variance + SINGULAR * TOP;
+}
+
+static inline double *entry_at(const nlds_jacobi *jacobi, size_t lane, size_t row, size_t column)
+{
+    const size_t index = nlds_min(row, column) * jacobi->size + nlds_max(row, column);
+    return jacobi->matrix + index * jacobi->lanes + lane;
+}
+
+/* Returns the largest variance, or the least positive number if none is above that. */
+static double rank_variances(const double *matrix, size_t size, size_t *places)
+{
+    double largest = DBL_TRUE_MIN;
+    for (size_t i = 0; i < size; i++) {
+        const double variance = matrix[i * size + i];
+        size_t place = 0;
+        for (size_t j = 0; j < i; j++) {
+            const bool comes_later = matrix[j * size + j] >= variance;
+            place += comes_later;
+            places[j] += !comes_later;
+        }
+        places[i] = place;
+        largest = larger(largest, variance);
+    }
+    return largest;
+}
+
+static nlds_status validate_span(const batch *self, size_t lane, size_t index, double least)
+{
+    const size_t last = self->jacobi->size - 1;
+    if (least > 0 &&
+        *entry_at(self->jacobi, lane, last, last) + self->ridges[lane] < TOP / WIDEST_SPAN) {
+        return NLDS_FAIL(NLDS_ERROR_NUMERIC,
+                         "covariance %zu has a variance of %g and another over %g times as large",
+                         index, least, WIDEST_SPAN);
+    }
+    return NLDS_OK;
+}
+
+/* Lanes past the batch's end repeat its last matrix. */
+static nlds_status load_lane(batch *self, size_t lane)
+{
+    const nlds_jacobi jacobi = *self->jacobi;
+    const size_t size = jacobi.size;
+    const size_t index = self->first + nlds_min(lane, self->count - 1);
+    const double *matrix = self->mapping->input + index * size * size;
+    size_t *places = self->places + lane * size;
+    self->exponents[lane] = ilogb(rank_variances(matrix, size, places));
+
+    /* The whole factor need not be a double, but its two halves are. */
+    const int growth = TOP_EXPONENT - self->exponents[lane];
+    const double scales[2] = {ldexp(1, growth / 2), ldexp(1, growth - growth / 2)};
+    double *tolerances = jacobi.values;
+    double trace = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < size; i++) {
+        const double variance = matrix[i * size + i] * scales[0] * scales[1];
+        *entry_at(&jacobi, lane, places[i], places[i]) = variance;
+        tolerances[i] = FORGIVEN * with_slack(larger(variance, 0));
+        trace += variance;
+        least = -larger(-least, -matrix[i * size + i]);
+        for (size_t j = 0; j < i; j++) {
+            const double upper = matrix[j * size + i] * scales[0] * scales[1];
+            const double lower = matrix[i * size + j] * scales[0] * scales[1];
+            if ((upper - lower) * (upper - lower) > tolerances[i] * tolerances[j]) {
+                return NLDS_FAIL(NLDS_ERROR_DATA,
+                                 "covariance %zu is not symmetric: row %zu, column %zu holds %g, "
+                                 "but row %zu, column %zu holds %g",
+                                 index, j, i, matrix[j * size + i], i, j, matrix[i * size + j]);
+            }
+            *entry_at(&jacobi, lane, places[i], places[j]) = 0.5 * (upper + lower);
+        }
+    }
+    self->ridges[lane] = self->mapping->ridge * trace / (double)size;
+    self->shifts[lane] = 0;
+    return validate_span(self, lane, index, least);
+}
+
+/* Factors with the ridge and the shift added to the variances, and those then scaled. */
+static unsigned factor_shifted(const batch *self, double scale)
+{
+    nlds_jacobi *jacobi = self->jacobi;
+    for (size_t i = 0; i < jacobi->size; i++) {
+        const double *variances = entry_at(jacobi, 0, i, i);
+        for (size_t lane = 0; lane < jacobi->lanes; lane++) {
+            jacobi->diagonal[i * jacobi->lanes + lane] =
+                (variances[lane] + self->ridges[lane] + self->shifts[lane]) * scale;
+        }
+    }
+    return jacobi->loops->factor(jacobi);
+}
+
+static nlds_status validate_semidefinite(const batch *self)
+{
+    nlds_jacobi *jacobi = self->jacobi;
+    for (size_t i = 0; i < jacobi->size; i++) {
+        const double *variances = entry_at(jacobi, 0, i, i);
+        for (size_t lane = 0; lane < jacobi->lanes; lane++) {
+            jacobi->diagonal[i * jacobi->lanes + lane] = with_slack(variances[lane]);
+        }
+    }
+    const unsigned indefinite = self->all_lanes & ~jacobi->loops->factor(jacobi);
+    if (indefinite != 0) {
+        return NLDS_FAIL(NLDS_ERROR_DATA,
+                         "covariance %zu is indefinite: it has an eigenvalue clearly below 0",
+                         self->first + (size_t)__builtin_ctz(indefinite));
+    }
+    return NLDS_OK;
+}
+
+static void shift_other_lanes(batch *self, unsigned spared_lanes, double shift)
+{
+    for (size_t lane = 0; lane < self->jacobi->lanes; lane++) {
+        if ((spared_lanes >> lane & 1) == 0) {
+            self->shifts[lane] = shift;
+        }
+    }
+}
+
+/* A shift leaves the eigenvectors as they are. A small one keeps more digits; the large one exceeds
+ * every slack, and so cannot fail. */
+static nlds_status factor_all(batch *self)
+{
+    self->regular_lanes = factor_shifted(self, 1 - SINGULAR);
+    if (self->regular_lanes != self->all_lanes || self->mapping->ridge > 0) {
+        NLDS_TRY(validate_semidefinite(self));
+    }
+    shift_other_lanes(self, self->regular_lanes, SINGULAR * TOP);
+    const unsigned factored_lanes = factor_shifted(self, 1);
+    if (factored_lanes != self->all_lanes) {
+        shift_other_lanes(self, factored_lanes, 4 * FORGIVEN * TOP);
+        factor_shifted(self, 1);
+    }
+    return NLDS_OK;
+}
+
+static double log_of_scale(const batch *self, size_t lane)
+{
+    return self->exponents[lane] * M_LN2;
+}
+
+/* The logarithms leave out that of the scale, which would only add rounding to the product. */
+static void take_logarithms(const batch *self, size_t lane)
+{
+    const size_t size = self->jacobi->size;
+    const size_t lanes = self->jacobi->lanes;
+    double *values = self->jacobi->values + lane;
+    double least = 0;
+    double least_logarithm = -INFINITY;
+    if ((self->regular_lanes >> lane & 1) == 0) {
+        for (size_t i = 0; i < size; i++) {
+            values[i * lanes] -= self->shifts[lane];
+            least = larger(least, SINGULAR * values[i * lanes]);
+        }
+        least_logarithm = LOG_OF_LEAST_EIGENVALUE - log_of_scale(self, lane);
+    }
+    for (size_t i = 0; i < size; i++) {
+        values[i * lanes] = larger(log(larger(values[i * lanes], least) / TOP), least_logarithm);
+    }
+}
+
+static void store_lane(const batch *self, size_t lane)
+{
+    const nlds_jacobi jacobi = *self->jacobi;
+    const size_t *places = self->places + lane * jacobi.size;
+    const double offset = log_of_scale(self, lane);
+    double *out = self->mapping->output + (self->first + lane) * nlds_descriptor_size(jacobi.size);
+    for (size_t i = 0; i < jacobi.size; i++) {
+        *out++ = *entry_at(&jacobi, lane, places[i], places[i]) + offset;
+        for (size_t j = i + 1; j < jacobi.size; j++) {
+            *out++ = *entry_at(&jacobi, lane, places[i], places[j]) * M_SQRT2;
+        }
+    }
+}
+
+/* Checked batch by batch, the input is read from memory only once. */
+static nlds_status validate_finite(const nlds_mapping *mapping, size_t first, size_t count)
+{
+    const size_t size = mapping->dimension;
+    for (size_t index = first; index < first + count; index++) {
+        const nlds_status status =
+            nlds_validate_matrix("the matrix", mapping->input + index * size * size, size, size);
+        if (status != NLDS_OK) {
+            nlds_error_prefix("covariance %zu", index);
+            return status;
+        }
+    }
+    return NLDS_OK;
+}
+
+static nlds_status map_batch(const nlds_mapping *mapping, nlds_mapper *mapper, size_t first,
+                             size_t count)
+{
+    NLDS_TRY(validate_finite(mapping, first, count));
+    nlds_jacobi *jacobi = &mapper->jacobi;
+    batch self = {.mapping = mapping,
+                  .jacobi = jacobi,
+                  .places = mapper->places,
+                  .first = first,
+                  .count = count,
+                  .all_lanes = (1U << jacobi->lanes) - 1};
+    for (size_t lane = 0; lane < jacobi->lanes; lane++) {
+        NLDS_TRY(load_lane(&self, lane));
+    }
+    NLDS_TRY(factor_all(&self));
+    NLDS_TRY(jacobi->loops->decompose(jacobi));
+    for (size_t lane = 0; lane < count; lane++) {
+        take_logarithms(&self, lane);
+    }
+    jacobi->loops->compose(jacobi);
+    for (size_t lane = 0; lane < count; lane++) {
+        store_lane(&self, lane);
+    }
+    return NLDS_OK;
+}
+
+nlds_mapping nlds_logarithms_of(size_t dimension, double ridge, const double *covariances,
+                                size_t count, double *descriptors)
+{
+    return (nlds_mapping){map_batch, "taking logarithms", dimension,  count,
+                          ridge,     covariances,         descriptors};
+}

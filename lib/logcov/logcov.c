@@ -1,0 +1,164 @@
+#include <nlds/logcov.h>
+
+#include "core/memory.h"
+#include "core/parallel.h"
+#include "core/validate.h"
+#include "linalg/pairwise.h"
+#include "logcov/mapping.h"
+#include "logcov/samples.h"
+
+#include <math.h>
+#include <string.h>
+
+struct nlds_logcov {
+    size_t dimension;
+    size_t size;
+    double ridge;
+};
+
+nlds_status nlds_logcov_create(size_t dimension, nlds_logcov **out)
+{
+    NLDS_TRY(NLDS_CLEAR_OUT(out));
+    NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_MAX_LOGCOV_DIMENSION));
+    const nlds_logcov logcov = {dimension, nlds_descriptor_size(dimension), 0};
+    return NLDS_NEW_COPY(*out, &logcov, 1);
+}
+
+void nlds_logcov_destroy(nlds_logcov *logcov)
+{
+    nlds_free(logcov);
+}
+
+size_t nlds_logcov_get_dimension(const nlds_logcov *logcov)
+{
+    return logcov != NULL ? logcov->dimension : 0;
+}
+
+size_t nlds_logcov_get_size(const nlds_logcov *logcov)
+{
+    return logcov != NULL ? logcov->size : 0;
+}
+
+nlds_status nlds_logcov_set_ridge(nlds_logcov *logcov, double ridge)
+{
+    NLDS_TRY(NLDS_NOT_NULL(logcov));
+    NLDS_TRY(nlds_validate_range("ridge", ridge, 0, NLDS_MAX_RIDGE));
+    logcov->ridge = ridge;
+    return NLDS_OK;
+}
+
+double nlds_logcov_get_ridge(const nlds_logcov *logcov)
+{
+    return logcov != NULL ? logcov->ridge : 0;
+}
+
+nlds_status nlds_logcov_from_samples(const nlds_logcov *logcov, nlds_context *context,
+                                     const double *samples, size_t sample_count, double *descriptor,
+                                     size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(logcov));
+    const size_t dimension = logcov->dimension;
+    NLDS_TRY(nlds_validate_size("sample_count", sample_count, 2, NLDS_MAX_COUNT));
+    NLDS_TRY(nlds_validate_output("descriptor", descriptor, capacity, 1, logcov->size));
+    NLDS_TRY(nlds_validate_matrix("samples", samples, sample_count, dimension));
+
+    double *covariance = NULL;
+    NLDS_TRY(NLDS_NEW(covariance, dimension * dimension));
+    nlds_status status =
+        nlds_sample_covariance(context, dimension, samples, sample_count, covariance);
+    if (status == NLDS_OK) {
+        status = nlds_logcov_from_covariances(logcov, context, covariance, 1, descriptor, capacity);
+    }
+    nlds_free(covariance);
+    return status;
+}
+
+nlds_status nlds_logcov_from_covariances(const nlds_logcov *logcov, nlds_context *context,
+                                         const double *covariances, size_t count,
+                                         double *descriptors, size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(logcov));
+    const size_t dimension = logcov->dimension;
+    NLDS_TRY(nlds_validate_output("descriptors", descriptors, capacity, count, logcov->size));
+    NLDS_TRY(nlds_validate_array("covariances", covariances, count, dimension * dimension));
+    const nlds_mapping mapping =
+        nlds_logarithms_of(dimension, logcov->ridge, covariances, count, descriptors);
+    return nlds_mapping_run(&mapping, context);
+}
+
+nlds_status nlds_logcov_to_covariances(const nlds_logcov *logcov, nlds_context *context,
+                                       const double *descriptors, size_t count, double *covariances,
+                                       size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(logcov));
+    const size_t dimension = logcov->dimension;
+    NLDS_TRY(
+        nlds_validate_output("covariances", covariances, capacity, count, dimension * dimension));
+    NLDS_TRY(nlds_validate_matrix("descriptors", descriptors, count, logcov->size));
+    const nlds_mapping mapping = nlds_exponentials_of(dimension, descriptors, count, covariances);
+    return nlds_mapping_run(&mapping, context);
+}
+
+nlds_status nlds_logcov_distances(const nlds_logcov *logcov, nlds_context *context, const double *a,
+                                  size_t a_count, const double *b, size_t b_count, double *out,
+                                  size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(logcov));
+    NLDS_TRY(nlds_validate_output("out", out, capacity, a_count, b_count));
+    NLDS_TRY(nlds_validate_matrix("a", a, a_count, logcov->size));
+    NLDS_TRY(nlds_validate_matrix("b", b, b_count, logcov->size));
+    return nlds_euclidean_distances(context, logcov->size, a, a_count, b, b_count, out);
+}
+
+static nlds_status find_largest_weight(const double *weights, size_t count, double *largest)
+{
+    *largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!(weights[i] >= 0 && isfinite(weights[i]))) {
+            return NLDS_FAIL(NLDS_ERROR_DATA,
+                             "weights holds %g at index %zu, but must be finite and not negative",
+                             weights[i], i);
+        }
+        *largest = fmax(*largest, weights[i]);
+    }
+    return *largest > 0 ? NLDS_OK : NLDS_FAIL(NLDS_ERROR_DATA, "all %zu weights are 0", count);
+}
+
+/* Each weight is divided by the largest and then by the total, so that neither sum overflows. */
+static void average(const double *rows, size_t count, size_t size, const double *weights,
+                    double largest_weight, double *mean)
+{
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += weights != NULL ? weights[i] / largest_weight : 1;
+    }
+    memset(mean, 0, size * sizeof *mean);
+    for (size_t i = 0; i < count; i++) {
+        const double share = (weights != NULL ? weights[i] / largest_weight : 1) / total;
+        for (size_t j = 0; j < size; j++) {
+            mean[j] += share * rows[i * size + j];
+        }
+    }
+}
+
+nlds_status nlds_logcov_mean(const nlds_logcov *logcov, nlds_context *context,
+                             const double *descriptors, size_t count, const double *weights,
+                             double *mean, size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(logcov));
+    NLDS_TRY(nlds_validate_size("count", count, 1, NLDS_MAX_COUNT));
+    NLDS_TRY(nlds_validate_output("mean", mean, capacity, 1, logcov->size));
+    NLDS_TRY(nlds_validate_matrix("descriptors", descriptors, count, logcov->size));
+    double largest_weight = 1;
+    if (weights != NULL) {
+        NLDS_TRY(find_largest_weight(weights, count, &largest_weight));
+    }
+    NLDS_TRY(nlds_parallel_report(context, "averaging descriptors", 0, 1));
+    average(descriptors, count, logcov->size, weights, largest_weight, mean);
+    for (size_t j = 0; j < logcov->size; j++) {
+        if (!isfinite(mean[j])) {
+            return NLDS_FAIL(NLDS_ERROR_NUMERIC, "entry %zu of the mean overflows", j);
+        }
+    }
+    return NLDS_OK;
+}

@@ -1,0 +1,26 @@
+/* The covariance of a table of samples. */
+#ifndef NLDS_LOGCOV_SAMPLES_H
+#define NLDS_LOGCOV_SAMPLES_H
+
+#include "core/dispatch.h"
+
+struct nlds_samples_loops {
+    /* Adds each column's sum of differences from `origin` to `sums`. */
+    void (*add_differences)(size_t dimension, const double *samples, size_t count,
+                            const double *origin, double *sums);
+
+    /* Writes (sample - origin) - mean to rows of `stride` numbers, a multiple of the lanes. */
+    void (*centre)(size_t dimension, const double *samples, size_t count, const double *origin,
+                   const double *mean, size_t stride, double *centred);
+
+    /* Writes at least the upper triangle of centred' centred, stride x stride. The stride is a
+     * multiple of NLDS_MAX_DOUBLE_LANES. */
+    void (*multiply)(size_t stride, const double *centred, size_t count, double *products);
+};
+NLDS_DECLARE_LOOPS(nlds_samples_loops);
+
+/* From at least two finite samples. Fails if a variance is out of the range of a double. */
+nlds_status nlds_sample_covariance(nlds_context *context, size_t dimension, const double *samples,
+                                   size_t count, double *covariance);
+
+#endif
