@@ -5,6 +5,7 @@ test_support = static_library(
   'support/guarded.c',
   'support/suite.c',
   'support/systems.c',
+  'support/transport.c',
   dependencies: [check, nlds_private_dep.partial_dependency(compile_args: true, includes: true)],
 )
 test_dep = declare_dependency(
