@@ -1,0 +1,31 @@
+/* The inside of a ground distance, and reading its costs. */
+#ifndef NLDS_EMD_GROUND_H
+#define NLDS_EMD_GROUND_H
+
+#include <nlds/emd.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct nlds_emd {
+    size_t rows;
+    size_t columns;
+    double *table; /* rows x columns, or NULL where costs come from the points */
+    size_t dimension;
+    double *row_points;
+    double *column_points;
+    bool is_symmetric;
+    bool has_zero_diagonal;
+    bool obeys_triangle_inequality; /* set only with both of the above */
+};
+
+typedef struct nlds_word_list {
+    size_t count;
+    const uint32_t *words;
+} nlds_word_list;
+
+/* Writes the cost from the i-th row word to the j-th column word to out[i * stride + j]. */
+nlds_status nlds_ground_load(const nlds_emd *emd, nlds_context *context, nlds_word_list rows,
+                             nlds_word_list columns, double *out, size_t stride);
+
+#endif

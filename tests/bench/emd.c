@@ -1,0 +1,95 @@
+/* EMD at each SIMD level, by the size of the signatures; the search; and two threads. */
+#include "support/transport.h"
+#include "timing.h"
+
+#include <nlds/emd.h>
+
+enum {
+    WORDS = 300,
+    DIMENSION = 36,
+    MOST_SIGNATURES = 200
+};
+
+typedef struct job {
+    nlds_emd *emd;
+    nlds_context *context;
+    double *signatures;
+    size_t count; /* queries; as many candidates follow them */
+    double *out;
+} job;
+
+static void measure_all_pairs(void *argument)
+{
+    const job *self = argument;
+    require_ok(nlds_emd_distances(self->emd, self->context, self->signatures, self->count,
+                                  &self->signatures[self->count * WORDS], self->count, self->out,
+                                  self->count * self->count));
+}
+
+static void search(void *argument)
+{
+    const job *self = argument;
+    size_t indices[MOST_SIGNATURES];
+    require_ok(nlds_emd_nearest(self->emd, self->context, self->signatures, self->count,
+                                &self->signatures[self->count * WORDS], self->count, indices,
+                                self->out, self->count));
+}
+
+static double microseconds_a_pair(job *self, void (*run)(void *), size_t threads, int level)
+{
+    require_ok(nlds_context_set_threads(self->context, threads));
+    require_ok(nlds_context_set_simd(self->context, (nlds_simd)level));
+    return 1e6 * best_seconds(run, self) / (double)(self->count * self->count);
+}
+
+static void draw_signatures(job *self, size_t count, size_t support)
+{
+    nlds_random random = {support};
+    self->count = count;
+    fill_signatures(&random, self->signatures, 2 * count, WORDS, support);
+}
+
+static void time_levels(job *self, const char *ground, size_t count, size_t support)
+{
+    draw_signatures(self, count, support);
+    printf("%3zu words of %d, %-9s us a pair:", support, WORDS, ground);
+    for (int level = 0; level <= (int)nlds_context_get_simd(NULL); level++) {
+        printf("  %s %.2f", simd_name(level),
+               microseconds_a_pair(self, measure_all_pairs, 1, level));
+    }
+    printf("\n");
+}
+
+int main(void)
+{
+    static double words[WORDS * DIMENSION];
+    static double ground[WORDS * WORDS];
+    static double signatures[2 * MOST_SIGNATURES * WORDS];
+    static double out[MOST_SIGNATURES * MOST_SIGNATURES];
+    nlds_random random = {0};
+    fill_descriptors(&random, words, WORDS, DIMENSION);
+    job self = {.signatures = signatures, .out = out};
+    require_ok(nlds_context_create(&self.context));
+
+    fill_ground(DIMENSION, words, WORDS, 2, ground);
+    require_ok(nlds_emd_create(ground, WORDS, WORDS, &self.emd));
+    time_levels(&self, "squared", 2, WORDS);
+    nlds_emd_destroy(self.emd);
+
+    require_ok(nlds_emd_create_from_points(DIMENSION, words, WORDS, words, WORDS, &self.emd));
+    time_levels(&self, "Euclidean", 3, WORDS);
+    time_levels(&self, "Euclidean", 6, 100);
+    time_levels(&self, "Euclidean", 20, 60);
+    time_levels(&self, "Euclidean", 25, 40);
+    time_levels(&self, "Euclidean", 40, 24);
+
+    draw_signatures(&self, MOST_SIGNATURES, 24);
+    const double one = microseconds_a_pair(&self, measure_all_pairs, 1, NLDS_SIMD_AVX512);
+    const double two = microseconds_a_pair(&self, measure_all_pairs, 2, NLDS_SIMD_AVX512);
+    printf("all pairs, 24 words: two threads are %.2f times one\n", one / two);
+    printf("nearest of %d, 24 words: %.2f times as fast as solving every pair\n", MOST_SIGNATURES,
+           one / microseconds_a_pair(&self, search, 1, NLDS_SIMD_AVX512));
+    nlds_emd_destroy(self.emd);
+    nlds_context_destroy(self.context);
+    return EXIT_SUCCESS;
+}
