@@ -48,22 +48,17 @@ nlds_status nlds_system_list_validate_match(const nlds_system_list *list, const 
     return NLDS_OK;
 }
 
-static nlds_status lay_out_members(nlds_bundles *set, nlds_system *const *systems)
+static nlds_status list_members(nlds_bundles *set, nlds_system *const *systems)
 {
-    size_t total = 0;
-    for (size_t i = 0; i < set->count; i++) {
-        total += nlds_profile_size(systems[i]);
-    }
     NLDS_TRY(NLDS_NEW(set->members, set->count));
-    NLDS_TRY(NLDS_NEW(set->profiles, total));
-    double *profile = set->profiles;
     for (size_t i = 0; i < set->count; i++) {
         const nlds_system *system = systems[i];
-        const size_t frame_count = system->frames != NULL ? system->frame_count : 0;
-        set->members[i] = (nlds_member){system->order, frame_count, system->frames, profile};
+        const size_t frame_count = system->order > 0 && !nlds_kernel_has_feature_map(&set->kernel)
+                                       ? system->frame_count
+                                       : 0;
+        set->members[i] = (nlds_member){system->order, frame_count, system->frames, NULL};
         set->largest_order = nlds_max(set->largest_order, system->order);
         set->largest_frame_count = nlds_max(set->largest_frame_count, frame_count);
-        profile += nlds_profile_size(system);
     }
     return NLDS_OK;
 }
@@ -77,22 +72,18 @@ static size_t lane_size(const nlds_bundles *set, size_t order)
 
 /* Sorts the members into bundles by order. None is padded to another's order, so a large system
  * neither slows its neighbours nor changes their bits. */
-static nlds_status lay_out_bundles(nlds_bundles *set)
+static nlds_status sort_into_bundles(nlds_bundles *set)
 {
     size_t counts[NLDS_MAX_ORDER + 1] = {0};
     size_t open_bundle[NLDS_MAX_ORDER + 1];
-    size_t total = 0;
     for (size_t i = 0; i < set->count; i++) {
         counts[set->members[i].order]++;
     }
     for (size_t order = 0; order <= set->largest_order; order++) {
-        const size_t bundle_count = nlds_divide_up(counts[order], NLDS_BUNDLE_WIDTH);
         open_bundle[order] = set->bundle_count;
-        set->bundle_count += bundle_count;
-        total += bundle_count * NLDS_BUNDLE_WIDTH * lane_size(set, order);
+        set->bundle_count += nlds_divide_up(counts[order], NLDS_BUNDLE_WIDTH);
     }
     NLDS_TRY(NLDS_NEW_ZEROED(set->bundles, set->bundle_count));
-    NLDS_TRY(NLDS_NEW(set->lanes, total));
     for (size_t i = 0; i < set->count; i++) {
         const size_t order = set->members[i].order;
         nlds_bundle *bundle = &set->bundles[open_bundle[order]];
@@ -100,10 +91,29 @@ static nlds_status lay_out_bundles(nlds_bundles *set)
         bundle->indices[bundle->count++] = i;
         open_bundle[order] += bundle->count == NLDS_BUNDLE_WIDTH;
     }
-    double *lanes = set->lanes;
+    return NLDS_OK;
+}
+
+/* One block holds the bundles' lanes and then the profiles. The allocator keeps one block from call
+ * to call, where it would return two to the system and fault them in again. */
+static nlds_status place_numbers(nlds_bundles *set, nlds_system *const *systems)
+{
+    size_t total = 0;
     for (size_t i = 0; i < set->bundle_count; i++) {
-        set->bundles[i].lanes = lanes;
-        lanes += NLDS_BUNDLE_WIDTH * lane_size(set, set->bundles[i].order);
+        total += NLDS_BUNDLE_WIDTH * lane_size(set, set->bundles[i].order);
+    }
+    for (size_t i = 0; i < set->count; i++) {
+        total += nlds_profile_size(systems[i]);
+    }
+    NLDS_TRY(NLDS_NEW(set->numbers, total));
+    double *next = set->numbers;
+    for (size_t i = 0; i < set->bundle_count; i++) {
+        set->bundles[i].lanes = next;
+        next += NLDS_BUNDLE_WIDTH * lane_size(set, set->bundles[i].order);
+    }
+    for (size_t i = 0; i < set->count; i++) {
+        set->members[i].profile = next;
+        next += nlds_profile_size(systems[i]);
     }
     return NLDS_OK;
 }
@@ -132,7 +142,7 @@ static nlds_status fill_self_value(const nlds_pairing *pairing, const nlds_bundl
     const nlds_member *member = &pairing->right->members[bundle->indices[lane]];
     nlds_pairs pairs;
     double values[NLDS_BUNDLE_WIDTH];
-    NLDS_TRY(nlds_pairing_evaluate(pairing, member, bundle, (nlds_lane_range){lane, lane + 1},
+    NLDS_TRY(nlds_pairing_evaluate(pairing, member, bundle, &(nlds_lane_range){lane, lane + 1},
                                    worker, &pairs, values));
     double value = values[lane];
     if (!(fabs(value) <= LARGEST_SELF_VALUE)) {
@@ -149,6 +159,7 @@ static nlds_status fill_self_value(const nlds_pairing *pairing, const nlds_bundl
 typedef struct preparation {
     nlds_pairing pairing;
     nlds_system *const *systems;
+    bool needs_self_values;
 } preparation;
 
 static nlds_status name_member(const nlds_bundles *set, size_t index, nlds_status status)
@@ -172,15 +183,15 @@ static nlds_status prepare_bundle(void *argument, size_t task, size_t worker)
                                                nlds_pairing_work(&job->pairing, worker))));
     }
     interleave(set, bundle);
-    for (size_t lane = 0; lane < bundle->count; lane++) {
+    for (size_t lane = 0; lane < bundle->count && job->needs_self_values; lane++) {
         NLDS_TRY(name_member(set, bundle->indices[lane],
                              fill_self_value(&job->pairing, bundle, lane, worker)));
     }
     return NLDS_OK;
 }
 
-nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_context *context,
-                                 const nlds_system_list *list)
+nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_measure_form form,
+                                 nlds_context *context, const nlds_system_list *list)
 {
     set->name = list->name;
     set->measure = measure;
@@ -190,9 +201,13 @@ nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_c
     }
     set->kernel = list->systems[0]->kernel;
     set->dimension = list->systems[0]->dimension;
-    NLDS_TRY(lay_out_members(set, list->systems));
-    NLDS_TRY(lay_out_bundles(set));
-    preparation job = {.systems = list->systems};
+    NLDS_TRY(list_members(set, list->systems));
+    NLDS_TRY(sort_into_bundles(set));
+    NLDS_TRY(place_numbers(set, list->systems));
+    preparation job = {
+        .systems = list->systems,
+        .needs_self_values = form != NLDS_FORM_VALUES || measure.type == NLDS_MEASURE_MARTIN,
+    };
     NLDS_TRY(nlds_pairing_begin(&job.pairing, context, set, set, set->bundle_count));
     const nlds_status status =
         nlds_parallel_for(context, "preparing systems", set->bundle_count, prepare_bundle, &job);
@@ -200,7 +215,7 @@ nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_c
     return status;
 }
 
-static nlds_status copy_frames(nlds_bundles *set)
+nlds_status nlds_bundles_detach(nlds_bundles *set)
 {
     size_t total = 0;
     for (size_t i = 0; i < set->count; i++) {
@@ -218,24 +233,10 @@ static nlds_status copy_frames(nlds_bundles *set)
     return NLDS_OK;
 }
 
-nlds_status nlds_bundles_detach(nlds_bundles *set)
-{
-    if (set->largest_frame_count > 0) {
-        return copy_frames(set);
-    }
-    /* Without frames to compare, the bundles hold all that the right side needs. */
-    nlds_free(set->members);
-    nlds_free(set->profiles);
-    set->members = NULL;
-    set->profiles = NULL;
-    return NLDS_OK;
-}
-
 void nlds_bundles_release(nlds_bundles *set)
 {
     nlds_free(set->members);
     nlds_free(set->bundles);
-    nlds_free(set->profiles);
-    nlds_free(set->lanes);
+    nlds_free(set->numbers);
     nlds_free(set->frames);
 }

@@ -36,7 +36,7 @@ typedef struct nlds_bundles {
     size_t largest_order, largest_frame_count;
     nlds_member *members;
     nlds_bundle *bundles;
-    double *profiles, *lanes, *frames; /* the memory behind those two */
+    double *numbers, *frames; /* the memory behind those two */
 } nlds_bundles;
 
 /* The list has no NULL, and its systems can be compared with each other. */
@@ -46,11 +46,12 @@ nlds_status nlds_system_list_validate(const nlds_system_list *list);
 nlds_status nlds_system_list_validate_match(const nlds_system_list *list, const char *other,
                                             const nlds_kernel *kernel, size_t dimension);
 
-/* Prepares a valid list into a zeroed set, which is to be released even after a failure. */
-nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_context *context,
-                                 const nlds_system_list *list);
+/* Prepares a valid list into a zeroed set, which is to be released even after a failure. One
+ * prepared for values may serve no other form, as it leaves out the values with themselves. */
+nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_measure_form form,
+                                 nlds_context *context, const nlds_system_list *list);
 
-/* Lets the set outlive its systems. It then serves only as the right side of a comparison. */
+/* Lets the set outlive its systems.  */
 nlds_status nlds_bundles_detach(nlds_bundles *set);
 
 void nlds_bundles_release(nlds_bundles *set);

@@ -33,6 +33,15 @@ static void finish_martin(const nlds_pairs *pairs, nlds_measure_form form, doubl
     }
 }
 
+static nlds_status name_pair(const comparison *job, size_t row, size_t column, nlds_status status)
+{
+    if (status != NLDS_ERROR_CANCELLED) {
+        nlds_error_prefix("%s[%zu] with %s[%zu]", job->left == job->right ? "a" : job->left->name,
+                          row, job->right->name, column);
+    }
+    return status;
+}
+
 static nlds_status compare_row(const comparison *job, size_t row, const nlds_bundle *bundle,
                                size_t worker)
 {
@@ -44,8 +53,11 @@ static nlds_status compare_row(const comparison *job, size_t row, const nlds_bun
     }
     nlds_pairs pairs;
     double values[NLDS_BUNDLE_WIDTH];
-    NLDS_TRY(nlds_pairing_evaluate(&job->pairing, &job->left->members[row], bundle, wanted, worker,
-                                   &pairs, values));
+    const nlds_status status = nlds_pairing_evaluate(&job->pairing, &job->left->members[row],
+                                                     bundle, &wanted, worker, &pairs, values);
+    if (status != NLDS_OK) {
+        return name_pair(job, row, bundle->indices[wanted.first], status);
+    }
     if (pairs.type == NLDS_MEASURE_MARTIN) {
         finish_martin(&pairs, job->form, values);
     } else {
@@ -54,9 +66,8 @@ static nlds_status compare_row(const comparison *job, size_t row, const nlds_bun
     for (size_t lane = wanted.first; lane < wanted.end; lane++) {
         const size_t column = bundle->indices[lane];
         if (isnan(values[lane])) {
-            return NLDS_FAIL(NLDS_ERROR_NUMERIC,
-                             "the kernel's value for %s[%zu] and %s[%zu] overflows",
-                             job->left->name, row, job->right->name, column);
+            return name_pair(job, row, column,
+                             NLDS_FAIL(NLDS_ERROR_NUMERIC, "the kernel's value overflows"));
         }
         job->out[row * columns + column] = values[lane];
         if (symmetric) {
@@ -115,7 +126,7 @@ static nlds_status compare_list(const nlds_system_list *list, const nlds_bundles
                                 nlds_measure_form form, nlds_context *context, double *out)
 {
     nlds_bundles left = {0};
-    nlds_status status = nlds_bundles_prepare(&left, right->measure, context, list);
+    nlds_status status = nlds_bundles_prepare(&left, right->measure, form, context, list);
     if (status == NLDS_OK) {
         status = compare_prepared(&left, right, form, context, out);
     }
@@ -143,7 +154,7 @@ nlds_status nlds_compare_sets(nlds_measure measure, nlds_measure_form form, nlds
     }
     NLDS_TRY(nlds_system_list_validate_match(&rows, "b", &b[0]->kernel, b[0]->dimension));
     nlds_bundles right = {0};
-    nlds_status status = nlds_bundles_prepare(&right, measure, context, &columns);
+    nlds_status status = nlds_bundles_prepare(&right, measure, form, context, &columns);
     if (status == NLDS_OK) {
         status = are_same(&rows, &columns) ? compare_prepared(&right, &right, form, context, out)
                                            : compare_list(&rows, &right, form, context, out);

@@ -3,7 +3,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/size.h"
-#include "system/product.h"
+#include "linalg/product.h"
 #include "system/profile.h"
 
 #include <math.h>
@@ -92,7 +92,7 @@ static nlds_status add_frame_overlap(const nlds_pairing *pairing, const nlds_mem
 }
 
 static nlds_status fill_overlap(const nlds_pairing *pairing, const nlds_member *left,
-                                const nlds_bundle *bundle, nlds_lane_range wanted, double *overlap)
+                                const nlds_bundle *bundle, nlds_lane_range *wanted, double *overlap)
 {
     const nlds_bundles *right = pairing->right;
     const size_t columns = bundle->order * NLDS_BUNDLE_WIDTH;
@@ -105,15 +105,20 @@ static nlds_status fill_overlap(const nlds_pairing *pairing, const nlds_member *
         return NLDS_OK;
     }
     memset(overlap, 0, left->order * columns * sizeof *overlap);
-    for (size_t lane = wanted.first; lane < wanted.end && bundle->order > 0; lane++) {
-        NLDS_TRY(add_frame_overlap(pairing, left, &right->members[bundle->indices[lane]],
-                                   overlap + lane, overlap + pairing->overlap_size));
+    for (size_t lane = wanted->first; lane < wanted->end; lane++) {
+        const nlds_status status =
+            add_frame_overlap(pairing, left, &right->members[bundle->indices[lane]], overlap + lane,
+                              overlap + pairing->overlap_size);
+        if (status != NLDS_OK) {
+            wanted->first = lane;
+            return status;
+        }
     }
     return NLDS_OK;
 }
 
 nlds_status nlds_pairing_evaluate(const nlds_pairing *pairing, const nlds_member *left,
-                                  const nlds_bundle *bundle, nlds_lane_range wanted, size_t worker,
+                                  const nlds_bundle *bundle, nlds_lane_range *wanted, size_t worker,
                                   nlds_pairs *pairs, double *values)
 {
     double *work = nlds_pairing_work(pairing, worker);

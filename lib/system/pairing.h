@@ -29,9 +29,10 @@ static inline double *nlds_pairing_work(const nlds_pairing *pairing, size_t work
     return pairing->memory + worker * pairing->worker_size + pairing->overlap_size;
 }
 
-/* Describes the pairs, and gives a raw value for each lane; only the wanted ones have meaning. */
+/* Describes the pairs, and gives a raw value for each lane; only the wanted ones have meaning.
+ * After a failure, `wanted` starts at the lane that failed. */
 nlds_status nlds_pairing_evaluate(const nlds_pairing *pairing, const nlds_member *left,
-                                  const nlds_bundle *bundle, nlds_lane_range wanted, size_t worker,
+                                  const nlds_bundle *bundle, nlds_lane_range *wanted, size_t worker,
                                   nlds_pairs *pairs, double *values);
 
 #endif

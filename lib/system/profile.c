@@ -1,12 +1,12 @@
 #include "system/profile.h"
 
 #include "core/error.h"
+#include "linalg/product.h"
 #include "linalg/rotation.h"
 #include "linalg/scale.h"
 #include "linalg/schur.h"
 #include "linalg/small.h"
 #include "system/pairs.h"
-#include "system/product.h"
 
 #include <float.h>
 #include <math.h>
@@ -185,7 +185,8 @@ static nlds_status fill_dynamics(const draft *self, nlds_measure measure)
     if (measure.type == NLDS_MEASURE_TRACE || measure.type == NLDS_MEASURE_NOISE) {
         fill_noise(self, measure);
     }
-    const double *components = system->observation != NULL ? system->observation : system->weights;
+    const double *components =
+        nlds_kernel_has_feature_map(&system->kernel) ? system->observation : system->weights;
     nlds_multiply(self->context, component_rows(system), order, order, components, self->basis,
                   self->profile + nlds_profile_components(order));
     return NLDS_OK;

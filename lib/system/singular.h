@@ -82,15 +82,49 @@ NLDS_INLINE void fill_gram(const vector_set *set, nlds_doubles *gram)
 NLDS_INLINE void apply_symmetric(const nlds_doubles *gram, size_t size, size_t count,
                                  const nlds_doubles *normal, nlds_doubles *image)
 {
-    for (size_t i = 0; i < count; i++) {
-        const nlds_doubles *row = gram + i * size;
-        const nlds_doubles weight = normal[i];
-        nlds_doubles sum = row[i] * weight;
+    if (count % 2 == 1) {
+        image[0] = gram[0] * normal[0];
+    }
+    for (size_t i = count % 2; i < count; i += 2) {
+        const nlds_doubles *upper = gram + i * size;
+        const nlds_doubles *lower = upper + size;
+        const nlds_doubles first = normal[i];
+        const nlds_doubles second = normal[i + 1];
+        nlds_doubles upper_sum = nlds_doubles_fma(upper[i], first, lower[i] * second);
+        nlds_doubles lower_sum = nlds_doubles_fma(lower[i], first, lower[i + 1] * second);
         for (size_t j = 0; j < i; j++) {
-            sum = nlds_doubles_fma(row[j], normal[j], sum);
-            image[j] = nlds_doubles_fma(row[j], weight, image[j]);
+            upper_sum = nlds_doubles_fma(upper[j], normal[j], upper_sum);
+            lower_sum = nlds_doubles_fma(lower[j], normal[j], lower_sum);
+            image[j] =
+                nlds_doubles_fma(upper[j], first, nlds_doubles_fma(lower[j], second, image[j]));
         }
-        image[i] = sum;
+        image[i] = upper_sum;
+        image[i + 1] = lower_sum;
+    }
+}
+
+/* G += a b' + b a' there. Like apply_symmetric(), it takes two rows at a time to share loads. */
+NLDS_INLINE void update_symmetric(nlds_doubles *gram, size_t size, size_t count,
+                                  const nlds_doubles *a, const nlds_doubles *b)
+{
+    if (count % 2 == 1) {
+        gram[0] = nlds_doubles_fma(2 * a[0], b[0], gram[0]);
+    }
+    for (size_t i = count % 2; i < count; i += 2) {
+        const nlds_doubles own_a[2] = {a[i], a[i + 1]};
+        const nlds_doubles own_b[2] = {b[i], b[i + 1]};
+        for (size_t j = 0; j <= i; j++) {
+            const nlds_doubles other_a = a[j];
+            const nlds_doubles other_b = b[j];
+            UNROLLED
+            for (size_t k = 0; k < 2; k++) {
+                nlds_doubles *entry = gram + (i + k) * size + j;
+                *entry = nlds_doubles_fma(own_a[k], other_b,
+                                          nlds_doubles_fma(own_b[k], other_a, *entry));
+            }
+        }
+        nlds_doubles *corner = gram + (i + 1) * (size + 1);
+        *corner = nlds_doubles_fma(2 * own_a[1], own_b[1], *corner);
     }
 }
 
@@ -113,15 +147,7 @@ NLDS_INLINE nlds_doubles reflect(nlds_doubles *gram, size_t size, size_t count, 
     for (size_t i = 0; i < count; i++) {
         image[i] = factor * nlds_doubles_fma(along, normal[i], -image[i]);
     }
-    for (size_t i = 0; i < count; i++) {
-        nlds_doubles *row = gram + i * size;
-        const nlds_doubles own_normal = normal[i];
-        const nlds_doubles own_image = image[i];
-        for (size_t j = 0; j <= i; j++) {
-            row[j] = nlds_doubles_fma(own_normal, image[j],
-                                      nlds_doubles_fma(own_image, normal[j], row[j]));
-        }
-    }
+    update_symmetric(gram, size, count, normal, image);
     return square;
 }
 

@@ -1,9 +1,9 @@
+#include "linalg/product.h"
 #include "support/generate.h"
 #include "support/guarded.h"
 #include "support/suite.h"
 #include "support/systems.h"
 #include "system/pairs.h"
-#include "system/product.h"
 #include "system/profile.h"
 
 START_TEST(every_measure_matches_the_scalar_level)

@@ -358,6 +358,8 @@ START_TEST(overflow_is_refused)
                      "a[1]");
         assert_fails(collect(measure, NULL, both, &collection), NLDS_ERROR_NUMERIC, "systems[1]");
         assert_true(collection == NULL);
+        assert_fails(compare_sets(measure, VALUES, NULL, both, both, out), NLDS_ERROR_NUMERIC,
+                     "b[1]");
     }
     systems[0]->states[0] = 1e200;
     assert_fails(compare_sets(NLDS_BINET_CAUCHY_TRACE, VALUES, NULL, first, first, out),
@@ -506,8 +508,10 @@ START_TEST(a_custom_kernel_that_fails_is_reported)
     const system_set set = {&system, 1};
     double value = 0;
     factor = NAN;
+    assert_fails(compare_sets(MAX_SINGULAR_VALUE, DISTANCES, NULL, set, set, &value),
+                 NLDS_ERROR_DATA, "b[0]");
     assert_fails(compare_sets(MAX_SINGULAR_VALUE, VALUES, NULL, set, set, &value), NLDS_ERROR_DATA,
-                 "b[0]");
+                 "a[0] with b[0]");
     nlds_system_destroy(system);
     nlds_identifier_destroy(identifier);
     nlds_kernel_destroy(kernel);

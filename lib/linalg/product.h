@@ -1,7 +1,7 @@
 /* Products of small, packed, row-major matrices, which tasks may call. Each entry is summed in the
  * order of the inner index, so its bits do not depend on where in the result it stands. */
-#ifndef NLDS_SYSTEM_PRODUCT_H
-#define NLDS_SYSTEM_PRODUCT_H
+#ifndef NLDS_LINALG_PRODUCT_H
+#define NLDS_LINALG_PRODUCT_H
 
 #include "core/dispatch.h"
 

@@ -1,4 +1,4 @@
-#include "system/product.h"
+#include "linalg/product.h"
 
 #include "core/size.h"
 #include "core/vector.h"
