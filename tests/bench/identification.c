@@ -1,0 +1,124 @@
+/* Identification at each SIMD level, on two threads, and on long series. */
+#include "support/generate.h"
+#include "timing.h"
+
+#include <nlds/identifier.h>
+
+enum {
+    ORDER = 5,
+    LONG_SERIES = 10000,
+    BATCH = 2000
+};
+
+typedef struct fitting {
+    nlds_context *context;
+    nlds_identifier *identifier;
+    size_t dimension, frame_count;
+    double *frames;
+} fitting;
+
+static fitting start_fitting(nlds_context *context, nlds_kernel_type type, size_t dimension,
+                             size_t frame_count)
+{
+    fitting self = {context, NULL, dimension, frame_count,
+                    require_memory(frame_count * dimension, sizeof(double))};
+    nlds_kernel *kernel = NULL;
+    require_ok(nlds_kernel_create(type, &kernel));
+    require_ok(nlds_identifier_create(kernel, ORDER, &self.identifier));
+    nlds_kernel_destroy(kernel);
+    fill_histogram_series(&(nlds_random){1}, self.frames, frame_count, dimension);
+    return self;
+}
+
+static void fit(void *argument)
+{
+    const fitting *self = argument;
+    nlds_system *system = NULL;
+    require_ok(nlds_identifier_fit(self->identifier, self->context, self->dimension, self->frames,
+                                   self->frame_count, &system));
+    nlds_system_destroy(system);
+}
+
+static void fit_batch(void *argument)
+{
+    const fitting *self = argument;
+    static double *series[BATCH];
+    static size_t frame_counts[BATCH];
+    static nlds_system *systems[BATCH];
+    for (size_t i = 0; i < BATCH; i++) {
+        series[i] = self->frames;
+        frame_counts[i] = self->frame_count;
+    }
+    require_ok(nlds_identifier_fit_many(self->identifier, self->context, self->dimension, series,
+                                        frame_counts, BATCH, systems, BATCH));
+    for (size_t i = 0; i < BATCH; i++) {
+        nlds_system_destroy(systems[i]);
+    }
+}
+
+static double seconds_for(void (*run)(void *), fitting self)
+{
+    const double seconds = best_seconds(run, &self);
+    nlds_identifier_destroy(self.identifier);
+    free(self.frames);
+    return seconds;
+}
+
+static double fit_seconds(nlds_context *context, nlds_kernel_type type, size_t dimension,
+                          size_t frame_count)
+{
+    return seconds_for(fit, start_fitting(context, type, dimension, frame_count));
+}
+
+static void time_levels(nlds_context *context)
+{
+    printf("60 frames, order 5, in us: geodesic with 32 bins, with 48, and chi2 with 32\n");
+    for (int level = 0; level <= (int)nlds_context_get_simd(NULL); level++) {
+        require_ok(nlds_context_set_simd(context, (nlds_simd)level));
+        printf("  %-9s %7.1f", simd_name(level),
+               1e6 * fit_seconds(context, NLDS_KERNEL_GEODESIC, 32, 60));
+        printf(" %7.1f", 1e6 * fit_seconds(context, NLDS_KERNEL_GEODESIC, 48, 60));
+        printf(" %7.1f\n", 1e6 * fit_seconds(context, NLDS_KERNEL_CHI2, 32, 60));
+    }
+}
+
+static void time_threads(nlds_context *context)
+{
+    for (size_t threads = 2; threads > 0; threads--) {
+        require_ok(nlds_context_set_threads(context, threads));
+        printf("%d geodesic series of 60 x 48 on %zu thread(s): %.1f ms\n", BATCH, threads,
+               1e3 * seconds_for(fit_batch, start_fitting(context, NLDS_KERNEL_GEODESIC, 48, 60)));
+    }
+}
+
+/* Prints the times of a quarter, half and all of the long series, and gives the power of the length
+ * by which they grow. */
+static double time_growth(nlds_context *context, nlds_kernel_type type, const char *name)
+{
+    double seconds[3];
+    printf("%s, 32 bins:", name);
+    for (size_t i = 0; i < 3; i++) {
+        const size_t frame_count = (size_t)LONG_SERIES >> (2 - i);
+        seconds[i] = fit_seconds(context, type, 32, frame_count);
+        printf(" %zu frames %.2f ms;", frame_count, 1e3 * seconds[i]);
+    }
+    const double power = log2(seconds[2] / seconds[0]) / 2;
+    printf(" grows as length^%.2f\n", power);
+    return power;
+}
+
+int main(void)
+{
+    nlds_context *context = NULL;
+    require_ok(nlds_context_create(&context));
+    time_levels(context);
+    time_threads(context);
+    const bool linear = time_growth(context, NLDS_KERNEL_GEODESIC, "geodesic") < 1.5;
+    const bool quadratic = time_growth(context, NLDS_KERNEL_CHI2, "chi2") < 2.5;
+    nlds_context_destroy(context);
+    if (!linear || !quadratic) {
+        printf("time should grow linearly for geodesic, and quadratically for chi2\n");
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
