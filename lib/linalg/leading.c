@@ -10,12 +10,17 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
+/* Iteration pays if the matrix is many blocks wide, or a few and too large for the cache. */
 enum {
-    LEAST_BLOCKS = 32 /* in a side of the matrix, for iteration to pay */
+    MANY_BLOCKS = 48,
+    FEW_BLOCKS = 6,
+    LARGE_SIDE = 1024
 };
 
 static const double RELATIVE_TOLERANCE = 1e-14;
+static const double GAP_SHARE = 0.01;
 
 typedef struct lanczos {
     nlds_context *context;
@@ -28,6 +33,7 @@ typedef struct lanczos {
     double *basis;         /* length x size */
     double *projection;    /* basis x matrix x basis': row i has its entries up to the diagonal */
     double *overlaps;      /* a panel with a row for each vector of the basis */
+    double *values;        /* of the projection */
     size_t basis_capacity, projection_capacity, overlaps_capacity;
 } lanczos;
 
@@ -36,12 +42,12 @@ static nlds_status multiply(const lanczos *self, nlds_panel_product product)
     return nlds_panel_multiply(self->context, NLDS_LEADING_STAGE, product);
 }
 
-/* The vectors whose coordinates in the basis are the columns of `weights`. */
-static nlds_panel_product combination(const lanczos *self, size_t width, const double *weights,
-                                      double *out)
+/* The vectors whose coordinates in the basis are the columns of `overlaps`. */
+static nlds_panel_product combination(const lanczos *self, double *out)
 {
     const size_t size = self->problem->size;
-    return nlds_panel_transposed_times(size, self->length, width, self->basis, size, weights, out);
+    return nlds_panel_transposed_times(size, self->length, self->width, self->basis, size,
+                                       self->overlaps, out);
 }
 
 /* Multiplies `rows` contiguous rows, `stride` apart, by a block. */
@@ -56,7 +62,7 @@ static nlds_status apply(const lanczos *self, const double *matrix, size_t rows,
 static nlds_status remove_basis(const lanczos *self, double *block)
 {
     NLDS_TRY(apply(self, self->basis, self->length, self->problem->size, block, self->overlaps));
-    nlds_panel_product removal = combination(self, self->width, self->overlaps, block);
+    nlds_panel_product removal = combination(self, block);
     removal.subtract = true;
     return multiply(self, removal);
 }
@@ -122,7 +128,7 @@ static nlds_status extend(lanczos *self)
     return NLDS_OK;
 }
 
-/* The eigenvalues of the projection, and its eigenvectors in `overlaps`. */
+/* The leading eigenvalues of the projection, and its eigenvectors in `overlaps`. */
 static nlds_status solve_projection(const lanczos *self)
 {
     const size_t length = self->length;
@@ -133,49 +139,64 @@ static nlds_status solve_projection(const lanczos *self)
             square[i * length + j] = square[j * length + i] = self->projection[triangle(i) + j];
         }
     }
-    nlds_leading_problem projected = *self->problem;
-    projected.matrix = square;
-    projected.size = projected.stride = length;
-    projected.vectors = self->overlaps;
+    const nlds_leading_problem projected = {
+        .matrix = square,
+        .size = length,
+        .stride = length,
+        .count = self->problem->count + 1,
+        .values = self->values,
+        .vectors = self->overlaps,
+    };
     const nlds_status status = nlds_leading_eigen_directly(self->context, &projected);
     nlds_free(square);
     return status;
 }
 
-/* A vector's residual is the image times its coordinates in the newest block. */
+/* A vector's residual is the image times its coordinates in the newest block. The one past the
+ * count often lies in a crowd of noise, and need only prove to be no tie. */
 static nlds_status check_residuals(const lanczos *self, bool *converged)
+{
+    const size_t size = self->problem->size;
+    const size_t count = self->problem->count;
+    const size_t width = self->width;
+    const double *newest = self->overlaps + (self->length - width) * width;
+    double *residuals = self->block;
+    NLDS_TRY(multiply(self,
+                      nlds_panel_times(size, width, width, self->image, width, newest, residuals)));
+    const double tolerance = fmax(self->problem->tolerance, RELATIVE_TOLERANCE * self->norm);
+    const double gap = self->values[count - 1] - self->values[count];
+    *converged = length_of(residuals + count, size, width) <= fmax(tolerance, GAP_SHARE * gap);
+    for (size_t j = 0; j < count; j++) {
+        *converged &= length_of(residuals + j, size, width) <= tolerance;
+    }
+    return NLDS_OK;
+}
+
+static nlds_status hand_over(const lanczos *self)
 {
     const nlds_leading_problem *problem = self->problem;
     const size_t width = nlds_panel_width(problem->count);
-    const double *newest = self->overlaps + (self->length - self->width) * width;
-    NLDS_TRY(multiply(self, nlds_panel_times(problem->size, self->width, width, self->image,
-                                             self->width, newest, problem->vectors)));
-    const double tolerance = fmax(problem->tolerance, RELATIVE_TOLERANCE * self->norm);
-    *converged = true;
-    for (size_t j = 0; j < problem->count; j++) {
-        *converged &= length_of(problem->vectors + j, problem->size, width) <= tolerance;
+    NLDS_TRY(multiply(self, combination(self, self->block)));
+    for (size_t i = 0; i < problem->size; i++) {
+        memcpy(problem->vectors + i * width, self->block + i * self->width, width * sizeof(double));
     }
+    memcpy(problem->values, self->values, (problem->count + 1) * sizeof(double));
     return NLDS_OK;
 }
 
 static nlds_status iterate(lanczos *self, bool *converged)
 {
-    const nlds_leading_problem *problem = self->problem;
-    while (!*converged && self->length + self->width <= problem->size / 2) {
+    const size_t last_start = self->problem->size / 2 - self->width;
+    while (!*converged && self->length <= last_start) {
         /* Checks grow rarer as they grow dearer. */
-        const size_t goal =
-            nlds_min(self->length + self->length / 4, problem->size / 2 - self->width);
+        const size_t goal = nlds_min(self->length + self->length / 4, last_start);
         do {
             NLDS_TRY(extend(self));
         } while (self->length < goal);
         NLDS_TRY(solve_projection(self));
         NLDS_TRY(check_residuals(self, converged));
     }
-    if (*converged) {
-        const size_t width = nlds_panel_width(problem->count);
-        NLDS_TRY(multiply(self, combination(self, width, self->overlaps, problem->vectors)));
-    }
-    return NLDS_OK;
+    return *converged ? hand_over(self) : NLDS_OK;
 }
 
 static nlds_status try_lanczos(nlds_context *context, const nlds_leading_problem *problem,
@@ -185,8 +206,10 @@ static nlds_status try_lanczos(nlds_context *context, const nlds_leading_problem
     lanczos self = {.context = context, .problem = problem, .width = width};
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.block, problem->size * width));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self.image, problem->size * width));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.values, width + 1));
     status = iterate(&self, converged);
 clean_up:
+    nlds_free(self.values);
     nlds_free(self.overlaps);
     nlds_free(self.projection);
     nlds_free(self.basis);
@@ -199,7 +222,7 @@ nlds_status nlds_leading_eigen(nlds_context *context, const nlds_leading_problem
 {
     const size_t width = nlds_panel_width(problem->count + 1);
     bool converged = false;
-    if (problem->size >= LEAST_BLOCKS * width) {
+    if (problem->size >= (problem->size < LARGE_SIDE ? MANY_BLOCKS : FEW_BLOCKS) * width) {
         NLDS_TRY(try_lanczos(context, problem, width, &converged));
     }
     return converged ? NLDS_OK : nlds_leading_eigen_directly(context, problem);

@@ -8,10 +8,17 @@
 
 enum {
     ROWS_AT_ONCE = 4,
-    /* Three divisions overlap in the time of one, and cut an interval to a quarter. */
+    /* Three recurrences overlap in the time of one, and cut an interval to a quarter. */
     PROBES = 3,
-    BISECTION_STEPS = 27
+    BISECTION_STEPS = 27,
+    ROWS_BETWEEN_SCALINGS = 8
 };
+
+typedef uint64_t lane_bits NLDS_VECTOR_OF(LANES * 8);
+
+/* Added to a squared coupling, it moves no eigenvalue beyond rounding, and bounds how far a pair of
+ * minors can shrink in one row, so that none underflows between scalings. */
+static const double LEAST_LINK = 1e-34;
 
 static const double NEGLIGIBLE_SQUARE = 1e-80;
 
@@ -123,21 +130,42 @@ static void reduce_row(nlds_tridiagonal *form, size_t row)
     }
 }
 
-/* How many eigenvalues lie below each probe: the negative pivots of the shifted matrix. A pivot
- * of 0 makes the next one infinite, which counts rightly. */
+/* The power of two that brings a positive normal number near 1. */
+NLDS_INLINE nlds_doubles unit_scale(nlds_doubles magnitude)
+{
+    const int64_t exponent_one = INT64_C(1) << 52;
+    return (nlds_doubles)(0x7fe * exponent_one - ((nlds_longs)magnitude & 0x7ff * exponent_one));
+}
+
+/* How many eigenvalues lie below each probe: the changes of sign along the leading minors of the
+ * shifted matrix. Unlike pivots, minors need no division, only a rescaling now and then. */
 NLDS_INLINE void count_below(const nlds_tridiagonal *form, const nlds_doubles *probes,
                              nlds_longs *counts)
 {
-    nlds_doubles pivots[PROBES];
+    nlds_doubles minors[PROBES];
+    nlds_doubles earlier[PROBES];
     for (size_t p = 0; p < PROBES; p++) {
-        pivots[p] = nlds_doubles_splat(1);
+        minors[p] = nlds_doubles_splat(1);
+        earlier[p] = nlds_doubles_splat(0);
         counts[p] = (nlds_longs){0};
     }
-    for (size_t i = 0; i < form->size; i++) {
-        const double square = form->coupling[i] * form->coupling[i] + NEGLIGIBLE_SQUARE;
+    for (size_t first = 0; first < form->size; first += ROWS_BETWEEN_SCALINGS) {
+        for (size_t i = first; i < nlds_min(first + ROWS_BETWEEN_SCALINGS, form->size); i++) {
+            const double link = -LEAST_LINK - form->coupling[i] * form->coupling[i];
+            for (size_t p = 0; p < PROBES; p++) {
+                const nlds_doubles minor =
+                    nlds_doubles_fma(form->diagonal[i] - probes[p], minors[p], link * earlier[p]);
+                counts[p] +=
+                    (nlds_longs)((lane_bits)((nlds_longs)minor ^ (nlds_longs)minors[p]) >> 63);
+                earlier[p] = minors[p];
+                minors[p] = minor;
+            }
+        }
         for (size_t p = 0; p < PROBES; p++) {
-            pivots[p] = (form->diagonal[i] - probes[p]) - square / pivots[p];
-            counts[p] -= (nlds_longs)(pivots[p] < 0);
+            const nlds_doubles scale =
+                unit_scale(nlds_doubles_abs(minors[p]) + nlds_doubles_abs(earlier[p]));
+            minors[p] *= scale;
+            earlier[p] *= scale;
         }
     }
 }

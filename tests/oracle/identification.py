@@ -106,12 +106,12 @@ class Identification(unittest.TestCase):
 
     def test_long_and_wide_series(self):
         random = np.random.default_rng(3)
-        for shape in (420, 300), (300, 421):
+        for shape in (420, 390), (390, 421):
             self.check("LINEAR", oscillation(random, *shape, 0.1), 5)
             self.check("LINEAR", random.normal(size=shape), 5)
 
     def test_ties(self):
-        for count in 24, 288:
+        for count in 24, 396:
             angles = 2 * np.pi * np.arange(count) / 12
             circle = np.exp(np.cos(angles[:, None] - 2 * np.pi * np.arange(12) / 12))
             turns = np.eye(12)[np.arange(count) % 12]

@@ -13,6 +13,7 @@ typedef enum spectrum_kind {
     LOW_RANK,
     IN_THREES,
     ALL_EQUAL,
+    ALL_EQUAL_BUT_ONE,
     NEARLY_EQUAL,
     MOSTLY_NEGATIVE,
     CROWDED_AT_THE_TOP,
@@ -20,7 +21,7 @@ typedef enum spectrum_kind {
 } spectrum_kind;
 
 /* Falls, or stays, as the index rises. */
-static double planted_value(spectrum_kind kind, size_t index, double gap)
+static double planted_value(spectrum_kind kind, size_t index, size_t size, double gap)
 {
     const double place = (double)index;
     switch (kind) {
@@ -34,6 +35,8 @@ static double planted_value(spectrum_kind kind, size_t index, double gap)
         return pow(0.5, floor(place / 3));
     case ALL_EQUAL:
         return 1;
+    case ALL_EQUAL_BUT_ONE:
+        return index + 1 < size;
     case NEARLY_EQUAL:
         return index < 12 ? 1 - gap * place : 1 / place;
     case MOSTLY_NEGATIVE:
@@ -88,8 +91,13 @@ static void check_matrix(nlds_context *context, const double *matrix, size_t siz
 {
     const size_t value_bytes = (count + 1) * sizeof(double);
     const size_t vector_bytes = size * nlds_panel_width(count) * sizeof(double);
-    const nlds_leading_problem problem = {
-        matrix, size, size, count, 0, guarded_allocate(value_bytes), guarded_allocate(vector_bytes)};
+    const nlds_leading_problem problem = {matrix,
+                                          size,
+                                          size,
+                                          count,
+                                          0,
+                                          guarded_allocate(value_bytes),
+                                          guarded_allocate(vector_bytes)};
     assert_ok(nlds_leading_eigen(context, &problem));
     assert_all_close(problem.values, expected, count, 1e-13);
     if (count == size || expected[count - 1] - expected[count] < 1e-5) {
@@ -109,7 +117,7 @@ static void check_planted(nlds_context *context, nlds_random *random, spectrum_k
     double *expected = scratch(size, sizeof *expected);
     const double gap = pow(10, -12 - 4 * nlds_random_uniform(random));
     for (size_t i = 0; i < size; i++) {
-        matrix[i * size + i] = expected[i] = planted_value(kind, i, gap);
+        matrix[i * size + i] = expected[i] = planted_value(kind, i, size, gap);
     }
     for (size_t i = 0; i < reflections; i++) {
         reflect(random, matrix, size, i == 0 ? size / 2 : 0);
@@ -137,9 +145,11 @@ START_TEST(large_matrices)
     nlds_context *context = make_context(1, _i);
     nlds_random random = {2};
     for (spectrum_kind kind = 0; kind < SPECTRUM_KINDS; kind++) {
-        check_planted(context, &random, kind, 257 + kind, 1 + (kind + (size_t)_i) % 7, 3);
+        check_planted(context, &random, kind, 385 + kind, 1 + (kind + (size_t)_i) % 7, 3);
     }
-    check_planted(context, &random, IN_THREES, 513, 8, 2);
+    /* Seven mixtures of a first block of eight are exact eigenvectors; the eighth is not yet. */
+    check_planted(context, &random, ALL_EQUAL_BUT_ONE, 384, 7, 2);
+    check_planted(context, &random, IN_THREES, 769, 8, 2);
     nlds_context_destroy(context);
 }
 END_TEST

@@ -23,9 +23,9 @@ static void check_product(nlds_context *context, size_t rows, size_t inner, size
     for (size_t i = 0; subtract && i < rows * width; i++) {
         expected[i] = out[i] - expected[i];
     }
-    nlds_panel_product product = transposed
-                                     ? nlds_panel_transposed_times(rows, inner, width, a, rows, b, out)
-                                     : nlds_panel_times(rows, inner, width, a, inner, b, out);
+    nlds_panel_product product =
+        transposed ? nlds_panel_transposed_times(rows, inner, width, a, rows, b, out)
+                   : nlds_panel_times(rows, inner, width, a, inner, b, out);
     product.subtract = subtract;
     assert_ok(nlds_panel_multiply(context, "multiplying", product));
     assert_all_close(out, expected, rows * width, 1e-11);

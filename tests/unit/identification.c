@@ -70,7 +70,8 @@ END_TEST
 
 START_TEST(a_short_series_matches_the_sums_by_hand)
 {
-    /* The states are 2, 1, -1, -2, so A = (2 - 1 + 2) / (4 + 1 + 1), with residuals 0, -1.5, -1.5. */
+    /* The states are 2, 1, -1, -2, so A = (2 - 1 + 2) / (4 + 1 + 1), with residuals 0, -1.5, -1.5.
+     */
     const double frames[] = {12, 11, 9, 8};
     nlds_system *system = fit_system(NULL, NLDS_KERNEL_LINEAR, 3, 1, frames, 4);
     double values[4];
@@ -90,15 +91,16 @@ END_TEST
 
 START_TEST(two_alternating_histograms_have_order_one)
 {
-    double frames[300][3];
+    double frames[400][3];
     for (size_t t = 0; t < COUNT_OF(frames); t++) {
         memcpy(frames[t], t % 2 ? (double[]){0.7, 0.2, 0.1} : (double[]){0, 0.5, 0.5}, 24);
     }
-    for (size_t count = 20; count <= 300; count += 280) {
+    for (size_t count = 20; count <= 400; count += 380) {
         nlds_system *system = fit_system(NULL, (nlds_kernel_type)_i, 3, 3, frames[0], count);
         assert_true(system->order == 1 && system->was_scaled && system->output_noise == 0);
         assert_close(system->transition[0], -0.9999, 1e-14);
-        assert_close(system->state_noise[0] / system->eigenvalues[0] * (double)count * 1e8, 1, 1e-9);
+        assert_close(system->state_noise[0] / system->eigenvalues[0] * (double)count * 1e8, 1,
+                     1e-9);
         nlds_system_destroy(system);
     }
 }
@@ -106,13 +108,13 @@ END_TEST
 
 START_TEST(constant_and_very_short_series_have_order_zero)
 {
-    double frames[300][3];
+    double frames[400][3];
     for (size_t t = 0; t < COUNT_OF(frames); t++) {
         /* Histograms of different totals differ by rounding once they are scaled. */
-        const double total = _i <= NLDS_KERNEL_HIST ? 1 + 0.37 * (double)t : 1e300;
+        const double total = _i <= NLDS_KERNEL_HIST ? 1 + 0.37 * (double)t : 1e400;
         memcpy(frames[t], (double[]){0.1 * total, 0.7 * total, 0.3 * total}, 24);
     }
-    for (size_t count = 1; count <= 300; count += 23) {
+    for (size_t count = 1; count <= 400; count += 23) {
         nlds_system *system = fit_system(NULL, (nlds_kernel_type)_i, 3, 3, frames[0], count);
         assert_true(system->order == 0 && system->output_noise == 0 && !system->was_scaled);
         assert_ok(nlds_system_get_states(system, NULL, 0));
@@ -179,7 +181,7 @@ END_TEST
 
 START_TEST(frames_that_are_all_unlike_tie_every_eigenvalue)
 {
-    double frames[300];
+    double frames[400];
     for (size_t t = 0; t < COUNT_OF(frames); t++) {
         frames[t] = 100 * (double)t;
     }
@@ -189,7 +191,7 @@ START_TEST(frames_that_are_all_unlike_tie_every_eigenvalue)
     nlds_system_destroy(system);
 
     nlds_identifier *identifier = make_identifier(NLDS_KERNEL_RBF, 3);
-    assert_fails(nlds_identifier_fit(identifier, NULL, 1, frames, 300, &system), NLDS_ERROR_LIMIT,
+    assert_fails(nlds_identifier_fit(identifier, NULL, 1, frames, 400, &system), NLDS_ERROR_LIMIT,
                  "eigenvalues are tied");
     assert_true(system == NULL);
     nlds_identifier_destroy(identifier);
@@ -304,7 +306,7 @@ static nlds_system *fit_weighted(double *weights, const double *frames, size_t c
 
 START_TEST(a_custom_dot_product_gives_the_linear_system)
 {
-    const size_t count = _i ? 300 : 30;
+    const size_t count = _i ? 400 : 30;
     double *frames = scratch(count * 4, sizeof *frames);
     fill_uniform(&(nlds_random){5}, frames, count * 4);
     nlds_system *linear = fit_system(NULL, NLDS_KERNEL_LINEAR, 3, 4, frames, count);
@@ -329,7 +331,7 @@ END_TEST
 
 START_TEST(every_simd_level_agrees_with_the_scalar_one)
 {
-    const size_t shapes[][2] = {{60, 48}, {21, 35}, {43, 7}, {270, 9}};
+    const size_t shapes[][2] = {{60, 48}, {21, 35}, {43, 7}, {390, 9}};
     nlds_context *context = make_context(1, NLDS_SIMD_SCALAR);
     for (size_t k = 0; k < COUNT_OF(shapes); k++) {
         const size_t count = shapes[k][0];

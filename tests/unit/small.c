@@ -38,7 +38,8 @@ START_TEST(eigenvalues_agree_with_lapack_at_any_scale)
         for (size_t i = 0; i < size; i++) {
             assert_close(values[i] / scale, expected[size - 1 - i], 1e-13);
             for (size_t j = 0; j < size; j++) {
-                assert_close(images[i * size + j], values[i] / scale * vectors[i * size + j], 1e-13);
+                assert_close(images[i * size + j], values[i] / scale * vectors[i * size + j],
+                             1e-13);
                 assert_close(copy[i * size + j], i == j, 1e-14);
             }
         }

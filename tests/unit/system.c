@@ -60,8 +60,9 @@ static void assert_refused(nlds_system *system, double *field, double value, con
     const double kept = *field;
     nlds_system *loaded = system;
     *field = value;
-    assert_fails(nlds_system_load(saved_system(system), nlds_system_get_saved_size(system), &loaded),
-                 NLDS_ERROR_FORMAT, words);
+    assert_fails(
+        nlds_system_load(saved_system(system), nlds_system_get_saved_size(system), &loaded),
+        NLDS_ERROR_FORMAT, words);
     assert_true(loaded == NULL);
     *field = kept;
 }
@@ -175,7 +176,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, copies_and_loaded_systems_equal_the_original, 0, NLDS_KERNEL_RBF + 1);
+    tcase_add_loop_test(tests, copies_and_loaded_systems_equal_the_original, 0,
+                        NLDS_KERNEL_RBF + 1);
     tcase_add_test(tests, impossible_contents_are_refused);
     tcase_add_loop_test(tests, altered_or_cut_payloads_fail_or_give_a_usable_system, 0, 2);
     tcase_add_test(tests, the_envelope_is_checked);
