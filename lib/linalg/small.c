@@ -137,7 +137,7 @@ static void factorise(size_t size, size_t stride, double *matrix)
     }
 }
 
-void nlds_small_solve(size_t size, size_t stride, double *matrix, double *right)
+void nlds_solve_definite(size_t size, size_t stride, double *matrix, double *right)
 {
     factorise(size, stride, matrix);
     for (size_t i = 0; i < size; i++) {

@@ -25,6 +25,6 @@ void nlds_small_inverse_root(size_t size, const double *matrix, double *out, dou
 /* Replaces `right` by the X with `matrix` X = `right`, for a positive definite matrix, of which the
  * lower triangle is read and overwritten. Both are size x size, with rows `stride` apart. An
  * unknown that depends on earlier ones to rounding is set to 0. */
-void nlds_small_solve(size_t size, size_t stride, double *matrix, double *right);
+void nlds_solve_definite(size_t size, size_t stride, double *matrix, double *right);
 
 #endif

@@ -43,7 +43,7 @@ static nlds_status fit_transition(const regression *self, nlds_system *system)
 {
     NLDS_TRY(cross(self, self->earlier, self->earlier, self->square));
     NLDS_TRY(cross(self, self->earlier, self->later, self->map));
-    nlds_small_solve(self->order, self->width, self->square, self->map);
+    nlds_solve_definite(self->order, self->width, self->square, self->map);
     for (size_t i = 0; i < self->order; i++) {
         for (size_t j = 0; j < self->order; j++) {
             system->transition[i * self->order + j] =

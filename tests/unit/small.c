@@ -86,12 +86,12 @@ START_TEST(solving_undoes_a_product)
         fill_semidefinite(&random, size, 2 * size, matrix);
         fill_normal(&random, unknowns, size * size);
         nlds_dense_multiply(false, false, size, size, size, matrix, unknowns, right);
-        nlds_small_solve(size, size, matrix, right);
+        nlds_solve_definite(size, size, matrix, right);
         assert_all_close(right, unknowns, size * size, 1e-12);
     }
     double singular[] = {4, 4, 4, 4};
     double right[] = {8, 4, 8, 4};
-    nlds_small_solve(2, 2, singular, right);
+    nlds_solve_definite(2, 2, singular, right);
     assert_all_close(right, ((const double[]){2, 1, 0, 0}), 4, 0);
 }
 END_TEST
