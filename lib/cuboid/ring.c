@@ -44,6 +44,14 @@ const float *nlds_ring_find(const nlds_ring *ring, size_t time)
     return ring->filled[time % ring->length] ? nlds_ring_plane(ring, time) : NULL;
 }
 
+void nlds_ring_list(const nlds_ring *ring, size_t time, size_t radius, size_t frame_count,
+                    const float **planes)
+{
+    for (size_t k = 0; k <= 2 * radius; k++) {
+        planes[k] = nlds_ring_plane(ring, nlds_clamped(time + k, -(ptrdiff_t)radius, frame_count));
+    }
+}
+
 /* The two rows may be the same. */
 static void scroll_row(const float *source, size_t width, ptrdiff_t dx, float *target)
 {

@@ -49,6 +49,10 @@ void nlds_ring_skip(nlds_ring *ring, size_t time);
 /* A frame's plane, or NULL if it was skipped. */
 const float *nlds_ring_find(const nlds_ring *ring, size_t time);
 
+/* Lists the planes from time - radius to time + radius, in a clip whose ends repeat. */
+void nlds_ring_list(const nlds_ring *ring, size_t time, size_t radius, size_t frame_count,
+                    const float **planes);
+
 void nlds_ring_scroll(nlds_ring *ring, ptrdiff_t dx, ptrdiff_t dy);
 
 static inline void nlds_row_repeat_ends(float *row, size_t width)

@@ -155,21 +155,12 @@ size_t nlds_cuboid_stream_get_most_maxima(const nlds_cuboid_stream *stream)
     return nlds_maxima_most(&stream->shape);
 }
 
-/* Lists a ring's planes from time - radius to time + radius. The clip's ends repeat. */
-static void list_planes(const nlds_cuboid_stream *stream, size_t ring, size_t time, size_t radius,
-                        const float **planes)
-{
-    for (size_t k = 0; k <= 2 * radius; k++) {
-        const size_t frame = nlds_clamped(time + k, -(ptrdiff_t)radius, stream->pushed);
-        planes[k] = nlds_ring_plane(&stream->rings[ring], frame);
-    }
-}
-
 static void respond_until(nlds_cuboid_stream *stream, const nlds_context *context, size_t end)
 {
     for (; stream->responded < end; stream->responded++) {
         const float *smoothed[2 * NLDS_MAX_TEMPORAL_RADIUS + 1];
-        list_planes(stream, SMOOTHED, stream->responded, stream->filters.temporal_radius, smoothed);
+        nlds_ring_list(&stream->rings[SMOOTHED], stream->responded, stream->filters.temporal_radius,
+                       stream->pushed, smoothed);
         nlds_response_loops_for(context)->respond(
             &stream->filters, &stream->shape, smoothed,
             nlds_ring_claim(&stream->rings[RESPONSE], stream->responded));
@@ -182,7 +173,7 @@ static void complete_frame(nlds_cuboid_stream *stream, const nlds_context *conte
     if (detects(stream)) {
         const float *responses[NLDS_PEAK_FRAMES];
         respond_until(stream, context, nlds_min(time + NLDS_PEAK_REACH + 1, stream->pushed));
-        list_planes(stream, RESPONSE, time, NLDS_PEAK_REACH, responses);
+        nlds_ring_list(&stream->rings[RESPONSE], time, NLDS_PEAK_REACH, stream->pushed, responses);
         nlds_maxima_find(&stream->maxima, context, responses,
                          nlds_ring_find(&stream->rings[MASK], time));
     }

@@ -5,8 +5,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/size.h"
-#include "linalg/dense.h"
-#include "linalg/jacobi.h"
+#include "linalg/panel.h"
 
 #include <float.h>
 #include <math.h>
@@ -15,6 +14,8 @@
 enum {
     BLOCK_SAMPLES = 256
 };
+
+static const char STAGE[] = "summing a covariance";
 
 typedef struct table {
     const struct nlds_samples_loops *loops;
@@ -39,23 +40,23 @@ static void find_mean(const table *self)
     }
 }
 
-static void add_block(const table *self, size_t first, double *sums)
+static nlds_status add_block(const table *self, nlds_context *context, size_t first, double *sums)
 {
+    NLDS_TRY(nlds_parallel_report(context, STAGE, first, self->count));
     const size_t dimension = self->dimension;
     const size_t count = nlds_min(BLOCK_SAMPLES, self->count - first);
     self->loops->centre(dimension, self->samples + first * dimension, count, self->samples,
                         self->mean, self->stride, self->centred);
-    if (nlds_jacobi_uses_lapack(dimension)) {
-        nlds_dense_multiply(true, false, self->stride, self->stride, count, self->centred,
-                            self->centred, self->products);
-    } else {
-        self->loops->multiply(self->stride, self->centred, count, self->products);
-    }
+    NLDS_TRY(nlds_panel_multiply(context, STAGE,
+                                 nlds_panel_transposed_times(dimension, count, self->stride,
+                                                             self->centred, self->stride,
+                                                             self->centred, self->products)));
     for (size_t i = 0; i < dimension; i++) {
         for (size_t j = i; j < dimension; j++) {
             sums[i * dimension + j] += self->products[i * self->stride + j];
         }
     }
+    return NLDS_OK;
 }
 
 static bool is_constant(const table *self, size_t column)
@@ -89,7 +90,7 @@ static nlds_status finish_covariance(const table *self, double *covariance)
 nlds_status nlds_sample_covariance(nlds_context *context, size_t dimension, const double *samples,
                                    size_t count, double *covariance)
 {
-    const size_t stride = nlds_round_up(dimension, NLDS_MAX_DOUBLE_LANES);
+    const size_t stride = nlds_panel_width(dimension);
     table self = {
         nlds_samples_loops_for(context), dimension, count, samples, stride, NULL, NULL, NULL};
     nlds_status status = NLDS_OK;
@@ -100,8 +101,7 @@ nlds_status nlds_sample_covariance(nlds_context *context, size_t dimension, cons
     find_mean(&self);
     memset(covariance, 0, dimension * dimension * sizeof *covariance);
     for (size_t first = 0; first < count; first += BLOCK_SAMPLES) {
-        NLDS_TRY_OR_CLEAN_UP(nlds_parallel_report(context, "summing a covariance", first, count));
-        add_block(&self, first, covariance);
+        NLDS_TRY_OR_CLEAN_UP(add_block(&self, context, first, covariance));
     }
     status = finish_covariance(&self, covariance);
 clean_up:

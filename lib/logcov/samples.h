@@ -12,10 +12,6 @@ struct nlds_samples_loops {
     /* Writes (sample - origin) - mean to rows of `stride` numbers, a multiple of the lanes. */
     void (*centre)(size_t dimension, const double *samples, size_t count, const double *origin,
                    const double *mean, size_t stride, double *centred);
-
-    /* Writes at least the upper triangle of centred' centred, stride x stride. The stride is a
-     * multiple of NLDS_MAX_DOUBLE_LANES. */
-    void (*multiply)(size_t stride, const double *centred, size_t count, double *products);
 };
 NLDS_DECLARE_LOOPS(nlds_samples_loops);
 

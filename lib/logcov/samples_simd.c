@@ -2,10 +2,6 @@
 
 #include "core/vector.h"
 
-enum {
-    TILE_ROWS = NLDS_MAX_DOUBLE_LANES
-};
-
 static void add_differences(size_t dimension, const double *samples, size_t count,
                             const double *origin, double *sums)
 {
@@ -33,28 +29,4 @@ static void centre(size_t dimension, const double *samples, size_t count, const 
     }
 }
 
-NLDS_INLINE void multiply_tile(size_t stride, const double *centred, size_t count, size_t row,
-                               size_t column, double *products)
-{
-    nlds_doubles sums[TILE_ROWS] = {0};
-    for (const double *sample = centred; sample < centred + count * stride; sample += stride) {
-        const nlds_doubles columns = nlds_doubles_load(sample + column);
-        for (size_t k = 0; k < TILE_ROWS; k++) {
-            sums[k] = nlds_doubles_fma(nlds_doubles_splat(sample[row + k]), columns, sums[k]);
-        }
-    }
-    for (size_t k = 0; k < TILE_ROWS; k++) {
-        nlds_doubles_store(products + (row + k) * stride + column, sums[k]);
-    }
-}
-
-static void multiply(size_t stride, const double *centred, size_t count, double *products)
-{
-    for (size_t row = 0; row < stride; row += TILE_ROWS) {
-        for (size_t column = row; column < stride; column += NLDS_DOUBLE_LANES) {
-            multiply_tile(stride, centred, count, row, column, products);
-        }
-    }
-}
-
-NLDS_DEFINE_LOOPS(nlds_samples_loops) = {add_differences, centre, multiply};
+NLDS_DEFINE_LOOPS(nlds_samples_loops) = {add_differences, centre};
