@@ -64,9 +64,10 @@ step_lint() {
 step_tidy() {
     need_packages "${library_packages[@]}" check "${optional_test_packages[@]}" clang-tidy
     configure "$work/tidy" -Dtests=enabled -Dvideo=enabled -Dmpi=enabled -Dlibsvm=enabled
-    # The slowest first, so that no core is left waiting at the end.
-    { sources '*.cpp' && sources '*.c'; } | xargs -P "$(nproc)" -n 1 clang-tidy --quiet \
-        -p "$work/tidy" 2>&1 | sed '/^[0-9]* warnings* generated\.$/d'
+    # The analyzer's own budget of paths for a function is more than CI has time for.
+    local budget=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=30000})
+    sources '*.c' '*.cpp' | xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p "$work/tidy" \
+        "${budget[@]}" 2>&1 | sed '/^[0-9]* warnings* generated\.$/d'
 }
 
 step_headers() {
@@ -98,9 +99,10 @@ step_reference() {
     say "The API reference is $work/reference/files.html"
 }
 
+# At -O1 and above, the instrumented vector loops take five times as long to compile.
 step_sanitizers() {
     UBSAN_OPTIONS=print_stacktrace=1 test_build sanitizers -Db_sanitize=address,undefined \
-        -Doptimization=1 -Dc_args='-g1 -fsanitize=float-cast-overflow -fno-sanitize-recover=all'
+        -Doptimization=g -Dc_args='-g1 -fsanitize=float-cast-overflow -fno-sanitize-recover=all'
 }
 
 # OpenBLAS is not instrumented, so the hand-over to its own threads would look like a race.

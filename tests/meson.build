@@ -22,6 +22,15 @@ foreach file : test_sources
   test(fs.stem(file), program, suite: suite, timeout: 300)
 endforeach
 
+# install/embed.sh builds this as a user would. Here it meets the project's warnings.
+executable(
+  'install_classify',
+  'install/classify.c',
+  include_directories: '../examples',
+  dependencies: test_dep,
+  build_by_default: false,
+)
+
 benchmark_sources = run_command('sh', '-c', 'ls bench/*.c', check: false).stdout().split()
 
 foreach file : benchmark_sources
