@@ -5,12 +5,6 @@
 #include "hoof/hoof.h"
 
 #define LANES NLDS_FLOAT_LANES
-#ifndef LAG
-#define LAG 2
-#endif
-#ifndef PAY
-#define PAY 1
-#endif
 
 typedef enum mask_kind {
     MASK_NONE,
@@ -173,28 +167,32 @@ NLDS_INLINE size_t keep_row(packed_row row, float too_short, float *u, float *v)
     return count;
 }
 
-/* The bins of vectors whose u is not negative. Nothing is fused, so every level finds the same. */
-NLDS_INLINE nlds_ints find_bins(nlds_floats u, nlds_floats v, float bins)
+/* The tangent of the angle from the diagonal: -1 if horizontal, 1 if vertical, NaN if zero. */
+NLDS_INLINE nlds_floats diagonal_tangent(const float *u, const float *v)
 {
-    /* atan(r) / (pi / 4) = r + r (1 - r^2) Q(r^2): exact at 0 and 1, within 3e-7 rad between. */
+    const nlds_floats run = nlds_floats_load(u);
+    const nlds_floats rise = nlds_floats_abs(nlds_floats_load(v));
+    return (rise - run) / (rise + run);
+}
+
+/* Nothing here is fused, so every level finds the same bins. */
+NLDS_INLINE nlds_ints find_bins(nlds_floats tangent, nlds_floats v, float bins)
+{
+    /* atan(t) / (pi / 4) = t + t (1 - t^2) Q(t^2): exact at 0 and 1, within 3e-7 rad between. */
     static const float q[] = {-0.00848300796F, 0.0337369901F, -0.0670002632F,
                               0.10114572F,     -0.150965916F, 0.273234301F};
-    const nlds_floats rise = nlds_floats_abs(v);
-    const nlds_floats ratio = nlds_floats_min(u, rise) / nlds_floats_max(u, rise);
-    const nlds_floats square = ratio * ratio;
+    const nlds_floats square = tangent * tangent;
     const nlds_floats fourth = square * square;
     const nlds_floats sum = ((q[0] * square + q[1]) * fourth + (q[2] * square + q[3])) * fourth +
                             (q[4] * square + q[5]);
-    const nlds_floats folded = ratio + ratio * (1 - square) * sum;
+    const nlds_floats eighths = tangent + tangent * (1 - square) * sum;
 
-    /* In eighths of a turn, the axes and diagonals are whole numbers. */
-    const nlds_floats unsigned_eighths = nlds_floats_select(rise > u, 2 - folded, folded);
-    const nlds_floats eighths =
-        (nlds_floats)((nlds_ints)unsigned_eighths | ((nlds_ints)v & INT32_MIN));
-    /* The min also puts the NaN of a zero vector in the last bin. */
-    const nlds_floats place =
-        nlds_floats_min((eighths + 2) * (bins / 4), nlds_floats_splat(bins - 1));
-    return __builtin_convertvector(place, nlds_ints);
+    /* The bins in an eighth of a turn, with the sign of v. */
+    const nlds_floats step =
+        (nlds_floats)((nlds_ints)nlds_floats_splat(bins / 4) | ((nlds_ints)v & INT32_MIN));
+    const nlds_floats place = (bins / 2 + step) + step * eighths;
+    /* This also puts NaN in the last bin. */
+    return __builtin_convertvector(nlds_floats_min(place, nlds_floats_splat(bins - 1)), nlds_ints);
 }
 
 /* In doubles, the square of no float underflows. */
@@ -218,16 +216,20 @@ NLDS_INLINE void add_lengths(const int32_t *places, const double *lengths, doubl
     }
 }
 
+/* Dividing ahead and adding behind gives the processor work to do while each step waits. */
 NLDS_INLINE void bin_vectors(const nlds_hoof_frame *frame, nlds_hoof_scratch scratch, size_t count,
                              nlds_ints partial_starts)
 {
-    const size_t lag = LAG * LANES;
+    const size_t lag = 3 * LANES;
     const float bins = (float)frame->bins;
     const double least_square = frame->least_square;
+    nlds_floats next_tangent = diagonal_tangent(scratch.u, scratch.v);
     size_t added = 0;
     for (size_t x = 0; x < count; x += LANES) {
-        const nlds_ints places = partial_starts + find_bins(nlds_floats_load(scratch.u + x),
-                                                            nlds_floats_load(scratch.v + x), bins);
+        const nlds_floats tangent = next_tangent;
+        next_tangent = diagonal_tangent(scratch.u + x + LANES, scratch.v + x + LANES);
+        const nlds_ints places =
+            partial_starts + find_bins(tangent, nlds_floats_load(scratch.v + x), bins);
         memcpy(scratch.places + x, &places, sizeof places);
         measure_lengths(scratch.u + x, scratch.v + x, least_square, scratch.lengths + x);
         if (x >= lag) {
@@ -264,7 +266,7 @@ static double sum_rows(const nlds_hoof_frame *frame, size_t top, size_t bottom,
      * but collecting many histograms pays only after many pixels. */
     const size_t pixels = (bottom - top) * frame->flow->width;
     size_t partial_count = LANES;
-    while (partial_count > 1 && partial_count * frame->padded_bins > PAY * pixels) {
+    while (partial_count > 1 && partial_count * frame->padded_bins > pixels) {
         partial_count /= 2;
     }
     const nlds_ints partial_starts =

@@ -117,6 +117,7 @@ typedef struct strip {
     bool resumes; /* `out` holds the sums of earlier entries */
     double *out;
     size_t out_stride;
+    size_t next_offset; /* to the results that come next, which are fetched early */
 } strip;
 
 NLDS_INLINE void add_to_block(nlds_pair_term term, size_t rows, size_t run, strip part, size_t k,
@@ -151,8 +152,9 @@ NLDS_INLINE void sum_block(nlds_pair_term term, size_t rows, strip part, const d
     for (size_t i = 0; i < rows * BLOCK_VECTORS; i++) {
         const size_t j = i % BLOCK_VECTORS * LANES;
         if (j < width) {
-            nlds_doubles_store_up_to(part.out + i / BLOCK_VECTORS * part.out_stride + left + j,
-                                     sums[i], width - j);
+            double *target = part.out + i / BLOCK_VECTORS * part.out_stride + left + j;
+            nlds_doubles_store_up_to(target, sums[i], width - j);
+            __builtin_prefetch(target + part.next_offset, 1);
         }
     }
 }
@@ -290,7 +292,9 @@ static bool fill(const nlds_pair_tile *tile)
                                 .depth = depth,
                                 .resumes = first > 0,
                                 .out = tile->out + top * tile->out_stride,
-                                .out_stride = tile->out_stride};
+                                .out_stride = tile->out_stride,
+                                .next_offset = nlds_min(tile->a_count - top - rows, BLOCK_ROWS) *
+                                               tile->out_stride};
             sum_strip(tile->measure.term, rows, part, tile->panel,
                       tile->lower_only ? top + rows : tile->b_count);
             for (size_t i = 0; first + depth == tile->dimension && i < rows; i++) {
