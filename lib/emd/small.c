@@ -55,7 +55,7 @@ static double sum_work(const nlds_small *small, const double *costs)
     double work = 0;
     for (size_t slot = 0; slot + 1 < small->row_count + small->column_count; slot++) {
         const size_t row = small->arc_row_nodes[slot] - small->stride;
-        work += (double)(small->flows[slot] >> NLDS_SMALL_INDEX_BITS) *
+        work += (double)((small->flows[slot] - NLDS_SMALL_BIAS) >> NLDS_SMALL_INDEX_BITS) *
                 costs[row * small->stride + small->arc_columns[slot]];
     }
     return work;

@@ -17,6 +17,9 @@ enum {
     NLDS_SMALL_MASS_BITS = 54
 };
 
+/* Added to every key and flow. */
+#define NLDS_SMALL_BIAS (INT64_C(5) << 59)
+
 /* Nodes are the columns, padded to the stride, and then the rows. The tree's arcs sit in numbered
  * slots, and each node knows its path from the root as a set of slots. */
 typedef struct nlds_small {

@@ -1,5 +1,6 @@
 /* With paths as sets of slots, a pivot walks no tree: the cycle is the difference of two paths, and
  * the subtree that moves is the nodes whose path has the leaving slot. */
+#include "core/size.h"
 #include "core/vector.h"
 #include "emd/small.h"
 
@@ -8,15 +9,17 @@
 enum {
     INDEX_BITS = NLDS_SMALL_INDEX_BITS,
     INDEX_MASK = NLDS_SMALL_MAX_NODES - 1,
-    STRIP = 4, /* vectors of columns that are priced together */
+    PRICED_BLOCK = 1024, /* the most keys looked at for one pivot, roughly */
+    STRIP = 8,           /* vectors of columns that are priced together */
     /* Ten times what problems take. Ties could make this solver cycle; the general one cannot. */
-    MOST_PIVOTS_A_NODE = 20
+    MOST_STEPS_A_NODE = 20
 };
 
-/* Keys are below 2^54 and potentials, 64 of them at most, below 2^60. The bias keeps every sum a
- * positive normal double when read as one, and those have a minimum instruction at every level. */
-static const int64_t BIAS = INT64_C(1) << 62;
-static const int64_t CLOSED = INT64_C(1) << 61; /* the potential of a column that must not win */
+/* Costs are below 2^54 and flows below 2^61; a potential, an alternating sum of costs, is below
+ * 2^60. The bias keeps every sum a positive normal double when read as one, and doubles have a
+ * minimum instruction at every level. */
+static const int64_t BIAS = NLDS_SMALL_BIAS;
+static const int64_t CLOSED = INT64_C(3) << 60; /* added to what must not win a minimum */
 static const int64_t ABOVE_ALL = INT64_C(0x7fe) << 52;
 
 NLDS_INLINE nlds_longs splat(int64_t value)
@@ -53,24 +56,24 @@ NLDS_INLINE int64_t least_lane(nlds_longs values)
 #endif
 }
 
-/* Also leaves each column's mean key, negated, as its potential for the greedy start. */
+/* Also leaves each column's least cost, negated, as its potential for the greedy start: else a
+ * word that is near everything would draw the first rows. */
 static void round_costs(nlds_small *small, const double *costs, double scale)
 {
     const size_t stride = small->stride;
     const size_t rows = small->row_count;
     const nlds_doubles whole = nlds_doubles_splat(0x1p52); /* adding it rounds to an integer */
-    const nlds_doubles weight = nlds_doubles_splat(1 / (double)rows);
     for (size_t j = 0; j < stride; j += LANES) {
-        nlds_doubles sum = {0};
+        nlds_longs least = splat(ABOVE_ALL);
         for (size_t i = 0; i < rows; i++) {
             const nlds_doubles scaled = nlds_doubles_min(
                 nlds_doubles_load(&costs[i * stride + j]) * scale, nlds_doubles_splat(0x1p47));
             const nlds_longs units = (nlds_longs)(scaled + whole) - (nlds_longs)whole;
-            *vector_at(&small->keys[i * stride + j]) = (units << INDEX_BITS) + (BIAS + (int64_t)i);
-            sum += scaled;
+            const nlds_longs keys = (units << INDEX_BITS) + (BIAS + (int64_t)i);
+            *vector_at(&small->keys[i * stride + j]) = keys;
+            least = lesser(least, keys);
         }
-        const nlds_longs mean = (nlds_longs)(sum * weight + whole) - (nlds_longs)whole;
-        *vector_at(&small->potentials[j]) = -(mean << INDEX_BITS);
+        *vector_at(&small->potentials[j]) = BIAS - (least & ~(int64_t)INDEX_MASK);
     }
     for (size_t j = 0; j < stride; j++) {
         small->potentials[j] = j < small->column_count ? small->potentials[j] + (int64_t)j : CLOSED;
@@ -94,6 +97,9 @@ static void start_greedily(nlds_small *small)
     const size_t last_row = small->row_count - 1;
     size_t open_columns = small->column_count;
     size_t row = 0;
+    for (size_t slot = 0; slot < NLDS_SMALL_MAX_NODES; slot++) {
+        small->flows[slot] = BIAS;
+    }
     uint64_t row_is_child[2] = {0, 0};
     for (size_t slot = 0; row <= last_row; slot++) {
         const size_t column = cheapest_column(small, row);
@@ -103,7 +109,7 @@ static void start_greedily(nlds_small *small)
         const bool row_closes = (open_columns == 1) | ((supply <= demand) & (row < last_row));
         small->masses[stride + row] = supply - flow;
         small->masses[column] = demand - flow;
-        small->flows[slot] = flow << INDEX_BITS | (int64_t)slot;
+        small->flows[slot] = BIAS + (flow << INDEX_BITS | (int64_t)slot);
         small->arc_row_nodes[slot] = (uint8_t)(stride + row);
         small->arc_columns[slot] = (uint8_t)column;
         small->potentials[column] += CLOSED & ((int64_t)row_closes - 1);
@@ -140,20 +146,28 @@ static void trace_paths(nlds_small *small)
     }
 }
 
-NLDS_INLINE nlds_longs price_strip(nlds_small *small, size_t start, size_t width, nlds_longs best)
+typedef struct row_range {
+    size_t start;
+    size_t end;
+} row_range;
+
+NLDS_INLINE nlds_longs price_strip(nlds_small *small, row_range rows, size_t start, size_t width)
 {
     const size_t stride = small->stride;
     const int64_t *row_potentials = &small->potentials[stride];
-    int64_t *keys = &small->keys[start];
+    int64_t *keys = &small->keys[rows.start * stride + start];
     nlds_longs least[STRIP];
     for (size_t k = 0; k < width; k++) {
         least[k] = splat(ABOVE_ALL);
     }
-    for (size_t i = 0; i < small->row_count; i++, keys += stride) {
+    size_t i = rows.start;
+    do {
         for (size_t k = 0; k < width; k++) {
             least[k] = lesser(least[k], *vector_at(&keys[k * LANES]) - row_potentials[i]);
         }
-    }
+        keys += stride;
+    } while (++i < rows.end);
+    nlds_longs best = splat(ABOVE_ALL);
     for (size_t k = 0; k < width; k++) {
         const size_t j = start + k * LANES;
         *vector_at(&small->column_least[j]) = least[k];
@@ -162,44 +176,89 @@ NLDS_INLINE nlds_longs price_strip(nlds_small *small, size_t start, size_t width
     return best;
 }
 
-/* The least reduced cost of all, with its column as the index. */
-NLDS_INLINE int64_t price(nlds_small *small)
+/* A constant width keeps a strip's minima in registers. */
+NLDS_INLINE nlds_longs price_next_strip(nlds_small *small, row_range rows, size_t start)
+{
+    switch ((small->stride - start) / LANES) {
+    case 1:
+        return price_strip(small, rows, start, 1);
+    case 2:
+        return price_strip(small, rows, start, 2);
+    case 3:
+        return price_strip(small, rows, start, 3);
+    case 4:
+        return price_strip(small, rows, start, 4);
+    case 5:
+        return price_strip(small, rows, start, 5);
+    case 6:
+        return price_strip(small, rows, start, 6);
+    case 7:
+        return price_strip(small, rows, start, 7);
+    default:
+        return price_strip(small, rows, start, STRIP);
+    }
+}
+
+/* The least reduced cost in some rows, with its column as the index. */
+NLDS_INLINE int64_t price(nlds_small *small, row_range rows)
 {
     nlds_longs best = splat(ABOVE_ALL);
-    size_t start = 0;
-    for (; start + STRIP * LANES <= small->stride; start += STRIP * LANES) {
-        best = price_strip(small, start, STRIP, best);
-    }
-    const size_t left = (small->stride - start) / LANES;
-    if (left == 3) {
-        best = price_strip(small, start, 3, best);
-    } else if (left == 2) {
-        best = price_strip(small, start, 2, best);
-    } else if (left == 1) {
-        best = price_strip(small, start, 1, best);
+    for (size_t start = 0; start < small->stride; start += STRIP * LANES) {
+        best = lesser(best, price_next_strip(small, rows, start));
     }
     return least_lane(best) - BIAS;
+}
+
+/* Adds the term in the lanes where `bits` and `tested` share a bit. */
+NLDS_INLINE nlds_longs add_where(nlds_longs bits, nlds_longs tested, nlds_longs value,
+                                 nlds_longs term)
+{
+#if NLDS_VECTOR_BYTES == 64
+    const __mmask8 where = _mm512_test_epi64_mask((__m512i)bits, (__m512i)tested);
+    return (nlds_longs)_mm512_mask_add_epi64((__m512i)value, where, (__m512i)value, (__m512i)term);
+#else
+    return value + (term & ~(nlds_longs)((bits & tested) == 0));
+#endif
+}
+
+typedef uint64_t lane_bits NLDS_VECTOR_OF(LANES * 8);
+
+NLDS_INLINE lane_bits first_bits(void)
+{
+    lane_bits bits = {0};
+    for (size_t lane = 0; lane < LANES; lane++) {
+        bits[lane] = UINT64_C(1) << lane;
+    }
+    return bits;
 }
 
 /* Sends as much as it can round a cycle, and gives that amount with the slot that empties. */
 NLDS_INLINE int64_t send(nlds_small *small, size_t words, const uint64_t *cycle,
                          const uint64_t *falling)
 {
-    int64_t least = INT64_MAX;
+    const size_t slots = small->row_count + small->column_count - 1;
+    nlds_longs least = splat(ABOVE_ALL);
     for (size_t w = 0; w < words; w++) {
-        for (uint64_t bits = falling[w]; bits != 0; bits &= bits - 1) {
-            const int64_t flow = small->flows[64 * w + (size_t)__builtin_ctzll(bits)];
-            least = flow < least ? flow : least;
+        const size_t end = w + 1 < words ? 64 : slots;
+        lane_bits bits = first_bits();
+        for (size_t slot = 64 * w; slot < end; slot += LANES, bits <<= LANES) {
+            least = lesser(least, add_where((nlds_longs)bits, splat((int64_t)~falling[w]),
+                                            *vector_at(&small->flows[slot]), splat(CLOSED)));
         }
     }
-    const int64_t amount = least & ~INDEX_MASK;
+    const int64_t leaving = least_lane(least);
+    const int64_t amount = (leaving - BIAS) & ~INDEX_MASK;
     for (size_t w = 0; w < words; w++) {
-        for (uint64_t bits = cycle[w]; bits != 0; bits &= bits - 1) {
-            const size_t bit = (size_t)__builtin_ctzll(bits);
-            small->flows[64 * w + bit] += (falling[w] >> bit & 1) != 0 ? -amount : amount;
+        const size_t end = w + 1 < words ? 64 : slots;
+        lane_bits bits = first_bits();
+        for (size_t slot = 64 * w; slot < end; slot += LANES, bits <<= LANES) {
+            nlds_longs *flows = vector_at(&small->flows[slot]);
+            const nlds_longs risen = add_where(
+                (nlds_longs)bits, splat((int64_t)(cycle[w] ^ falling[w])), *flows, splat(amount));
+            *flows = add_where((nlds_longs)bits, splat((int64_t)falling[w]), risen, splat(-amount));
         }
     }
-    return least;
+    return leaving;
 }
 
 /* Reroutes the paths that have the slot, and shifts their nodes' potentials. */
@@ -210,10 +269,12 @@ NLDS_INLINE void move_subtree(nlds_small *small, size_t words, size_t slot, cons
     const nlds_longs bit = splat((int64_t)(UINT64_C(1) << slot % 64));
     const size_t node_count = small->stride + small->row_count;
     for (size_t node = 0; node < node_count; node += LANES) {
-        const nlds_longs moves = (nlds_longs)((*vector_at(&tested[node]) & bit) != 0);
-        *vector_at(&small->potentials[node]) += moves & shift;
+        const nlds_longs path = *vector_at(&tested[node]);
+        nlds_longs *potentials = vector_at(&small->potentials[node]);
+        *potentials = add_where(bit, path, *potentials, splat(shift));
         for (size_t w = 0; w < words; w++) {
-            *vector_at(&small->paths[w][node]) ^= moves & (int64_t)detour[w];
+            *vector_at(&small->paths[w][node]) ^=
+                add_where(bit, path, splat(0), splat((int64_t)detour[w]));
         }
     }
 }
@@ -251,11 +312,22 @@ static bool optimise(nlds_small *small, const double *costs, double scale)
     start_greedily(small);
     trace_paths(small);
     const size_t node_count = small->row_count + small->column_count;
-    for (size_t pivots = 0; pivots < MOST_PIVOTS_A_NODE * node_count; pivots++) {
-        const int64_t entering = price(small);
+    const size_t block_rows = nlds_divide_up(
+        small->row_count, nlds_divide_up(small->row_count * small->stride, PRICED_BLOCK));
+    row_range rows = {0, 0};
+    size_t clean_rows = 0;
+    for (size_t step = 0; step < MOST_STEPS_A_NODE * node_count; step++) {
+        rows.start = rows.end < small->row_count ? rows.end : 0;
+        rows.end = nlds_min(rows.start + block_rows, small->row_count);
+        const int64_t entering = price(small, rows);
         if (entering >= 0) {
-            return true;
+            clean_rows += rows.end - rows.start;
+            if (clean_rows >= small->row_count) {
+                return true;
+            }
+            continue;
         }
+        clean_rows = 0;
         const size_t column = (size_t)entering & INDEX_MASK;
         const size_t row_node = small->stride + ((size_t)small->column_least[column] & INDEX_MASK);
         if (node_count <= 65) {
