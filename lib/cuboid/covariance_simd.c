@@ -7,6 +7,8 @@
 
 /* The features that change from row to row, after the constant. */
 enum {
+    ROW_U = 5,
+    ROW_V = 6,
     ROW_FEATURES = 7
 };
 static const size_t ROW_FEATURE[ROW_FEATURES] = {NLDS_FEATURE_ONE, NLDS_FEATURE_Y,  NLDS_FEATURE_FX,
@@ -28,6 +30,12 @@ NLDS_INLINE nlds_doubles gradient(const float *from, const float *to, nlds_doubl
                             nlds_doubles_splat(-origin));
 }
 
+NLDS_INLINE nlds_longs known_lanes(nlds_doubles u, nlds_doubles v)
+{
+    return (nlds_longs)(nlds_doubles_abs(u) <= (double)NLDS_LARGEST_KNOWN_FLOW) &
+           (nlds_longs)(nlds_doubles_abs(v) <= (double)NLDS_LARGEST_KNOWN_FLOW);
+}
+
 NLDS_INLINE void add_products(const nlds_doubles *features, nlds_longs known, strip_sums *sums)
 {
     nlds_doubles kept[ROW_FEATURES];
@@ -43,7 +51,7 @@ NLDS_INLINE void add_products(const nlds_doubles *features, nlds_longs known, st
 }
 
 NLDS_INLINE void add_frame(const nlds_cuboid *cuboid, const double *origin, size_t x, size_t t,
-                           nlds_doubles x_weight, strip_sums *sums)
+                           nlds_doubles x_weight, bool checks_flow, strip_sums *sums)
 {
     const size_t stride = cuboid->grey->shape.stride;
     const size_t height = cuboid->grey->shape.height;
@@ -67,10 +75,7 @@ NLDS_INLINE void add_frame(const nlds_cuboid *cuboid, const double *origin, size
             u - origin[NLDS_FEATURE_U],
             v - origin[NLDS_FEATURE_V],
         };
-        const nlds_longs known =
-            (nlds_longs)(nlds_doubles_abs(u) <= (double)NLDS_LARGEST_KNOWN_FLOW) &
-            (nlds_longs)(nlds_doubles_abs(v) <= (double)NLDS_LARGEST_KNOWN_FLOW);
-        add_products(features, known, sums);
+        add_products(features, checks_flow ? known_lanes(u, v) : ~(nlds_longs){0}, sums);
         rows_down += 1;
     }
 }
@@ -78,14 +83,14 @@ NLDS_INLINE void add_frame(const nlds_cuboid *cuboid, const double *origin, size
 /* Adding up the running totals weighs each frame by the frames from it to the end. So t is measured
  * back from the end, which changes no covariance. */
 NLDS_INLINE void sum_strip(const nlds_cuboid *cuboid, const double *origin, size_t x,
-                           strip_sums *sums)
+                           bool checks_flow, strip_sums *sums)
 {
     nlds_doubles x_weight = {0};
     for (size_t lane = 0; lane < NLDS_DOUBLE_LANES; lane++) {
         x_weight[lane] = nlds_difference_weight(x + lane, cuboid->grey->shape.width);
     }
     for (size_t t = cuboid->t.first; t < cuboid->t.end; t++) {
-        add_frame(cuboid, origin, x, t, x_weight, sums);
+        add_frame(cuboid, origin, x, t, x_weight, checks_flow, sums);
         sums->t_squared += sums->products[0][0] - 2 * sums->times_t[0];
 #pragma GCC unroll 7
         for (size_t i = 0; i < ROW_FEATURES; i++) {
@@ -100,11 +105,25 @@ NLDS_INLINE void add_moment(lane_moments moments, size_t a, size_t b, nlds_doubl
     moments[a < b ? a : b][a < b ? b : a] += (nlds_doubles)((nlds_longs)value & inside);
 }
 
+/* Unknown flow is rare, and leaves a huge sum of squares or NaN: so look for it afterwards. */
+NLDS_INLINE bool may_hold_unknown_flow(const strip_sums *sums, const double *origin)
+{
+    const double limit = (double)NLDS_LARGEST_KNOWN_FLOW / 2;
+    const nlds_doubles squares = sums->products[ROW_U][ROW_U] + sums->products[ROW_V][ROW_V] +
+                                 origin[NLDS_FEATURE_U] * origin[NLDS_FEATURE_U] +
+                                 origin[NLDS_FEATURE_V] * origin[NLDS_FEATURE_V];
+    return nlds_longs_bits(~(nlds_longs)(squares < limit * limit)) != 0;
+}
+
 static void add_strip(const nlds_cuboid *cuboid, const double *origin, size_t x,
                       lane_moments moments)
 {
     strip_sums sums = {0};
-    sum_strip(cuboid, origin, x, &sums);
+    sum_strip(cuboid, origin, x, false, &sums);
+    if (may_hold_unknown_flow(&sums, origin)) {
+        sums = (strip_sums){0};
+        sum_strip(cuboid, origin, x, true, &sums);
+    }
 
     nlds_doubles across = {0};
     for (size_t lane = 0; lane < NLDS_DOUBLE_LANES; lane++) {

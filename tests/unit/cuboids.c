@@ -207,11 +207,16 @@ END_TEST
 
 START_TEST(unknown_flow_is_left_out)
 {
-    static const float unknown[] = {NAN, INFINITY, -1e10F};
+    static const float unknown[] = {NAN, INFINITY, -1.001e9F};
     nlds_context *context = make_context(1, _i);
     nlds_cuboids *cuboids = make_cuboids(2, 1.5, 10);
     const volume clip = noise_volume(2, 19, 17, 14);
-    for (size_t step = 3; step > 0; step -= step > 1 ? 2 : 1) {
+    for (size_t k = 0; k < COUNT_OF(unknown); k++) {
+        clip.v[voxel(&clip, 5, 3, 4)] = unknown[k];
+        assert_right(describe_corners(cuboids, context, &clip), &clip, 2, 1.5);
+    }
+    /* Every third vector, every other one as well, and then all. */
+    for (size_t step = 3; step > 0; step--) {
         for (size_t i = 0; i < voxel_count(&clip); i += step) {
             (i % 2 == 0 ? clip.u : clip.v)[i] = unknown[i / 6 % 3];
         }
