@@ -86,7 +86,7 @@ NLDS_API nlds_status nlds_emd_solve(const nlds_emd *emd, nlds_context *context, 
  *  @param b                 One mass a column.
  *  @param[out] row_duals    u: one number a row.
  *  @param[out] column_duals v: one number a column.
- *  @errors As nlds_emd_distances(); #NLDS_ERROR_NUMERIC also if a dual overflows.
+ *  @errors As nlds_emd_distances().
  *  @threads May share the handle. */
 NLDS_API nlds_status nlds_emd_duals(const nlds_emd *emd, nlds_context *context, const double *a,
                                     const double *b, double *row_duals, size_t row_capacity,

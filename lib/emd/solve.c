@@ -5,6 +5,7 @@
 #include "emd/signatures.h"
 #include "emd/simplex.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -52,12 +53,12 @@ static void fit_idle_duals(const one_pair *pair, size_t row, const double *costs
 }
 
 /* Words without mass start at the highest dual that their side allows. The solver's tolerance may
- * have left another's a hair above that. */
+ * have left another's a hair out of range. */
 static void cap_duals(const double *masses, size_t count, bool is_heavier, double *duals)
 {
-    const double cap = is_heavier ? 0 : INFINITY;
+    const double cap = is_heavier ? 0 : DBL_MAX;
     for (size_t i = 0; i < count; i++) {
-        duals[i] = masses[i] == 0 ? cap : fmin(cap, duals[i]);
+        duals[i] = masses[i] == 0 ? cap : fmax(-DBL_MAX, fmin(cap, duals[i]));
     }
 }
 
@@ -93,24 +94,12 @@ clean_up:
     return status;
 }
 
-static nlds_status validate_duals(const char *side, const double *duals, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (!isfinite(duals[i])) {
-            return NLDS_FAIL(NLDS_ERROR_NUMERIC, "the dual of %s %zu overflows", side, i);
-        }
-    }
-    return NLDS_OK;
-}
-
 static nlds_status find_duals(void *argument, size_t index, nlds_problem *problem)
 {
     one_pair *pair = argument;
     NLDS_TRY(nlds_problem_pose_whole(problem, pair->sets.a[index], pair->sets.b[index]));
     NLDS_TRY(nlds_simplex_solve(problem, &pair->solution));
-    NLDS_TRY(extend_duals(pair, problem));
-    NLDS_TRY(validate_duals("row", pair->solution.row_duals, problem->emd->rows));
-    return validate_duals("column", pair->solution.column_duals, problem->emd->columns);
+    return extend_duals(pair, problem);
 }
 
 static nlds_status run(const nlds_emd *emd, nlds_context *context, nlds_problem_task *task,

@@ -4,8 +4,8 @@
 
 #include <nlds/emd.h>
 
+#include <float.h>
 #include <math.h>
-#include <string.h>
 
 static nlds_emd *from_points(size_t dimension, const double *a, size_t a_count, const double *b,
                              size_t b_count)
@@ -300,13 +300,19 @@ START_TEST(too_many_words_and_overflowing_results_are_refused)
     assert_fails(nlds_emd_solve(emd, NULL, values, values, out, NULL, 0), NLDS_ERROR_LIMIT,
                  "65537 words");
     nlds_emd_destroy(emd);
+}
+END_TEST
 
-    /* The flow is forced along a chain, whose duals add up to twice the largest cost. */
-    const double chain[] = {1e308, 1.7e308, 1.7e308, 0, 1e308, 1.7e308, 1.7e308, 0, 1e308};
+START_TEST(duals_of_the_largest_costs_are_finite)
+{
+    const double ground[] = {0, DBL_MAX, DBL_MAX, 0, DBL_MAX, DBL_MAX};
     double u[3];
-    assert_ok(nlds_emd_create(chain, 3, 3, &emd));
-    assert_fails(nlds_emd_duals(emd, NULL, (double[]){1, 4, 4}, (double[]){2, 4, 3}, u, 3, out, 3),
-                 NLDS_ERROR_NUMERIC, "dual");
+    double v[2];
+    nlds_emd *emd = NULL;
+    assert_ok(nlds_emd_create(ground, 3, 2, &emd));
+    assert_ok(nlds_emd_duals(emd, NULL, (double[]){2, 1, 0}, (double[]){1, 2}, u, 3, v, 2));
+    assert_all_close(u, ((double[]){DBL_MAX, 0, DBL_MAX}), 3, 0);
+    assert_all_close(v, ((double[]){-DBL_MAX, 0}), 2, 0);
     nlds_emd_destroy(emd);
 }
 END_TEST
@@ -322,6 +328,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_set_under_an_asymmetric_ground_is_not_mirrored);
     tcase_add_loop_test(tests, the_search_finds_the_first_least_distance, 0, 5);
     tcase_add_test(tests, one_long_solve_can_be_cancelled);
+    tcase_add_test(tests, duals_of_the_largest_costs_are_finite);
     tcase_add_test(tests, a_bad_ground_is_named);
     tcase_add_test(tests, bad_signatures_and_outputs_are_named);
     tcase_add_test(tests, too_many_words_and_overflowing_results_are_refused);
