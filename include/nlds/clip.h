@@ -33,7 +33,7 @@ NLDS_API nlds_status nlds_clip_add_frame(nlds_clip *clip, nlds_context *context,
                                          const nlds_image *frame, const nlds_flow *flow);
 
 /** Ends the clip and frees its working frames. Finishing twice is harmless.
- *  @errors #NLDS_ERROR_ARGUMENT.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_MEMORY.
  *  @threads Needs the clip to itself. */
 NLDS_API nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context);
 

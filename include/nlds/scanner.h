@@ -40,7 +40,7 @@ NLDS_API void nlds_scanner_destroy(nlds_scanner *scanner);
 
 /** Sets the length of the window, before the first frame.
  *  @param frames 8 to #NLDS_SCANNER_MAX_WINDOW; 20 unless set.
- *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE, #NLDS_ERROR_MEMORY.
  *  @threads Needs the scanner to itself. */
 NLDS_API nlds_status nlds_scanner_set_window(nlds_scanner *scanner, size_t frames);
 

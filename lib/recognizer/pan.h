@@ -1,0 +1,17 @@
+/* Telling a panning camera from a scene that moves all over. */
+#ifndef NLDS_RECOGNIZER_PAN_H
+#define NLDS_RECOGNIZER_PAN_H
+
+#include "recognizer/cells.h"
+
+#include <stdbool.h>
+
+/* The flow that most cells share rigidly, or 0 if there is none. Water and crowds have none. */
+nlds_shift nlds_find_pan(nlds_cells *grid);
+
+static inline bool nlds_is_panning(nlds_shift pan)
+{
+    return pan.x != 0 || pan.y != 0;
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* The inside of a recognizer. */
+#ifndef NLDS_RECOGNIZER_RECOGNIZER_H
+#define NLDS_RECOGNIZER_RECOGNIZER_H
+
+#include "recognizer/model.h"
+
+typedef struct nlds_training_clip {
+    nlds_track track;
+    size_t class_index;
+} nlds_training_clip;
+
+struct nlds_recognizer {
+    nlds_options options;
+    nlds_labels labels;
+    nlds_training_clip *clips;
+    size_t clip_count;
+    size_t clip_capacity;
+    nlds_model *model; /* NULL unless it is trained on exactly the above */
+    bool is_loaded;    /* then it has options and a model, and nothing else */
+};
+
+/* Not NULL, and not a loaded one. */
+nlds_status nlds_recognizer_validate_changeable(const nlds_recognizer *recognizer);
+
+/* Not NULL, and trained. */
+nlds_status nlds_recognizer_validate_trained(const nlds_recognizer *recognizer);
+
+void nlds_recognizer_forget_model(nlds_recognizer *recognizer);
+
+#endif
