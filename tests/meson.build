@@ -1,6 +1,7 @@
 test_support = static_library(
   'test_support',
   '../examples/demo/figures.c',
+  'support/filming.c',
   'support/generate.c',
   'support/guarded.c',
   'support/suite.c',
