@@ -1,0 +1,126 @@
+/* The recognizer's pixel loops at each level, against brute force. */
+#include "recognizer/planes.h"
+#include "support/generate.h"
+#include "support/guarded.h"
+#include "support/suite.h"
+
+#include <math.h>
+
+enum {
+    HEIGHT = NLDS_CELL_SIDE + 2,
+    WIDEST = 41
+};
+
+static float *random_plane(nlds_random *random, size_t count)
+{
+    float *plane = guarded_allocate(count * sizeof *plane);
+    for (size_t i = 0; i < count; i++) {
+        plane[i] = (float)nlds_random_uniform(random);
+    }
+    return plane;
+}
+
+static void check_change(const float *before, const float *after, size_t width, size_t column, const float *sums)
+{
+    double expected[NLDS_CHANGE_SUMS] = {0};
+    for (size_t at = width + 1 + column; at < (HEIGHT - 1) * width; at += width) {
+        const double x = (before[at + 1] + after[at + 1] - before[at - 1] - after[at - 1]) / 4.0;
+        const double y = (before[at + width] + after[at + width] - before[at - width] - after[at - width]) / 4.0;
+        const double t = after[at] - before[at];
+        const double terms[] = {x * x, x * y, y * y, x * t, y * t, t * t, before[at], before[at] * before[at]};
+        for (size_t sum = 0; sum < NLDS_CHANGE_SUMS; sum++) {
+            expected[sum] += terms[sum];
+        }
+    }
+    for (size_t sum = 0; sum < NLDS_CHANGE_SUMS; sum++) {
+        assert_close(sums[sum * (width - 2) + column], expected[sum], 1e-6);
+    }
+}
+
+static void check_flow(const float *u, const float *v, size_t width, size_t column, const float *sums)
+{
+    double expected[NLDS_FLOW_SUMS] = {0};
+    for (size_t at = 2 * width + column; at < HEIGHT * width; at += width) {
+        if (u[at] <= 1 && v[at] <= 1) {
+            expected[NLDS_SUM_U] += u[at];
+            expected[NLDS_SUM_V] += v[at];
+            expected[NLDS_SUM_KNOWN]++;
+        }
+    }
+    for (size_t sum = 0; sum < NLDS_FLOW_SUMS; sum++) {
+        assert_close(sums[sum * width + column], expected[sum], 1e-6);
+    }
+}
+
+START_TEST(strips_are_summed_at_any_width)
+{
+    nlds_context *context = make_context(1, _i);
+    const struct nlds_plane_loops *loops = nlds_plane_loops_for(context);
+    nlds_random random = {5};
+    for (size_t width = 3; width <= WIDEST; width++) {
+        const size_t pixels = width * HEIGHT;
+        float *first = random_plane(&random, pixels);
+        float *second = random_plane(&random, pixels);
+        float *changes = random_plane(&random, NLDS_CHANGE_SUMS * (width - 2));
+        float *flows = random_plane(&random, NLDS_FLOW_SUMS * width);
+        loops->sum_change(first + width + 1, second + width + 1, width, width - 2, changes);
+        for (size_t column = 0; column < width - 2; column++) {
+            check_change(first, second, width, column, changes);
+        }
+        first[pixels - 1] = NAN;
+        second[pixels - width] = 1e10F;
+        loops->sum_flow(first + 2 * width, second + 2 * width, width, width, flows);
+        for (size_t column = 0; column < width; column++) {
+            check_flow(first, second, width, column, flows);
+        }
+        guarded_free(first, pixels * sizeof *first);
+        guarded_free(second, pixels * sizeof *second);
+        guarded_free(changes, NLDS_CHANGE_SUMS * (width - 2) * sizeof *changes);
+        guarded_free(flows, NLDS_FLOW_SUMS * width * sizeof *flows);
+    }
+    nlds_context_destroy(context);
+}
+END_TEST
+
+static double interpolate(const float *plane, size_t width, double at_x, double at_y)
+{
+    at_x = fmin(fmax(at_x, 0), (double)width - 1);
+    at_y = fmin(fmax(at_y, 0), HEIGHT - 1);
+    double sum = 0;
+    for (size_t y = 0; y < HEIGHT; y++) {
+        for (size_t x = 0; x < width; x++) {
+            sum += plane[y * width + x] * fmax(0, 1 - fabs((double)x - at_x)) * fmax(0, 1 - fabs((double)y - at_y));
+        }
+    }
+    return sum;
+}
+
+START_TEST(planes_shift_by_any_amount)
+{
+    static const float shifts[][2] = {{0, 0}, {1, -2}, {-0.25F, 0.5F}, {3.75F, -1.5F}, {-50, 9}, {45.5F, 0}};
+    nlds_context *context = make_context(1, _i);
+    nlds_random random = {6};
+    for (size_t width = 1; width <= WIDEST; width += 4) {
+        const size_t pixels = width * HEIGHT;
+        float *source = random_plane(&random, pixels);
+        float *target = random_plane(&random, pixels);
+        for (size_t i = 0; i < COUNT_OF(shifts); i++) {
+            nlds_plane_loops_for(context)->shift(source, width, HEIGHT, shifts[i][0], shifts[i][1], 2, target);
+            for (size_t y = 0; y < HEIGHT; y++) {
+                for (size_t x = 0; x < width; x++) {
+                    assert_close(target[y * width + x], 2 + interpolate(source, width, (double)x + shifts[i][0], (double)y + shifts[i][1]), 1e-6);
+                }
+            }
+        }
+        guarded_free(source, pixels * sizeof *source);
+        guarded_free(target, pixels * sizeof *target);
+    }
+    nlds_context_destroy(context);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, strips_are_summed_at_any_width, 0, simd_level_count());
+    tcase_add_loop_test(tests, planes_shift_by_any_amount, 0, simd_level_count());
+}

@@ -1,0 +1,141 @@
+/* The recognizer's private stages, each against a closed form or brute force. */
+#include "recognizer/clip.h"
+#include "recognizer/quantile.h"
+#include "recognizer/resample.h"
+#include "recognizer/stretches.h"
+#include "support/filming.h"
+#include "support/generate.h"
+#include "support/suite.h"
+
+#include <math.h>
+
+START_TEST(a_rank_has_that_many_values_before_it)
+{
+    nlds_random random = {1};
+    for (size_t trial = 0; trial < 500; trial++) {
+        float values[40];
+        const size_t count = 1 + nlds_random_index(&random, COUNT_OF(values));
+        const size_t rank = nlds_random_index(&random, count);
+        for (size_t i = 0; i < count; i++) {
+            values[i] = (float)nlds_random_index(&random, 1 + trial % 50);
+        }
+        const float found = nlds_value_of_rank(values, count, rank);
+        size_t below = 0;
+        size_t up_to = 0;
+        for (size_t i = 0; i < count; i++) {
+            below += values[i] < found;
+            up_to += values[i] <= found;
+        }
+        assert_true(below <= rank && rank < up_to);
+    }
+    assert_close(nlds_median((float[]){9, 1, 4, 2}, 4), 3, 0);
+    assert_close(nlds_quantile((float[]){5, 1, 4, 2, 3}, 5, 0.75), 4, 0);
+}
+END_TEST
+
+/* Averaging and interpolation both keep a ramp, but for the steps of its pixels. */
+START_TEST(resampling_keeps_a_ramp_and_scales_flow)
+{
+    enum { WIDTH = 30, HEIGHT = 24, PIXELS = WIDTH * HEIGHT };
+    static const size_t sizes[][2] = {{30, 24}, {15, 12}, {11, 7}, {70, 50}, {1, 1}};
+    const size_t width = sizes[_i][0];
+    const size_t height = sizes[_i][1];
+    float source[PIXELS];
+    for (size_t y = 0; y < HEIGHT; y++) {
+        for (size_t x = 0; x < WIDTH; x++) {
+            source[y * WIDTH + x] = ((float)x + 0.5F) / 100 + ((float)y + 0.5F) / 50;
+        }
+    }
+    float *planes = scratch(3 * width * height, sizeof *planes);
+    float *u = planes + width * height;
+    float *v = u + width * height;
+    const nlds_image frame = nlds_image_f32(source, WIDTH, HEIGHT, 0);
+    const nlds_flow flow = nlds_flow_planar(source, source, WIDTH, HEIGHT, 0);
+    nlds_resampler *resampler = NULL;
+    assert_ok(nlds_resampler_create(WIDTH, HEIGHT, width, height, &resampler));
+    nlds_resample_frame(resampler, &frame, planes);
+    nlds_resample_flow(resampler, &flow, u, v);
+    for (size_t y = 0; y < height; y++) {
+        for (size_t x = 0; x < width; x++) {
+            const double from_x = fmin(fmax(((double)x + 0.5) * WIDTH / (double)width, 0.5), WIDTH - 0.5);
+            const double from_y = fmin(fmax(((double)y + 0.5) * HEIGHT / (double)height, 0.5), HEIGHT - 0.5);
+            const double grey = planes[y * width + x];
+            assert_close(grey, from_x / 100 + from_y / 50, width == 11 ? 2e-3 : 1e-6);
+            assert_close(u[y * width + x], grey * (double)width / WIDTH, 1e-6);
+            assert_close(v[y * width + x], grey * (double)height / HEIGHT, 1e-6);
+        }
+    }
+    nlds_resampler_destroy(resampler);
+}
+END_TEST
+
+START_TEST(unknown_flow_is_left_out_of_the_average)
+{
+    const float across[] = {NAN, 6, 1e10F, NAN, 2, 100, INFINITY, NAN};
+    const float down[] = {0, 8, 0, 0, 4, NAN, 0, 0};
+    const nlds_flow flow = nlds_flow_planar(across, down, 4, 2, 0);
+    float u[2];
+    float v[2];
+    nlds_resampler *resampler = NULL;
+    assert_ok(nlds_resampler_create(4, 2, 2, 1, &resampler));
+    nlds_resample_flow(resampler, &flow, u, v);
+    assert_true(u[0] == 2 && v[0] == 3 && isnan(u[1]));
+    nlds_resampler_destroy(resampler);
+}
+END_TEST
+
+START_TEST(a_mirrored_clip_has_the_mirrored_layout)
+{
+    nlds_recognizer *recognizer = small_recognizer();
+    nlds_clip *clips[2];
+    const nlds_track *tracks[2];
+    for (size_t side = 0; side < 2; side++) {
+        clips[side] = film_clip(recognizer, NULL, (take){.action = FIGURE_CARTWHEEL, .frames = 12, .mirrored = side});
+        assert_ok(nlds_clip_get_track(clips[side], &recognizer->options, &tracks[side]));
+        ck_assert_uint_eq(tracks[side]->count, 11);
+    }
+    for (size_t t = 0; t < 11; t++) {
+        double squares = 0;
+        for (size_t i = 0; i < NLDS_LAYOUT_SIZE; i++) {
+            const double value = tracks[0]->moments[t].layout[i];
+            assert_close(tracks[1]->moments[t].layout[nlds_layout_mirrored_index(i)], value, 2e-3);
+            squares += value * value;
+        }
+        assert_true(squares > 2 && squares < 3);
+    }
+    nlds_clip_destroy(clips[0]);
+    nlds_clip_destroy(clips[1]);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
+START_TEST(many_clips_share_the_windows_evenly_between_classes)
+{
+    enum { CLIPS = 4 * NLDS_MOST_WINDOWS, LENGTH = 60 };
+    const nlds_track track = {.count = LENGTH, .moments = scratch(LENGTH, sizeof(nlds_moment)), .histograms = scratch(1, sizeof(float))};
+    nlds_recognizer recognizer = {.options = nlds_options_default(), .labels.count = 2, .clip_count = CLIPS};
+    recognizer.clips = scratch(CLIPS, sizeof *recognizer.clips);
+    for (size_t i = 0; i < CLIPS; i++) {
+        recognizer.clips[i] = (nlds_training_clip){track, i % 2};
+    }
+    nlds_stretch *stretches = scratch(CLIPS + NLDS_MOST_WINDOWS, sizeof *stretches);
+    size_t count = 0;
+    size_t of_second_class = 0;
+    assert_ok(nlds_choose_stretches(&recognizer, stretches, &count));
+    ck_assert_uint_eq(count, CLIPS + NLDS_MOST_WINDOWS);
+    for (size_t i = CLIPS; i < count; i++) {
+        assert_true(stretches[i].track.count == NLDS_WINDOW_FRAMES);
+        of_second_class += stretches[i].clip % 2;
+    }
+    ck_assert_uint_eq(of_second_class, NLDS_MOST_WINDOWS / 2);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_rank_has_that_many_values_before_it);
+    tcase_add_loop_test(tests, resampling_keeps_a_ramp_and_scales_flow, 0, 5);
+    tcase_add_test(tests, unknown_flow_is_left_out_of_the_average);
+    tcase_add_test(tests, a_mirrored_clip_has_the_mirrored_layout);
+    tcase_add_test(tests, many_clips_share_the_windows_evenly_between_classes);
+}
