@@ -7,6 +7,7 @@ test_support = static_library(
   'support/suite.c',
   'support/systems.c',
   'support/transport.c',
+  include_directories: include_directories('../examples/demo'),
   dependencies: [check, nlds_private_dep.partial_dependency(compile_args: true, includes: true)],
 )
 test_dep = declare_dependency(
