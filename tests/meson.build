@@ -86,3 +86,5 @@ if get_option('default_library') == 'both' and not instrumented and not meson.is
   example = files('../examples/python/classify.py')
   test('python', oracle_python, args: example, suite: 'oracle', kwargs: python_settings)
 endif
+subdir('faults')
+subdir('fuzz')

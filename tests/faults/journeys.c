@@ -1,0 +1,323 @@
+#include "faults/journeys.h"
+
+#include "faults/fault.h"
+#include "support/filming.h"
+#include "support/generate.h"
+#include "support/suite.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    ROOM = 8192,
+    SAVED_ROOM = 1 << 17
+};
+
+typedef struct journey {
+    nlds_context *context;
+    nlds_random random;
+    uint64_t digest;
+    double input[ROOM];
+    double out[ROOM];
+    unsigned char saved[SAVED_ROOM];
+} journey;
+
+/* FNV-1a. */
+static void digest_bytes(journey *trip, const void *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        trip->digest = (trip->digest ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
+    }
+}
+
+/* A step that writes `count` numbers to trip->out. */
+#define RESULT(call, count)                                                                        \
+    do {                                                                                           \
+        STEP(call);                                                                                \
+        digest_bytes(trip, trip->out, (count) * sizeof(double));                                   \
+    } while (0)
+
+static void compare_systems(journey *trip, nlds_system **systems, size_t count)
+{
+    nlds_context *context = trip->context;
+    nlds_collection *collection = NULL;
+    for (nlds_binet_cauchy_type type = 0; type <= NLDS_BINET_CAUCHY_FROBENIUS; type++) {
+        nlds_binet_cauchy *kernel = NULL;
+        STEP(nlds_binet_cauchy_create(type, &kernel));
+        RESULT(nlds_binet_cauchy_values(kernel, context, systems, 1, systems + 1, 2, trip->out, ROOM), 2);
+        RESULT(nlds_binet_cauchy_distances(kernel, context, systems, count, systems, count, trip->out, ROOM), count * count);
+        STEP(nlds_collection_create(kernel, context, systems, count, &collection));
+        RESULT(nlds_collection_similarities(collection, context, systems, 1, trip->out, ROOM), count);
+        nlds_collection_destroy(collection);
+        nlds_binet_cauchy_destroy(kernel);
+    }
+    RESULT(nlds_martin_distances(context, systems, count, systems, count, trip->out, ROOM), count * count);
+    STEP(nlds_collection_create_martin(context, systems, count, &collection));
+    RESULT(nlds_collection_distances(collection, context, systems, 1, trip->out, ROOM), count);
+    nlds_collection_destroy(collection);
+}
+
+static double dot_product(void *user_data, size_t dimension, const double *a, const double *b)
+{
+    (void)user_data;
+    double sum = 0;
+    for (size_t i = 0; i < dimension; i++) {
+        sum += a[i] * b[i];
+    }
+    return sum;
+}
+
+static void identify_systems(journey *trip, nlds_kernel_type type)
+{
+    enum { BINS = 12, SYSTEMS = 5 };
+    nlds_context *context = trip->context;
+    double *frames = trip->input;
+    double *series[] = {frames, frames + 24, frames + 48};
+    const size_t lengths[] = {2, 9, 40};
+    nlds_kernel *kernel = NULL;
+    nlds_identifier *identifier = NULL;
+    nlds_system *systems[SYSTEMS];
+    fill_histogram_series(&trip->random, frames, 50, BINS);
+    STEP(type == NLDS_KERNEL_CUSTOM ? nlds_kernel_create_custom(dot_product, NULL, &kernel) : nlds_kernel_create(type, &kernel));
+    RESULT(nlds_kernel_values(kernel, context, BINS, frames, 50, frames, 50, trip->out, ROOM), 2500);
+    RESULT(nlds_kernel_distances(kernel, context, BINS, frames, 3, frames, 50, trip->out, ROOM), 150);
+    RESULT(nlds_kernel_mean(kernel, context, BINS, frames, 50, trip->out, ROOM), BINS);
+    STEP(nlds_identifier_create(kernel, 3, &identifier));
+    STEP(nlds_identifier_fit_many(identifier, context, BINS, series, lengths, 3, systems, 3));
+    STEP(nlds_identifier_fit(identifier, context, BINS, frames, 20, &systems[3]));
+    if (type == NLDS_KERNEL_CUSTOM) {
+        STEP(nlds_system_copy(systems[3], &systems[4]));
+    } else {
+        STEP(nlds_system_save(systems[3], trip->saved, SAVED_ROOM));
+        STEP(nlds_system_load(trip->saved, nlds_system_get_saved_size(systems[3]), &systems[4]));
+    }
+    RESULT(nlds_system_get_noise_gain(systems[4], trip->out, ROOM), 9);
+    compare_systems(trip, systems, SYSTEMS);
+    for (size_t i = 0; i < SYSTEMS; i++) {
+        nlds_system_destroy(systems[i]);
+    }
+    nlds_identifier_destroy(identifier);
+    nlds_kernel_destroy(kernel);
+}
+
+static void hoof_pipeline(journey *trip)
+{
+    nlds_image frame;
+    nlds_flow flow;
+    nlds_hoof *hoof = NULL;
+    film *reel = film_create((take){.frames = 3, .enlargement = 6});
+    STEP(nlds_hoof_create(16, &hoof));
+    for (size_t bands = 1; film_advance(reel, &frame, &flow); bands++) {
+        STEP(nlds_hoof_set_bands(hoof, bands));
+        RESULT(nlds_hoof_compute(hoof, trip->context, &flow, &frame, trip->out, ROOM, NULL), 16 * bands);
+    }
+    nlds_hoof_destroy(hoof);
+    film_destroy(reel);
+    identify_systems(trip, NLDS_KERNEL_GEODESIC);
+    identify_systems(trip, NLDS_KERNEL_CHI2);
+    identify_systems(trip, NLDS_KERNEL_CUSTOM);
+}
+
+static void match_signatures(journey *trip, const double *words, size_t dimension)
+{
+    enum { WORDS = 80, COUNT = 4 };
+    nlds_context *context = trip->context;
+    double signatures[COUNT * WORDS];
+    double *second = signatures + WORDS;
+    size_t nearest[COUNT];
+    double distance = 0;
+    nlds_emd *grounds[2];
+    fill_histograms(&trip->random, signatures, COUNT, WORDS);
+    signatures[0] += 1;
+    fill_uniform(&trip->random, trip->out, (size_t)WORDS * WORDS);
+    STEP(nlds_emd_create(trip->out, WORDS, WORDS, &grounds[0]));
+    STEP(nlds_emd_create_from_points(dimension, words, WORDS, words, WORDS, &grounds[1]));
+    for (size_t i = 0; i < 2; i++) {
+        nlds_emd *emd = grounds[i];
+        RESULT(nlds_emd_distances(emd, context, signatures, COUNT, signatures, COUNT, trip->out, ROOM), (size_t)COUNT * COUNT);
+        RESULT(nlds_emd_solve(emd, context, signatures, second, &distance, trip->out, ROOM), (size_t)WORDS * WORDS);
+        RESULT(nlds_emd_duals(emd, context, signatures, second, trip->out, WORDS, trip->out + WORDS, WORDS), (size_t)2 * WORDS);
+        RESULT(nlds_emd_nearest(emd, context, signatures, 2, second + WORDS, 2, nearest, trip->out, COUNT), 2);
+        nlds_emd_destroy(emd);
+    }
+}
+
+static void quantise(journey *trip)
+{
+    enum { DIMENSION = 4, POINTS = 2000, WORDS = 6 };
+    nlds_kmeans *kmeans = NULL;
+    nlds_codebook *learnt = NULL;
+    nlds_codebook *loaded = NULL;
+    fill_normal(&trip->random, trip->input, (size_t)DIMENSION * POINTS);
+    STEP(nlds_kmeans_create(&kmeans));
+    STEP(nlds_kmeans_set_word_count(kmeans, WORDS));
+    STEP(nlds_kmeans_set_max_passes(kmeans, 4));
+    STEP(nlds_kmeans_fit(kmeans, trip->context, DIMENSION, trip->input, POINTS, &learnt));
+    STEP(nlds_codebook_save(learnt, trip->saved, SAVED_ROOM));
+    STEP(nlds_codebook_load(trip->saved, nlds_codebook_get_saved_size(learnt), &loaded));
+    RESULT(nlds_codebook_signature(loaded, trip->context, trip->input, POINTS, trip->out, ROOM), WORDS);
+    nlds_kmeans_destroy(kmeans);
+    nlds_codebook_destroy(learnt);
+    nlds_codebook_destroy(loaded);
+    match_signatures(trip, trip->input, DIMENSION);
+}
+
+static void cuboid_pipeline(journey *trip)
+{
+    nlds_context *context = trip->context;
+    nlds_image frame;
+    nlds_flow flow;
+    nlds_detector *detector = NULL;
+    nlds_cuboids *cuboids[2];
+    film *reel = film_create((take){.frames = 14});
+    STEP(nlds_detector_create(&detector));
+    STEP(nlds_cuboids_create(detector, &cuboids[0]));
+    STEP(nlds_cuboids_create(NULL, &cuboids[1]));
+    STEP(nlds_cuboids_set_points(cuboids[1], (double[]){30, 30, 2, 1, 40, 20, 12, 1}, 2));
+    while (film_advance(reel, &frame, &flow)) {
+        STEP(nlds_detector_add_frame(detector, context, &frame, NULL));
+        STEP(nlds_cuboids_add_frame(cuboids[0], context, &frame, &flow, NULL));
+        STEP(nlds_cuboids_add_frame(cuboids[1], context, &frame, &flow, NULL));
+    }
+    STEP(nlds_detector_finish(detector, context));
+    RESULT(nlds_detector_get_points(detector, trip->out, ROOM), 4 * nlds_detector_get_point_count(detector));
+    for (size_t i = 0; i < 2; i++) {
+        STEP(nlds_cuboids_finish(cuboids[i], context));
+        RESULT(nlds_cuboids_get_descriptors(cuboids[i], trip->out, ROOM), NLDS_CUBOID_DESCRIPTOR_SIZE * nlds_cuboids_get_count(cuboids[i]));
+        nlds_cuboids_destroy(cuboids[i]);
+    }
+    nlds_detector_destroy(detector);
+    film_destroy(reel);
+    quantise(trip);
+}
+
+static void take_logarithms(journey *trip, size_t dimension)
+{
+    nlds_context *context = trip->context;
+    nlds_logcov *logcov = NULL;
+    double *input = trip->input;
+    STEP(nlds_logcov_create(dimension, &logcov));
+    const size_t size = nlds_logcov_get_size(logcov);
+    fill_normal(&trip->random, input, ROOM);
+    RESULT(nlds_logcov_from_samples(logcov, context, input, 100, trip->out, ROOM), size);
+    memcpy(input, trip->out, size * sizeof *input);
+    RESULT(nlds_logcov_distances(logcov, context, input, 2, input, 2, trip->out, ROOM), 4);
+    RESULT(nlds_logcov_mean(logcov, context, input, 2, NULL, trip->out, ROOM), size);
+    STEP(nlds_logcov_to_covariances(logcov, context, input, 1, trip->out, ROOM));
+    STEP(nlds_logcov_from_covariances(logcov, context, trip->out, 1, input, ROOM));
+    digest_bytes(trip, input, size * sizeof *input);
+    nlds_logcov_destroy(logcov);
+}
+
+static void matrix_tools(journey *trip)
+{
+    take_logarithms(trip, 5);
+    take_logarithms(trip, 70);
+    const size_t labels[] = {0, 1, 1};
+    const double kernels[2][9] = {{1, 0.2, 0.1, 0.2, 1, 0.5, 0.1, 0.5, 1}, {1, 2, 0, 2, 1, 0, 0, 0, 1}};
+    size_t groups[3];
+    size_t predicted[3];
+    STEP(nlds_folds_stratify(labels, 3, 3, 0, groups, 3));
+    for (size_t i = 0; i < 2; i++) {
+        nlds_ridge *ridge = NULL;
+        STEP(nlds_ridge_fit(trip->context, kernels[i], 3, labels, 2, 0.1, &ridge));
+        RESULT(nlds_ridge_scores(ridge, trip->context, kernels[i], 3, trip->out, ROOM), 6);
+        STEP(nlds_neighbours_classify(2, kernels[i], 3, 3, labels, predicted, 3));
+        STEP(nlds_neighbours_cross_validate(1, kernels[i], 3, labels, groups, predicted, 3));
+        digest_bytes(trip, predicted, sizeof predicted);
+        nlds_ridge_destroy(ridge);
+    }
+}
+
+static nlds_clip *make_clip(journey *trip, const nlds_recognizer *recognizer, take plan)
+{
+    nlds_image frame;
+    nlds_flow flow;
+    nlds_clip *clip = NULL;
+    film *reel = film_create(plan);
+    STEP(nlds_clip_create(recognizer, &clip));
+    while (film_advance(reel, &frame, &flow)) {
+        STEP(nlds_clip_add_frame(clip, trip->context, &frame, &flow));
+    }
+    STEP(nlds_clip_finish(clip, trip->context));
+    film_destroy(reel);
+    return clip;
+}
+
+static void digest_span(void *trip, size_t start, size_t end, const char *label, double score)
+{
+    digest_bytes(trip, (double[]){(double)start, (double)end, label[1], score}, 4 * sizeof score);
+}
+
+static void use_model(journey *trip, const nlds_recognizer *recognizer)
+{
+    const take plan = {.action = FIGURE_JUMP, .seed = 9, .frames = 22, .pan = 0.7};
+    nlds_prediction *prediction = NULL;
+    nlds_clip *clip = make_clip(trip, recognizer, plan);
+    STEP(nlds_recognizer_predict(recognizer, trip->context, clip, &prediction));
+    RESULT(nlds_prediction_get_scores(prediction, trip->out, ROOM), 2);
+    nlds_prediction_destroy(prediction);
+    nlds_clip_destroy(clip);
+
+    nlds_image frame;
+    nlds_flow flow;
+    nlds_scanner *scanner = NULL;
+    film *reel = film_create(plan);
+    STEP(nlds_scanner_create(recognizer, digest_span, trip, &scanner));
+    STEP(nlds_scanner_set_window(scanner, 12));
+    while (film_advance(reel, &frame, &flow)) {
+        STEP(nlds_scanner_add_frame(scanner, trip->context, &frame, &flow));
+    }
+    STEP(nlds_scanner_finish(scanner, trip->context));
+    nlds_scanner_destroy(scanner);
+    film_destroy(reel);
+}
+
+static void recognition(journey *trip)
+{
+    nlds_recognizer *recognizer = NULL;
+    nlds_recognizer *loaded = NULL;
+    STEP(nlds_recognizer_create(&recognizer));
+    STEP(nlds_recognizer_set_working_height(recognizer, 48));
+    STEP(nlds_recognizer_set_word_count(recognizer, 8));
+    for (size_t i = 0; i < 3; i++) {
+        const take plan = {.action = i == 0 ? FIGURE_WALK : FIGURE_JUMP, .seed = i, .frames = i == 0 ? 28 : 12};
+        nlds_clip *clip = make_clip(trip, recognizer, plan);
+        STEP(nlds_recognizer_add_clip(recognizer, clip, take_label(plan)));
+        nlds_clip_destroy(clip);
+    }
+    STEP(nlds_recognizer_train(recognizer, trip->context));
+    char path[] = "/tmp/nlds-journey-XXXXXX";
+    assert_true(close(mkstemp(path)) == 0);
+    STEP(nlds_recognizer_save_file(recognizer, path));
+    STEP(nlds_recognizer_load_file(path, &loaded));
+    unlink(path);
+    STEP(nlds_recognizer_save(loaded, trip->saved, SAVED_ROOM));
+    digest_bytes(trip, trip->saved, nlds_recognizer_get_saved_size(loaded));
+    use_model(trip, loaded);
+    nlds_recognizer_destroy(recognizer);
+    nlds_recognizer_destroy(loaded);
+}
+
+uint64_t run_journey(int number, nlds_context *context)
+{
+    static void (*const journeys[JOURNEY_COUNT])(journey *) = {hoof_pipeline, cuboid_pipeline, matrix_tools, recognition};
+    journey *trip = calloc(1, sizeof *trip);
+    assert_true(trip != NULL);
+    trip->context = context;
+    journeys[number](trip);
+    const uint64_t digest = trip->digest;
+    free(trip);
+    return digest;
+}
+
+uint64_t run_journey_on_threads(int number, size_t threads)
+{
+    nlds_context *context = NULL;
+    STEP(nlds_context_create(&context));
+    STEP(nlds_context_set_threads(context, threads));
+    const uint64_t digest = run_journey(number, context);
+    nlds_context_destroy(context);
+    return digest;
+}

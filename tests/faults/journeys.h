@@ -1,0 +1,19 @@
+/* Walks through the whole library, each call a STEP(). Each frees all that it made, and gives a
+ * digest of its results: an equal digest shows that faults left every handle as it was. */
+#ifndef NLDS_TESTS_JOURNEYS_H
+#define NLDS_TESTS_JOURNEYS_H
+
+#include <nlds/context.h>
+
+#include <stdint.h>
+
+enum {
+    JOURNEY_COUNT = 4
+};
+
+uint64_t run_journey(int number, nlds_context *context);
+
+/* With a context of its own that has so many threads. */
+uint64_t run_journey_on_threads(int number, size_t threads);
+
+#endif

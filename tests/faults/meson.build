@@ -1,0 +1,22 @@
+journeys = static_library(
+  'journeys',
+  'fault.c',
+  'journeys.c',
+  dependencies: test_dep.partial_dependency(compile_args: true, includes: true),
+)
+
+# Each test names the libc calls that the linker is to send to it.
+intercepted = {
+  'allocation': ['posix_memalign', 'free'],
+  'cancelling': [],
+  'disk': ['write', 'fsync', 'rename'],
+  'threads': ['pthread_create'],
+}
+foreach name, calls : intercepted
+  wraps = []
+  foreach call : calls
+    wraps += '-Wl,--wrap=' + call
+  endforeach
+  program = executable(name, name + '.c', dependencies: test_dep, link_with: journeys, link_args: wraps)
+  test(name, program, suite: 'faults', timeout: 300)
+endforeach

@@ -1,0 +1,186 @@
+/* Stored recognizers, systems and codebooks, and the released files in tests/fixtures. */
+#include "fuzz/loader.h"
+#include "support/filming.h"
+#include "support/suite.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LARGEST_FIXTURE = 1 << 16
+};
+
+static const char *const FIXTURES[] = {"recognizer-1.nlds", "system-geodesic-1.nlds", "system-chi2-1.nlds", "codebook-1.nlds"};
+
+static unsigned char *read_fixture(const char *name, size_t *size)
+{
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", FIXTURE_FOLDER, name);
+    unsigned char *bytes = scratch(LARGEST_FIXTURE, 1);
+    FILE *file = fopen(path, "rb");
+    assert_true(file != NULL);
+    *size = fread(bytes, 1, LARGEST_FIXTURE, file);
+    fclose(file);
+    return bytes;
+}
+
+static void score(const nlds_recognizer *recognizer, nlds_context *context, take plan, double *out)
+{
+    nlds_prediction *prediction = NULL;
+    nlds_clip *clip = film_clip(recognizer, context, plan);
+    assert_ok(nlds_recognizer_predict(recognizer, context, clip, &prediction));
+    ck_assert_str_eq(nlds_prediction_get_label(prediction), take_label(plan));
+    assert_ok(nlds_prediction_get_scores(prediction, out, 2));
+    out[2] = nlds_prediction_get_familiarity(prediction);
+    out[3] = (double)nlds_prediction_get_nearest_clip(prediction);
+    nlds_prediction_destroy(prediction);
+    nlds_clip_destroy(clip);
+}
+
+START_TEST(a_reloaded_model_has_the_same_options_and_predicts_the_same_bits)
+{
+    nlds_context *context = make_context(2, _i);
+    nlds_recognizer *recognizer = small_recognizer();
+    nlds_recognizer *loaded = NULL;
+    assert_ok(nlds_recognizer_set_bins(recognizer, 12));
+    assert_ok(nlds_recognizer_set_seed(recognizer, UINT64_MAX));
+    assert_ok(nlds_recognizer_set_frame_rate(recognizer, 29.97));
+    assert_ok(nlds_recognizer_set_weight(recognizer, NLDS_CUE_CUBOIDS, 0.3));
+    assert_ok(nlds_recognizer_set_remedy(recognizer, NLDS_REMEDY_CONTRAST, false));
+    add_figures(recognizer, 2, 2);
+    ck_assert_uint_eq(nlds_recognizer_get_saved_size(recognizer), 0);
+    assert_ok(nlds_recognizer_train(recognizer, context));
+    const size_t size = nlds_recognizer_get_saved_size(recognizer);
+    unsigned char *bytes = scratch(2, size);
+    assert_fails(nlds_recognizer_save(recognizer, bytes, size - 1), NLDS_ERROR_CAPACITY, "buffer");
+    assert_ok(nlds_recognizer_save(recognizer, bytes, size));
+    assert_ok(nlds_recognizer_load(bytes, size, &loaded));
+    assert_ok(nlds_recognizer_save(loaded, bytes + size, size));
+    assert_true(memcmp(bytes, bytes + size, size) == 0);
+    assert_true(nlds_recognizer_get_seed(loaded) == UINT64_MAX && nlds_recognizer_get_frame_rate(loaded) == 29.97);
+    ck_assert_uint_eq(nlds_recognizer_get_clip_count(loaded), 4);
+    ck_assert_str_eq(nlds_recognizer_get_label(loaded, 1), "wave");
+
+    double before[4];
+    double after[4];
+    const take plan = {.action = FIGURE_WAVE, .seed = 60, .frames = 30};
+    score(recognizer, context, plan, before);
+    assert_fails(nlds_recognizer_train(loaded, NULL), NLDS_ERROR_STATE, "was loaded");
+    assert_fails(nlds_recognizer_set_order(loaded, 2), NLDS_ERROR_STATE, "was loaded");
+    score(loaded, context, plan, after);
+    assert_true(memcmp(before, after, sizeof before) == 0);
+    nlds_recognizer_destroy(recognizer);
+    nlds_recognizer_destroy(loaded);
+    nlds_context_destroy(context);
+}
+END_TEST
+
+/* It was trained on these two takes. Features that drift from the released ones would show as a
+ * familiarity below 1. */
+START_TEST(the_version_1_recognizer_still_knows_its_training_clips)
+{
+    nlds_recognizer *recognizer = NULL;
+    size_t size = 0;
+    const unsigned char *bytes = read_fixture(FIXTURES[0], &size);
+    assert_ok(nlds_recognizer_load(bytes, size, &recognizer));
+    for (size_t i = 0; i < 2; i++) {
+        double results[4];
+        score(recognizer, NULL, (take){.action = (figure_action)i, .seed = i, .frames = 14}, results);
+        assert_close(results[i], 0.8976, 0.01);
+        assert_close(results[2], 1, 1e-3);
+        assert_close(results[3], (double)i, 0);
+    }
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
+/* The systems are of the series (1 + t, 1 + t % 3, 2) for t below 9, at order 2. */
+START_TEST(the_version_1_systems_equal_fresh_ones)
+{
+    double frames[9][3];
+    for (size_t t = 0; t < 9; t++) {
+        memcpy(frames[t], (double[]){1 + (double)t, 1 + (double)(t % 3), 2}, sizeof frames[t]);
+    }
+    nlds_kernel *kernel = NULL;
+    nlds_identifier *identifier = NULL;
+    nlds_system *systems[2];
+    size_t size = 0;
+    double distance = 1;
+    const unsigned char *bytes = read_fixture(FIXTURES[1 + _i], &size);
+    assert_ok(nlds_system_load(bytes, size, &systems[0]));
+    assert_ok(nlds_kernel_create((nlds_kernel_type)_i, &kernel));
+    assert_ok(nlds_identifier_create(kernel, 2, &identifier));
+    assert_ok(nlds_identifier_fit(identifier, NULL, 3, (const double *)frames, 9, &systems[1]));
+    assert_ok(nlds_martin_distances(NULL, systems, 1, systems + 1, 1, &distance, 1));
+    assert_close(distance, 0, 1e-5);
+    assert_close(nlds_system_get_output_noise(systems[0]), nlds_system_get_output_noise(systems[1]), 1e-12);
+    nlds_system_destroy(systems[0]);
+    nlds_system_destroy(systems[1]);
+    nlds_identifier_destroy(identifier);
+    nlds_kernel_destroy(kernel);
+}
+END_TEST
+
+START_TEST(the_version_1_codebook_has_its_words)
+{
+    nlds_codebook *codebook = NULL;
+    size_t size = 0;
+    double words[6];
+    const unsigned char *bytes = read_fixture(FIXTURES[3], &size);
+    assert_ok(nlds_codebook_load(bytes, size, &codebook));
+    ck_assert_uint_eq(nlds_codebook_get_dimension(codebook), 2);
+    assert_ok(nlds_codebook_get_words(codebook, words, 6));
+    assert_all_close(words, ((double[]){1, 2, 3, 4, 5, 6}), 6, 0);
+    nlds_codebook_destroy(codebook);
+}
+END_TEST
+
+START_TEST(damage_is_called_by_its_name)
+{
+    nlds_recognizer *recognizer = NULL;
+    size_t size = 0;
+    unsigned char *bytes = read_fixture(FIXTURES[0], &size);
+    for (size_t at = 0; at < size; at += 1 + at / 16) {
+        assert_fails(nlds_recognizer_load(bytes, at, &recognizer), NLDS_ERROR_FORMAT, "truncated");
+        bytes[at] ^= 0x10;
+        assert_fails(nlds_recognizer_load(bytes, size, &recognizer), NLDS_ERROR_FORMAT, "altered");
+        bytes[at] ^= 0x10;
+    }
+    bytes[8] = 2;
+    assert_fails(nlds_recognizer_load(bytes, size, &recognizer), NLDS_ERROR_FORMAT, "newer");
+    bytes = read_fixture(FIXTURES[3], &size);
+    assert_fails(nlds_recognizer_load(bytes, size, &recognizer), NLDS_ERROR_FORMAT, "a codebook, not a recognizer");
+    ck_assert_ptr_null(recognizer);
+}
+END_TEST
+
+/* Every field is 8 bytes, and the fixture's two labels are 4 each. */
+START_TEST(crafted_fields_are_refused_or_harmless)
+{
+    static const uint64_t values[] = {0, 1, 3, 40, UINT64_MAX, UINT64_C(0x7fe0000000000000)};
+    size_t size = 0;
+    unsigned char *bytes = read_fixture(FIXTURES[_i], &size);
+    assert_true(load_and_use(bytes, size));
+    size_t refused = 0;
+    for (size_t at = 28, try = 0; at + 12 <= size; at += at < 260 || size - at < 160 ? 4 : 8 * (1 + size / 4096)) {
+        for (size_t repeat = 0; repeat < (at < 260 ? COUNT_OF(values) : 1); repeat++) {
+            unsigned char kept[8];
+            memcpy(kept, bytes + at, 8);
+            memcpy(bytes + at, &values[try++ % COUNT_OF(values)], 8);
+            refused += !load_and_use(bytes, size);
+            memcpy(bytes + at, kept, 8);
+        }
+    }
+    ck_assert_uint_gt(refused, 10);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_reloaded_model_has_the_same_options_and_predicts_the_same_bits, 0, simd_level_count());
+    tcase_add_test(tests, the_version_1_recognizer_still_knows_its_training_clips);
+    tcase_add_loop_test(tests, the_version_1_systems_equal_fresh_ones, 0, 2);
+    tcase_add_test(tests, the_version_1_codebook_has_its_words);
+    tcase_add_test(tests, damage_is_called_by_its_name);
+    tcase_add_loop_test(tests, crafted_fields_are_refused_or_harmless, 0, COUNT_OF(FIXTURES));
+}
