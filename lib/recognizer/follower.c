@@ -9,6 +9,9 @@
 #include <math.h>
 #include <string.h>
 
+/* In pixels. Scrolling rewrites all the stream's frames, so it is put off until this is lost. */
+static const float LONGEST_LEAD = 6;
+
 enum {
     GREY,
     FLOW_U,
@@ -128,18 +131,23 @@ static const float *shifted(nlds_follower *self, const nlds_context *context, co
     return self->planes[plane];
 }
 
+static nlds_shift whole_pixels(nlds_shift shift)
+{
+    return (nlds_shift){roundf(shift.x), roundf(shift.y)};
+}
+
 void nlds_follower_push(nlds_follower *follower, const nlds_context *context,
                         const nlds_working_frame *frame, nlds_track *track)
 {
     nlds_follower_skip(follower, frame->pan);
-    const nlds_shift scroll = {roundf(follower->lead.x), roundf(follower->lead.y)};
-    if (nlds_is_panning(scroll)) {
+    if (fmaxf(fabsf(follower->lead.x), fabsf(follower->lead.y)) > LONGEST_LEAD) {
+        const nlds_shift scroll = whole_pixels(follower->lead);
         nlds_cuboid_stream_scroll(follower->stream, (ptrdiff_t)scroll.x, (ptrdiff_t)scroll.y);
         follower->lead = nlds_shift_less(follower->lead, scroll);
     }
     const size_t width = follower->width;
     const size_t height = follower->height;
-    const nlds_shift back = {-roundf(frame->pan.x), -roundf(frame->pan.y)};
+    const nlds_shift back = whole_pixels(nlds_shift_less(follower->lead, frame->pan));
     float *unshifted_mask = follower->planes[UNSHIFTED_MASK];
     nlds_draw_motion(frame->grid, unshifted_mask);
     const nlds_image grey = nlds_image_f32(

@@ -21,7 +21,7 @@ nlds_options nlds_options_default(void)
         .order = 5,
         .word_count = 300,
         .frame_rate = 25,
-        .weights = {1, 1, 1},
+        .weights = {[NLDS_CUE_DYNAMICS] = 1, [NLDS_CUE_MEAN] = 4, [NLDS_CUE_CUBOIDS] = 1},
     };
 }
 

@@ -91,7 +91,7 @@ START_TEST(windows_make_the_start_of_a_clip_familiar)
         assert_ok(nlds_recognizer_set_remedy(recognizer, NLDS_REMEDY_SHORT_CLIPS, on));
         add_figures(recognizer, ACTIONS, EACH);
         assert_ok(nlds_recognizer_train(recognizer, NULL));
-        nlds_prediction *prediction = predict(recognizer, (take){.action = FIGURE_JUMP, .seed = FIGURE_JUMP, .frames = 21});
+        nlds_prediction *prediction = predict(recognizer, (take){.frames = 21});
         familiarity[on] = nlds_prediction_get_familiarity(prediction);
         nlds_prediction_destroy(prediction);
         nlds_recognizer_destroy(recognizer);
