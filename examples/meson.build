@@ -1,11 +1,16 @@
 example_sources = run_command('sh', '-c', 'ls *.c', check: false).stdout().split()
 
+figures = static_library('figures', 'demo/figures.c', dependencies: [nlds_dep, libm])
+
 example_programs = {}
 foreach file : example_sources
   name = fs.stem(file)
-  example_programs += {name: executable(name, file, dependencies: [nlds_dep, libm])}
+  example_programs += {name: executable(name, file, link_with: figures, dependencies: [nlds_dep, libm])}
   test(name, example_programs[name], suite: 'examples', timeout: 300)
 endforeach
+
+says_wave = ['-c', 'test "$("$0")" = wave', example_programs['recognize']]
+test('the README\'s program names the action', find_program('sh'), args: says_wave, suite: 'examples')
 
 subdir('demo')
 foreach client : ['video', 'mpi', 'libsvm']

@@ -1,6 +1,7 @@
-journeys = static_library(
-  'journeys',
+fault_support = static_library(
+  'fault_support',
   'fault.c',
+  'hostility.c',
   'journeys.c',
   dependencies: test_dep.partial_dependency(compile_args: true, includes: true),
 )
@@ -10,6 +11,8 @@ intercepted = {
   'allocation': ['posix_memalign', 'free'],
   'cancelling': [],
   'disk': ['write', 'fsync', 'rename'],
+  'hostile_matrices': [],
+  'hostile_video': [],
   'threads': ['pthread_create'],
 }
 foreach name, calls : intercepted
@@ -17,6 +20,6 @@ foreach name, calls : intercepted
   foreach call : calls
     wraps += '-Wl,--wrap=' + call
   endforeach
-  program = executable(name, name + '.c', dependencies: test_dep, link_with: journeys, link_args: wraps)
+  program = executable(name, name + '.c', dependencies: test_dep, link_with: fault_support, link_args: wraps)
   test(name, program, suite: 'faults', timeout: 300)
 endforeach
