@@ -11,14 +11,23 @@
 #include <math.h>
 #include <string.h>
 
-static const char STAGE[] = "learning words";
+enum {
+    /* Seeding visits the points once for this many new words, or sooner if draws keep failing. */
+    MOST_PENDING_WORDS = 48,
+    MOST_REJECTIONS = 32
+};
 
-typedef void tile_step(nlds_clustering *self, size_t tile, size_t word);
+typedef struct word_range {
+    size_t start;
+    size_t end;
+} word_range;
+
+typedef void tile_step(nlds_clustering *self, size_t tile, word_range words);
 
 typedef struct tile_job {
     nlds_clustering *clustering;
     tile_step *step;
-    size_t word;
+    word_range words;
     size_t tiles_a_task;
 } tile_job;
 
@@ -28,17 +37,15 @@ static nlds_status run_tiles(void *argument, size_t index, size_t worker)
     const tile_job *job = argument;
     const size_t end = nlds_min((index + 1) * job->tiles_a_task, job->clustering->tile_count);
     for (size_t tile = index * job->tiles_a_task; tile < end; tile++) {
-        job->step(job->clustering, tile, job->word);
+        job->step(job->clustering, tile, job->words);
     }
     return NLDS_OK;
 }
 
-/* Takes a step on every tile. The step's effort is that of scoring `words_a_step` words. */
-static nlds_status for_tiles(nlds_clustering *self, tile_step *step, size_t word,
-                             size_t words_a_step)
+static nlds_status for_tiles(nlds_clustering *self, tile_step *step, word_range words)
 {
-    tile_job job = {self, step, word, nlds_tiles_a_task(self->dimension, words_a_step)};
-    return nlds_parallel_for(self->context, STAGE,
+    tile_job job = {self, step, words, nlds_tiles_a_task(self->dimension, words.end - words.start)};
+    return nlds_parallel_for(self->context, "learning words",
                              nlds_divide_up(self->tile_count, job.tiles_a_task), run_tiles, &job);
 }
 
@@ -57,9 +64,9 @@ static size_t points_in(const nlds_clustering *self, size_t tile)
     return nlds_min(NLDS_TILE_POINTS, self->count - tile * NLDS_TILE_POINTS);
 }
 
-static void sketch_tile(nlds_clustering *self, size_t tile, size_t word)
+static void sketch_tile(nlds_clustering *self, size_t tile, word_range words)
 {
-    (void)word;
+    (void)words;
     const size_t first = tile * NLDS_TILE_POINTS;
     const size_t count = points_in(self, tile);
     self->loops->sketch(&self->lexicon.sketching, point_at(self, first), count,
@@ -91,7 +98,7 @@ nlds_status nlds_clustering_begin(nlds_clustering *self, nlds_context *context, 
     NLDS_TRY(NLDS_NEW(self->members, word_count));
     NLDS_TRY(NLDS_NEW_ZEROED(self->is_stale, word_count));
     NLDS_TRY(NLDS_NEW(self->sums, word_count * dimension));
-    return for_tiles(self, sketch_tile, 0, 0);
+    return for_tiles(self, sketch_tile, (word_range){0, 0});
 }
 
 void nlds_clustering_release(nlds_clustering *self)
@@ -137,21 +144,20 @@ static void set_gap(nlds_clustering *self, size_t point, double gap)
     self->limits[point] = limit < FLT_MAX ? (float)limit : INFINITY;
 }
 
-/* Gives a word the tile's points that are nearer to it than to their own. */
-static void claim_points(nlds_clustering *self, size_t tile, size_t word)
+/* Gives each of the words the tile's points that are nearer to it than to their own. */
+static void claim_points(nlds_clustering *self, size_t tile, word_range words)
 {
     const size_t first = tile * NLDS_TILE_POINTS;
-    uint64_t nearer =
-        self->loops->find_nearer(&self->lexicon, word, tile_at(self, tile), &self->limits[first]);
-    if (nearer == 0) {
-        return;
-    }
-    for (; nearer != 0; nearer &= nearer - 1) {
-        const size_t point = first + (size_t)__builtin_ctzll(nearer);
-        const double gap = gap_between(self, point, word);
-        if (gap < self->gaps[point]) {
-            set_gap(self, point, gap);
-            self->labels[point] = word;
+    for (size_t word = words.start; word < words.end; word++) {
+        uint64_t nearer = self->loops->find_nearer(&self->lexicon, word, tile_at(self, tile),
+                                                   &self->limits[first]);
+        for (; nearer != 0; nearer &= nearer - 1) {
+            const size_t point = first + (size_t)__builtin_ctzll(nearer);
+            const double gap = gap_between(self, point, word);
+            if (gap < self->gaps[point]) {
+                set_gap(self, point, gap);
+                self->labels[point] = word;
+            }
         }
     }
     double sums[4] = {0};
@@ -161,11 +167,10 @@ static void claim_points(nlds_clustering *self, size_t tile, size_t word)
     self->tile_gaps[tile] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-static nlds_status place_word(nlds_clustering *self, size_t word, size_t point)
+static void place_word(nlds_clustering *self, size_t word, size_t point)
 {
     nlds_lexicon_set_word(&self->lexicon, word, point_at(self, point));
     self->is_stale[word] = true;
-    return for_tiles(self, claim_points, word, 1);
 }
 
 /* Draws an index with a chance in proportion to its weight; `count` if all weights are 0. */
@@ -184,18 +189,39 @@ static size_t draw(nlds_random *random, const double *weights, size_t count)
     return drawn;
 }
 
+/* Adds words by k-means++ without updating the gaps. A point drawn by its old gap is accepted with
+ * the chance new gap / old gap, which is the same as drawing by the new gaps. */
+static void draw_words(nlds_clustering *self, nlds_random *random, word_range wanted)
+{
+    const nlds_lexicon *lexicon = &self->lexicon;
+    for (size_t rejections = 0; lexicon->count < wanted.end && rejections < MOST_REJECTIONS;) {
+        const size_t tile = draw(random, self->tile_gaps, self->tile_count);
+        if (tile == self->tile_count) {
+            return;
+        }
+        const size_t first = tile * NLDS_TILE_POINTS;
+        const size_t point = first + draw(random, &self->gaps[first], NLDS_TILE_POINTS);
+        double gap = self->gaps[point];
+        for (size_t word = wanted.start; word < lexicon->count; word++) {
+            gap = fmin(gap, gap_between(self, point, word));
+        }
+        if (nlds_random_uniform(random) < gap / self->gaps[point]) {
+            place_word(self, lexicon->count, point);
+        } else {
+            rejections++;
+        }
+    }
+}
+
 nlds_status nlds_clustering_seed(nlds_clustering *self, size_t word_count, uint64_t seed)
 {
     nlds_random random = {seed};
-    NLDS_TRY(place_word(self, 0, nlds_random_index(&random, self->count)));
-    for (size_t word = 1; word < word_count; word++) {
-        const size_t tile = draw(&random, self->tile_gaps, self->tile_count);
-        if (tile == self->tile_count) {
-            break;
-        }
-        const size_t first = tile * NLDS_TILE_POINTS;
-        NLDS_TRY(
-            place_word(self, word, first + draw(&random, &self->gaps[first], NLDS_TILE_POINTS)));
+    place_word(self, 0, nlds_random_index(&random, self->count));
+    for (size_t settled = 0; settled < self->lexicon.count;) {
+        NLDS_TRY(for_tiles(self, claim_points, (word_range){settled, self->lexicon.count}));
+        settled = self->lexicon.count;
+        draw_words(self, &random,
+                   (word_range){settled, nlds_min(settled + MOST_PENDING_WORDS, word_count)});
     }
     return NLDS_OK;
 }
@@ -254,9 +280,9 @@ bool nlds_clustering_move_words(nlds_clustering *self)
     return moved;
 }
 
-static void assign_tile(nlds_clustering *self, size_t tile, size_t word)
+static void assign_tile(nlds_clustering *self, size_t tile, word_range words)
 {
-    (void)word;
+    (void)words;
     const size_t first = tile * NLDS_TILE_POINTS;
     nlds_lexicon_assign(&self->lexicon, self->loops, point_at(self, first), points_in(self, tile),
                         tile_at(self, tile), &self->labels[first]);
@@ -285,7 +311,8 @@ static nlds_status move_empty_words(nlds_clustering *self, bool *moved)
             set_gap(self, i, gap_between(self, i, self->labels[i]));
         }
         *moved = true;
-        NLDS_TRY(place_word(self, word, farthest_point(self)));
+        place_word(self, word, farthest_point(self));
+        NLDS_TRY(for_tiles(self, claim_points, (word_range){word, word + 1}));
     }
     return NLDS_OK;
 }
@@ -293,7 +320,7 @@ static nlds_status move_empty_words(nlds_clustering *self, bool *moved)
 nlds_status nlds_clustering_assign(nlds_clustering *self)
 {
     for (bool moved = true; moved;) {
-        NLDS_TRY(for_tiles(self, assign_tile, 0, self->lexicon.count));
+        NLDS_TRY(for_tiles(self, assign_tile, (word_range){0, self->lexicon.count}));
         NLDS_TRY(move_empty_words(self, &moved));
     }
     return NLDS_OK;

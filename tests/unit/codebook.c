@@ -196,6 +196,23 @@ START_TEST(starting_words_are_drawn_by_squared_distance)
 }
 END_TEST
 
+/* After 0 and 30, the third word is -10 or 25 with chances 100 : 25, not 100 : 625. */
+START_TEST(a_draw_heeds_the_words_drawn_just_before_it)
+{
+    const double points[40] = {30, 25, -10};
+    double far = 0;
+    double draws = 0;
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        nlds_codebook *codebook = fit(NULL, 1, points, COUNT_OF(points), 3, seed, 0);
+        const double *words = nlds_codebook_words(codebook);
+        draws += words[0] == 0 && words[1] == 30;
+        far += words[0] == 0 && words[1] == 30 && words[2] == -10;
+        nlds_codebook_destroy(codebook);
+    }
+    assert_close(far / draws, 0.8, 0.035);
+}
+END_TEST
+
 START_TEST(words_without_points_move_to_the_farthest_ones)
 {
     const double points[] = {0, 1, 2, 10, 30};
@@ -335,6 +352,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_seed_gives_one_codebook_on_1_2_and_4_threads);
     tcase_add_loop_test(tests, converged_words_are_the_means_of_their_points, 0, 2);
     tcase_add_test(tests, starting_words_are_drawn_by_squared_distance);
+    tcase_add_test(tests, a_draw_heeds_the_words_drawn_just_before_it);
     tcase_add_test(tests, words_without_points_move_to_the_farthest_ones);
     tcase_add_test(tests, a_saved_codebook_loads_with_the_same_bits);
     tcase_add_test(tests, a_wrong_payload_under_a_right_checksum_is_refused);
