@@ -29,6 +29,9 @@ add_project_arguments(
   language: 'c',
 )
 
+# Meson forgets the default when C++ joins a build that is already configured.
+cpp17 = ['cpp_std=c++17']
+
 subdir('include')
 subdir('lib')
 subdir('pkgconfig')

@@ -1,0 +1,333 @@
+#include "report.hpp"
+
+#include "text.hpp"
+#include "work.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+namespace video
+{
+namespace
+{
+
+const char *const style = R"(
+:root { color-scheme: light dark; --faint: #667085; --rule: #8884; }
+@media (prefers-color-scheme: dark) { :root { --faint: #a3adbf; } }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 1080px; margin: 2rem auto; padding: 0 1rem;
+  overflow-wrap: anywhere; }
+h1 { font-size: 2rem; margin: 0 0 .5rem; }
+h2 { margin: 2.2rem 0 .2rem; padding-top: 1rem; border-top: 1px solid var(--rule); }
+p, dt, small { color: var(--faint); }
+p { margin: 0 0 1rem; max-width: 50rem; }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; }
+dd, figure { margin: 0; }
+.scroll { overflow-x: auto; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+td { width: 2.5rem; min-width: 1.8rem; height: 2.1rem; text-align: center; white-space: nowrap;
+  border: 1px solid var(--rule); }
+td.total { border: 0; padding-left: .8rem; color: var(--faint); }
+th { font-weight: 500; padding: .3rem .6rem; text-align: right; }
+th span { display: inline-block; max-inline-size: 12rem; overflow: hidden; white-space: nowrap;
+  text-overflow: ellipsis; vertical-align: bottom; }
+thead th { text-align: center; vertical-align: bottom; padding: .5rem 0; }
+thead span { writing-mode: vertical-rl; transform: rotate(180deg); }
+.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%), 1fr));
+  gap: 1.2rem 2rem; }
+figcaption { margin-bottom: .3rem; }
+.strip { display: grid; grid-template-columns: repeat(3, 1fr); gap: 3px; }
+.strip svg { width: 100%; max-height: 14rem; }
+.strip rect { fill: none; stroke: #ffd60a; stroke-width: 1.2; vector-effect: non-scaling-stroke; }
+.hoof { display: grid; grid-template-columns: max-content 1fr; gap: 0 .4rem; font-size: .75rem;
+  line-height: 1.3; color: var(--faint); }
+.hoof div { display: flex; justify-content: space-between; }
+.hoof .angles { flex-direction: column; text-align: right; }
+.hoof .times { grid-column: 2; }
+.hoof img { width: 100%; height: 7rem; image-rendering: pixelated; }
+)";
+
+constexpr std::size_t frames_in_strip = 3;
+
+// Each is a name and printable text.
+std::vector<std::pair<std::string, std::string>> protocol(const Experiment &experiment,
+                                                          const Settings &settings)
+{
+    const Dataset &dataset = experiment.dataset;
+    return {{"clips", std::to_string(dataset.videos.size()) + " in " +
+                          std::to_string(dataset.class_names.size()) + " classes, from " +
+                          printable(dataset.folder)},
+            {"flow", "Farneback, " + std::to_string(dataset.format.height) + " pixels high, " +
+                         decimal(dataset.format.frame_rate, 2) + " frames a second"},
+            {"method", describe(settings)},
+            {"protocol", experiment.folds.protocol}};
+}
+
+// Rows are true classes.
+std::vector<Indices> confusion(const Dataset &dataset, const Indices &predicted)
+{
+    std::size_t classes = dataset.class_names.size();
+    Indices counts(classes * classes);
+    nlds::check(nlds_confusion_count(dataset.labels.data(), predicted.data(), predicted.size(),
+                                     classes, counts.data(), counts.size()));
+    std::vector<Indices> rows;
+    for (std::size_t row = 0; row < classes; row++) {
+        rows.emplace_back(&counts[row * classes], &counts[row * classes] + classes);
+    }
+    return rows;
+}
+
+// Right-aligns all columns but the first.
+std::string aligned(const std::vector<std::vector<std::string>> &rows)
+{
+    Indices widths(rows[0].size());
+    for (const auto &row : rows) {
+        for (std::size_t i = 0; i < row.size(); i++) {
+            widths[i] = std::max(widths[i], text_width(row[i]));
+        }
+    }
+    std::string text;
+    for (const auto &row : rows) {
+        text.append(row[0]).append(widths[0] - text_width(row[0]), ' ');
+        for (std::size_t i = 1; i < row.size(); i++) {
+            text.append(widths[i] - text_width(row[i]) + 2, ' ').append(row[i]);
+        }
+        text += '\n';
+    }
+    return text;
+}
+
+// Classes are numbered when their names would not fit side by side.
+std::string text_matrix(const Dataset &dataset, const Indices &predicted)
+{
+    constexpr std::size_t widest_heading = 90;
+    std::size_t heading_width = 0;
+    for (const std::string &name : dataset.class_names) {
+        heading_width += text_width(printable(name)) + 2;
+    }
+    std::vector<std::vector<std::string>> rows = {{""}};
+    for (const Indices &counts : confusion(dataset, predicted)) {
+        std::string name = printable(dataset.class_names[rows.size() - 1]);
+        std::string number = std::to_string(rows.size());
+        bool numbered = heading_width > widest_heading;
+        rows[0].push_back(numbered ? number : name);
+        rows.push_back({numbered ? number.append(" ").append(name) : name});
+        for (std::size_t count : counts) {
+            rows.back().push_back(std::to_string(count));
+        }
+    }
+    return aligned(rows);
+}
+
+void write_matrix(std::ostream &page, const Dataset &dataset, const Indices &predicted)
+{
+    auto heading = [&](std::size_t label, const char *scope) {
+        std::string name = html_text(dataset.class_names[label]);
+        page << "<th scope=" << scope << " title=\"" << name << "\"><span>" << name << "</span>";
+    };
+    std::vector<Indices> rows = confusion(dataset, predicted);
+    page << "<h2>Confusion matrix</h2>\n<p>Rows are true labels, and columns are predicted ones."
+            "</p>\n<div class=scroll><table>\n<thead><tr><th>";
+    for (std::size_t label = 0; label < rows.size(); label++) {
+        heading(label, "col");
+    }
+    page << "\n<tbody>";
+    for (std::size_t label = 0; label < rows.size(); label++) {
+        auto total = std::count(dataset.labels.begin(), dataset.labels.end(), label);
+        page << "<tr>";
+        heading(label, "row");
+        for (std::size_t column = 0; column < rows.size(); column++) {
+            std::size_t count = rows[label][column];
+            double share = static_cast<double>(count) / static_cast<double>(total);
+            if (count == 0) {
+                page << "<td>";
+            } else {
+                page << "<td style=\"background:rgb("
+                     << (column == label ? "46 160 120" : "235 87 70") << "/"
+                     << decimal(0.2 + 0.55 * share, 2) << ")\">" << count;
+            }
+        }
+        page << "<td class=total>" << rows[label][label] << "/" << total << "\n";
+    }
+    page << "</table></div>\n";
+}
+
+// Boxes around the cuboids centred near a frame. All that reach it would hide the actor.
+std::string cuboid_boxes(const std::vector<double> &points, std::size_t frame)
+{
+    nlds::detector detector = nlds::make<nlds_detector_create>();
+    double radius = std::ceil(3 * nlds_detector_get_sigma(detector));
+    constexpr double reach = 2;
+    std::ostringstream boxes;
+    for (std::size_t i = 0; i < points.size(); i += NLDS_POINT_SIZE) {
+        double delay = std::abs(points[i + 2] - static_cast<double>(frame));
+        if (delay <= reach) {
+            boxes << "<rect x=" << points[i] - radius << " y=" << points[i + 1] - radius
+                  << " width=" << 2 * radius + 1 << " height=" << 2 * radius + 1
+                  << " opacity=" << decimal(1 - delay / (reach + 1), 2) << " />";
+        }
+    }
+    return boxes.str();
+}
+
+// Frames spread over the clip or, if there are cuboids, over those.
+Indices sample_frames(const Features &features)
+{
+    Indices times, frames;
+    for (std::size_t i = 0; i < features.points.size(); i += NLDS_POINT_SIZE) {
+        times.push_back(static_cast<std::size_t>(features.points[i + 2]));
+    }
+    std::sort(times.begin(), times.end());
+    std::size_t count = times.empty() ? features.frame_count : times.size();
+    for (std::size_t i = 0; i < frames_in_strip; i++) {
+        std::size_t middle = (2 * i + 1) * count / (2 * frames_in_strip);
+        frames.push_back(times.empty() ? middle : times[middle]);
+    }
+    return frames;
+}
+
+std::string film_strip(const Experiment &experiment, std::size_t index)
+{
+    const Features &features = experiment.features[index];
+    Player player(experiment.dataset.videos[index], experiment.dataset.format);
+    std::ostringstream strip;
+    std::size_t played = 0;
+    for (std::size_t frame : sample_frames(features)) {
+        while (played <= frame && player.next()) {
+            played++;
+        }
+        const nlds_image &image = *player.frame();
+        strip << "<svg role=img viewBox=\"0 0 " << image.width << " " << image.height
+              << "\"><title>frame " << frame << "</title><image width=" << image.width
+              << " height=" << image.height << " href=\"" << photograph_url(image) << "\" />"
+              << cuboid_boxes(features.points, frame) << "</svg>";
+    }
+    return "<div class=strip>" + strip.str() + "</div>";
+}
+
+std::string hoof_chart(const Experiment &experiment, std::size_t index)
+{
+    constexpr std::size_t most_columns = 1000;
+    const auto &[bins, rows] = *experiment.features[index].histograms.begin();
+    std::size_t frames = rows.size() / bins, columns = std::min(frames, most_columns);
+    double peak = *std::max_element(rows.begin(), rows.end());
+    std::vector<unsigned char> pixels;
+    for (std::size_t bin = 0; bin < bins; bin++) {
+        for (std::size_t column = 0; column < columns; column++) {
+            double share = rows[column * frames / columns * bins + bin] / peak;
+            pixels.push_back(static_cast<unsigned char>(std::lround(255 * std::sqrt(share))));
+        }
+    }
+    double seconds = static_cast<double>(frames) / experiment.dataset.format.frame_rate;
+    return "<div class=hoof><div class=angles><span>up</span><span>sideways</span><span>down"
+           "</span></div><img alt=\"Directions of flow over time\" src=\"" +
+           heat_map_url(nlds_image_u8(pixels.data(), columns, bins, 0)) +
+           "\"><div class=times><span>0 s</span><span>" + decimal(seconds, 1) +
+           " s</span></div></div>";
+}
+
+using Drawing = std::string(const Experiment &experiment, std::size_t index);
+
+// One card a video. Given predictions, its caption tells of the mistake.
+void write_cards(std::ostream &page, const Experiment &experiment, const Indices &videos,
+                 Drawing *draw, const Indices &predicted = {})
+{
+    constexpr std::size_t most_drawn = 200;
+    const Dataset &dataset = experiment.dataset;
+    std::vector<std::string> drawings(videos.size());
+    run_in_parallel("drawing", std::min(videos.size(), most_drawn),
+                    [&](std::size_t i) { drawings[i] = draw(experiment, videos[i]); });
+    page << "<div class=cards>\n";
+    for (std::size_t i = 0; i < videos.size(); i++) {
+        const std::string &path = dataset.videos[videos[i]].path;
+        page << "<figure><figcaption><b>"
+             << html_text(dataset.class_names[dataset.labels[videos[i]]]) << "</b> ";
+        if (!predicted.empty()) {
+            page << "taken for <b>" << html_text(dataset.class_names[predicted[videos[i]]])
+                 << "</b> ";
+        }
+        page << "<small>"
+             << html_text(path.substr(path.find_first_not_of('/', dataset.folder.size())))
+             << "</small></figcaption>" << drawings[i] << "</figure>\n";
+    }
+    page << "</div>\n";
+}
+
+// The first clip of each class that was labelled correctly or, failing that, its first.
+Indices examples_of_classes(const Dataset &dataset, const Indices &predicted)
+{
+    Indices examples;
+    for (std::size_t i = 0; i < predicted.size(); i++) {
+        std::size_t label = dataset.labels[i];
+        if (label == examples.size()) {
+            examples.push_back(i);
+        } else if (predicted[i] == label && predicted[examples[label]] != label) {
+            examples[label] = i;
+        }
+    }
+    return examples;
+}
+
+std::string accuracy(const Dataset &dataset, const Indices &predicted)
+{
+    return score_text(count_correct(dataset, predicted), predicted.size());
+}
+
+} // namespace
+
+std::string text_report(const Experiment &experiment, const Settings &settings,
+                        const Indices &predicted)
+{
+    std::ostringstream text;
+    for (const auto &[name, value] : protocol(experiment, settings)) {
+        text << name << ": " << value << "\n";
+    }
+    text << "\nconfusion matrix (rows: true label, columns: predicted)\n"
+         << text_matrix(experiment.dataset, predicted)
+         << "\naccuracy: " << accuracy(experiment.dataset, predicted) << "\n";
+    return text.str();
+}
+
+std::string html_report(const Experiment &experiment, const Settings &settings,
+                        const Indices &predicted)
+{
+    const Dataset &dataset = experiment.dataset;
+    std::ostringstream page;
+    page << "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
+            "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n<title>"
+         << html_text(dataset.folder) << ": nlds-video evaluation</title>\n<style>" << style
+         << "</style>\n<h1>Accuracy " << accuracy(dataset, predicted) << "</h1>\n<dl>\n";
+    for (const auto &[name, value] : protocol(experiment, settings)) {
+        page << "<dt>" << name << "<dd>" << without_markup(value) << "\n";
+    }
+    page << "</dl>\n";
+    write_matrix(page, dataset, predicted);
+
+    Indices missed;
+    for (std::size_t i = 0; i < predicted.size(); i++) {
+        if (predicted[i] != dataset.labels[i]) {
+            missed.push_back(i);
+        }
+    }
+    page << "<h2>Missed clips</h2>\n<p>"
+         << (missed.empty() ? "None" : counted(missed.size(), "clip"))
+         << (settings.method == Method::cuboids && !missed.empty() ? ", with their cuboids" : "")
+         << ".</p>\n";
+    write_cards(page, experiment, missed, film_strip, predicted);
+
+    Indices examples = examples_of_classes(dataset, predicted);
+    if (settings.method == Method::cuboids) {
+        page
+            << "<h2>Detected cuboids</h2>\n<p>Three frames from one clip of each class. A box is a "
+               "cuboid centred within two frames, and fades with the time to its centre.</p>\n";
+        write_cards(page, experiment, examples, film_strip);
+    }
+    page << "<h2>HOOF over time</h2>\n<p>One clip of each class. A column is one frame's histogram "
+            "of flow directions, with left and right counted as one. Yellow marks the largest "
+            "share of the motion, and purple none.</p>\n";
+    write_cards(page, experiment, examples, hoof_chart);
+    page << "</html>\n";
+    return page.str();
+}
+
+} // namespace video

@@ -1,0 +1,139 @@
+#include "text.hpp"
+
+#include <cstdio>
+#include <cstring>
+
+namespace video
+{
+namespace
+{
+
+bool continues_character(char byte)
+{
+    return (static_cast<unsigned char>(byte) & 0xc0) == 0x80;
+}
+
+bool is_shown(unsigned code)
+{
+    bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    bool breaks_or_reorders =
+        (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    bool surrogate = code >= 0xd800 && code < 0xe000;
+    return !control && !breaks_or_reorders && !surrogate && code <= 0x10ffff && code != '\\';
+}
+
+// The bytes of the UTF-8 character that starts the text, or 0 if it needs escaping.
+std::size_t shown_length(const char *text)
+{
+    static const unsigned least_code[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned code = static_cast<unsigned char>(*text);
+    if (code < 0x80) {
+        return is_shown(code) ? 1 : 0;
+    }
+    if (code < 0xc0 || code >= 0xf8) {
+        return 0;
+    }
+    std::size_t length = code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
+    code &= 0x7fU >> length;
+    for (std::size_t i = 1; i < length; i++) {
+        if (!continues_character(text[i])) {
+            return 0;
+        }
+        code = code << 6 | (static_cast<unsigned char>(text[i]) & 0x3f);
+    }
+    return code >= least_code[length] && is_shown(code) ? length : 0;
+}
+
+std::string escaped(char byte)
+{
+    switch (byte) {
+    case '\\':
+        return "\\\\";
+    case '\t':
+        return "\\t";
+    case '\n':
+        return "\\n";
+    default:
+        char text[5];
+        std::snprintf(text, sizeof text, "\\x%02x", static_cast<unsigned char>(byte));
+        return text;
+    }
+}
+
+} // namespace
+
+std::string printable(const std::string &name)
+{
+    std::string text;
+    for (std::size_t i = 0; i < name.size();) {
+        std::size_t length = shown_length(&name[i]);
+        text += length > 0 ? name.substr(i, length) : escaped(name[i]);
+        i += length > 0 ? length : 1;
+    }
+    return text;
+}
+
+std::string table_field(const std::string &name)
+{
+    std::string text = printable(name);
+    bool signed_number = text.find_first_of("+-") == 0 &&
+                         text.find_first_not_of("0123456789.", 1) == std::string::npos;
+    if (text.find_first_of("=+-@\"") == 0 && !signed_number) {
+        text.replace(0, 1, escaped(text[0]));
+    }
+    return text;
+}
+
+std::string without_markup(const std::string &plain)
+{
+    std::string text;
+    for (char byte : plain) {
+        text +=
+            std::strchr("&<>\"'", byte) ? "&#" + std::to_string(byte) + ";" : std::string(1, byte);
+    }
+    return text;
+}
+
+std::string html_text(const std::string &name)
+{
+    return without_markup(printable(name));
+}
+
+std::size_t text_width(const std::string &text)
+{
+    std::size_t width = 0;
+    for (char byte : text) {
+        width += continues_character(byte) ? 0 : 1;
+    }
+    return width;
+}
+
+std::string decimal(double value, int places)
+{
+    char text[64];
+    std::snprintf(text, sizeof text, "%.*f", places, value);
+    return text;
+}
+
+std::string score_text(std::size_t correct, std::size_t total)
+{
+    double percent = 100.0 * static_cast<double>(correct) / static_cast<double>(total);
+    return std::to_string(correct) + "/" + std::to_string(total) + " (" + decimal(percent, 1) +
+           "%)";
+}
+
+std::string counted(std::size_t count, const std::string &noun)
+{
+    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+void tell(const std::string &lines)
+{
+    for (std::size_t start = 0; start < lines.size();) {
+        std::size_t length = std::strcspn(&lines[start], "\n");
+        std::fprintf(stderr, "nlds-video: %s\n", lines.substr(start, length).c_str());
+        start += length + 1;
+    }
+}
+
+} // namespace video

@@ -1,0 +1,39 @@
+// Names come from the file system, so they may hold any bytes. These keep them text.
+#ifndef VIDEO_TEXT_HPP
+#define VIDEO_TEXT_HPP
+
+#include <cstddef>
+#include <string>
+
+namespace video
+{
+
+// UTF-8 on one line: backslashes, control characters and stray bytes become \\, \t, \n or \xNN.
+std::string printable(const std::string &name);
+
+// Printable, and escaped so that a spreadsheet does not take it for a formula.
+std::string table_field(const std::string &name);
+
+// Escapes printable text for an HTML element's content or a quoted attribute.
+std::string without_markup(const std::string &plain);
+
+// Printable, and without markup.
+std::string html_text(const std::string &name);
+
+// The characters in printable text.
+std::size_t text_width(const std::string &text);
+
+std::string decimal(double value, int places);
+
+// "80/90 (88.9%)"
+std::string score_text(std::size_t correct, std::size_t total);
+
+// "1 clip", "2 clips"
+std::string counted(std::size_t count, const std::string &noun);
+
+// Writes each line to standard error, after the program's name.
+void tell(const std::string &lines);
+
+} // namespace video
+
+#endif

@@ -1,0 +1,40 @@
+// Long work: its progress bar, and its sharing among threads.
+#ifndef VIDEO_WORK_HPP
+#define VIDEO_WORK_HPP
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+namespace video
+{
+
+// A bar on standard error, if that is a terminal. It is wiped when the work ends.
+class Progress
+{
+  public:
+    Progress(const char *stage, std::size_t total, std::size_t done = 0);
+    Progress(const Progress &) = delete;
+    Progress &operator=(const Progress &) = delete;
+    ~Progress() { wipe(); }
+
+    void show(std::size_t done);
+
+    // Makes room for a line of output. The next show() draws the bar again.
+    void wipe();
+
+  private:
+    const char *stage_;
+    std::size_t total_;
+    bool on_terminal_;
+    bool drawn_ = false;
+};
+
+// Runs the task for each index on all cores. If any throw, the rest still run, and one exception
+// then gives all their messages, in order, one a line.
+void run_in_parallel(const char *stage, std::size_t count,
+                     const std::function<void(std::size_t)> &task);
+
+} // namespace video
+
+#endif
