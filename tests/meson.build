@@ -88,3 +88,8 @@ if get_option('default_library') == 'both' and not instrumented and not meson.is
 endif
 subdir('faults')
 subdir('fuzz')
+
+if is_variable('nlds_video')
+  subdir('accuracy')
+endif
+subdir('video')

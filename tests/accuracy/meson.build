@@ -1,0 +1,8 @@
+nlds_accuracy = executable(
+  'nlds-accuracy',
+  'main.cpp',
+  'papers.cpp',
+  'recognizer.cpp',
+  dependencies: video_dep,
+  override_options: cpp17,
+)

@@ -1,0 +1,302 @@
+// The recognizer, trained on clean clips and tested on altered and on joined ones.
+#include "accuracy.hpp"
+
+#include "text.hpp"
+#include "work.hpp"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+#include <numeric>
+
+namespace accuracy
+{
+namespace
+{
+
+using nlds::check;
+using std::to_string;
+using Texts = std::vector<std::string>;
+
+// One for each fold and seed.
+using Models = std::vector<std::vector<nlds::recognizer>>;
+
+struct Alteration {
+    std::string name, description;
+    std::string filter; // ffmpeg's, with FRAMES for the clip's length; empty for none
+};
+
+const Alteration alterations[] = {
+    {"clean", "none", ""},
+    {"mirrored", "mirrored", "hflip"},
+    {"doubled", "twice the size", "scale=2*iw:2*ih"},
+    {"contrast", "half the contrast", "lutrgb=r=64+val/2:g=64+val/2:b=64+val/2"},
+    {"repeated", "every fourth frame repeated", "setpts=N+floor(N/4),fps=source_fps"},
+    {"lead-in", "a still lead-in of 25 frames", "tpad=start=25:start_mode=clone"},
+    // What leaves at one side enters at the other. The middle frame is in place.
+    {"pan", "a pan of a pixel a frame",
+     "split,hstack,crop=w=iw/2:x='mod(n-floor(FRAMES/2),ow)':y=0"},
+    {"short", "the first 20 frames only", "trim=end_frame=20"},
+};
+
+class TemporaryFolder
+{
+  public:
+    TemporaryFolder() : path_(std::filesystem::temp_directory_path() / "nlds-accuracy-XXXXXX")
+    {
+        if (!mkdtemp(path_.data())) {
+            throw std::runtime_error("cannot make a temporary folder like " + path_);
+        }
+    }
+    TemporaryFolder(const TemporaryFolder &) = delete;
+    TemporaryFolder &operator=(const TemporaryFolder &) = delete;
+    ~TemporaryFolder()
+    {
+        std::error_code ignored;
+        std::filesystem::remove_all(path_, ignored);
+    }
+
+    // Uncompressed, so that nothing but the filter changes the pixels.
+    std::string add_output(Texts &arguments, const std::string &name) const
+    {
+        std::string path = path_ + "/" + name + ".nut";
+        arguments.insert(arguments.end(),
+                         {"-an", "-c:v", "rawvideo", "-pix_fmt", "bgr24", "file:" + path});
+        return path;
+    }
+
+  private:
+    std::string path_;
+};
+
+void ffmpeg(Texts arguments)
+{
+    arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-v", "error"});
+    std::vector<char *> pointers(arguments.size() + 1);
+    std::transform(arguments.begin(), arguments.end(), pointers.begin(),
+                   [](std::string &argument) { return argument.data(); });
+    pid_t child = 0;
+    int status = 0;
+    if (posix_spawnp(&child, "ffmpeg", nullptr, nullptr, pointers.data(), environ) != 0 ||
+        waitpid(child, &status, 0) != child || status != 0) {
+        throw std::runtime_error("ffmpeg is missing, or failed");
+    }
+}
+
+// Filters that bring a video to the working frame rate, in pixels that can be cropped anywhere.
+std::string steady(const Study &study)
+{
+    return "fps=" + to_string(study.experiment.dataset.format.frame_rate) + ",format=bgr24";
+}
+
+Models train_all(const Study &study)
+{
+    Models models(study.experiment.folds.names.size());
+    video::run_in_parallel("training", models.size(), [&](std::size_t fold) {
+        for (video::Settings settings; settings.seed < study.seed_count; settings.seed++) {
+            models[fold].push_back(video::train(study.experiment, settings, nullptr, fold));
+        }
+    });
+    return models;
+}
+
+// One label for each seed.
+Texts predict(const std::vector<nlds::recognizer> &models, const nlds_clip *clip)
+{
+    Texts labels(models.size(), "no motion");
+    for (std::size_t seed = 0; seed < models.size() && nlds_clip_has_motion(clip); seed++) {
+        labels[seed] = nlds_prediction_get_label(
+            nlds::make<nlds_recognizer_predict>(models[seed], nullptr, clip).get());
+    }
+    return labels;
+}
+
+// The labels for each alteration of one video.
+std::vector<Texts> predict_altered(const Study &study, const Models &models, std::size_t index,
+                                   const std::vector<Alteration> &chosen)
+{
+    const video::Experiment &experiment = study.experiment;
+    const video::Features &clean = experiment.features[index];
+    TemporaryFolder folder;
+    Texts arguments = {"-i", "file:" + experiment.dataset.videos[index].path}, paths;
+    for (Alteration alteration : chosen) {
+        std::string &filter = alteration.filter;
+        if (std::size_t place = filter.find("FRAMES"); place != std::string::npos) {
+            filter.replace(place, 6, to_string(clean.frame_count));
+        }
+        if (!filter.empty()) {
+            arguments.insert(arguments.end(), {"-vf", steady(study) + "," + filter});
+        }
+        paths.push_back(filter.empty() ? "" : folder.add_output(arguments, alteration.name));
+    }
+    if (arguments.size() > 2) {
+        ffmpeg(arguments);
+    }
+
+    std::vector<Texts> labels;
+    for (const std::string &path : paths) {
+        video::Features altered;
+        if (!path.empty()) {
+            altered = video::extract(video::probe(path), experiment.dataset.format,
+                                     {{}, false, study.settings});
+        }
+        labels.push_back(predict(models[experiment.folds.of_video[index]],
+                                 (path.empty() ? clean : altered).clip));
+    }
+    return labels;
+}
+
+void measure_alterations(const Study &study, const Models &models,
+                         const std::vector<Alteration> &chosen)
+{
+    const video::Dataset &dataset = study.experiment.dataset;
+    std::vector<std::vector<Texts>> labels(dataset.videos.size());
+    video::run_in_parallel("testing clips", labels.size(), [&](std::size_t i) {
+        labels[i] = predict_altered(study, models, i, chosen);
+    });
+
+    std::string misses;
+    std::cout << "\n| change to the test clips | correct, by seed | mean | share |\n"
+                 "|---|---|---|---|\n";
+    for (std::size_t row = 0; row < chosen.size(); row++) {
+        std::vector<double> counts(study.seed_count);
+        for (std::size_t i = 0; i < labels.size(); i++) {
+            std::string wrong;
+            for (std::size_t seed = 0; seed < counts.size(); seed++) {
+                const std::string &label = labels[i][row][seed];
+                bool correct = label == dataset.class_names[dataset.labels[i]];
+                counts[seed] += correct ? 1 : 0;
+                wrong += correct ? "" : " " + label;
+            }
+            if (!wrong.empty()) {
+                std::string name = std::filesystem::path(dataset.videos[i].path).filename();
+                misses += "- " + chosen[row].name + ": " +
+                          video::printable(name.append(" taken for").append(wrong)) + "\n";
+            }
+        }
+        std::cout << "| " << chosen[row].description << " | " << seed_cells(counts, labels.size())
+                  << " |\n";
+    }
+    std::cout << (misses.empty() ? "" : "\nMissed, with one label for each seed that erred:\n\n")
+              << misses;
+}
+
+// Joins a fold's videos at the size of its first, and gives the true label of each frame.
+std::string join(const Study &study, std::size_t fold, const TemporaryFolder &folder, Texts &truth)
+{
+    const video::Dataset &dataset = study.experiment.dataset;
+    Texts arguments;
+    std::string graph, parts, size;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < dataset.videos.size(); i++) {
+        if (study.experiment.folds.of_video[i] != fold) {
+            continue;
+        }
+        if (size.empty()) {
+            video::Player player(dataset.videos[i], dataset.format);
+            player.next();
+            size = to_string(player.frame()->width) + ":" + to_string(player.frame()->height);
+        }
+        std::string part = "[part" + to_string(count) + "]";
+        graph.append("[" + to_string(count++) + ":v]" + steady(study))
+            .append(",scale=" + size + ",setsar=1")
+            .append(part + ";");
+        parts += part;
+        arguments.insert(arguments.end(), {"-i", "file:" + dataset.videos[i].path});
+        truth.insert(truth.end(), study.experiment.features[i].frame_count,
+                     dataset.class_names[dataset.labels[i]]);
+    }
+    arguments.insert(arguments.end(),
+                     {"-filter_complex", graph + parts + "concat=n=" + to_string(count)});
+    std::string path = folder.add_output(arguments, "joined");
+    ffmpeg(arguments);
+    return path;
+}
+
+struct Tally {
+    const Texts *truth;
+    double correct;
+};
+
+void count_span(void *user_data, std::size_t start, std::size_t end, const char *label, double)
+{
+    Tally &tally = *static_cast<Tally *>(user_data);
+    for (std::size_t frame = start; frame < std::min(end, tally.truth->size()); frame++) {
+        tally.correct += (*tally.truth)[frame] == label ? 1 : 0;
+    }
+}
+
+// The percentage of frames labelled correctly, as a mean over seeds.
+double scan_fold(const Study &study, const Models &models, std::size_t fold)
+{
+    TemporaryFolder folder;
+    Texts truth;
+    video::Player player(video::probe(join(study, fold, folder, truth)),
+                         study.experiment.dataset.format);
+    Tally tally{&truth, 0};
+    std::vector<nlds::scanner> scanners;
+    for (const nlds::recognizer &model : models[fold]) {
+        scanners.push_back(nlds::make<nlds_scanner_create>(model, count_span, &tally));
+    }
+    while (player.next()) {
+        const nlds_flow *flow = player.flow();
+        for (const nlds::scanner &scanner : scanners) {
+            check(nlds_scanner_add_frame(scanner, nullptr, player.frame(), flow));
+        }
+    }
+    for (const nlds::scanner &scanner : scanners) {
+        check(nlds_scanner_finish(scanner, nullptr));
+    }
+    return 100 * tally.correct / static_cast<double>(truth.size() * scanners.size());
+}
+
+void measure_scan(const Study &study, const Models &models)
+{
+    std::vector<double> shares(models.size());
+    video::run_in_parallel("scanning", shares.size(), [&](std::size_t fold) {
+        shares[fold] = scan_fold(study, models, fold);
+    });
+    std::cout << "\n| clips joined and scanned | frames labelled correctly |\n|---|---|\n";
+    for (std::size_t fold = 0; fold < shares.size(); fold++) {
+        std::cout << "| " << study.experiment.folds.names[fold] << " | "
+                  << video::decimal(shares[fold], 1) << "% |\n";
+    }
+    std::cout << "| mean | " << video::decimal(mean(shares), 1) << "% |\n";
+}
+
+} // namespace
+
+Texts recognizer_parts()
+{
+    Texts names = {"scan"};
+    for (const Alteration &alteration : alterations) {
+        names.push_back(alteration.name);
+    }
+    return names;
+}
+
+void measure_recognizer(const Study &study, const Texts &parts)
+{
+    auto is_wanted = [&](const std::string &name) {
+        return std::count(parts.begin(), parts.end(), name) > 0;
+    };
+    std::vector<Alteration> chosen;
+    for (const Alteration &alteration : alterations) {
+        if (is_wanted(alteration.name)) {
+            chosen.push_back(alteration);
+        }
+    }
+    Models models = train_all(study);
+    if (!chosen.empty()) {
+        measure_alterations(study, models, chosen);
+    }
+    if (is_wanted("scan")) {
+        measure_scan(study, models);
+    }
+}
+
+} // namespace accuracy

@@ -1,0 +1,86 @@
+"""Folders and files as people really have them."""
+
+import os
+import unittest
+
+from clips import BY_PERFORMER, Case, ffmpeg, film
+
+EVALUATE = ["evaluate", "data", "--method", "mean", *BY_PERFORMER]
+
+
+class Folders(Case):
+    def test_an_untidy_folder_gives_the_clean_result(self):
+        clean = self.run_program(*EVALUATE).stdout
+        (self.data / "wave/day 1/late").mkdir(parents=True)
+        for old, new in [
+            ("walk/a_walk.y4m", "walk/a é ü.AVI"),
+            ("walk/b_walk.y4m", "walk/b\t\n\udcfe.Mp4"),
+            ("walk/c_walk.y4m", "walk/c%03d: 100%.avi"),
+            ("wave/a_wave.y4m", "wave/day 1/late/a.y4m"),
+            ("wave/b_wave.y4m", "wave/b without extension"),
+            ("jump/a_jump.y4m", "../elsewhere.y4m"),
+        ]:
+            (self.data / old).rename(self.data / new)
+        (self.data / "jump/a_link.y4m").symlink_to("../../elsewhere.y4m")
+        (self.data / "walk/loop").symlink_to("..")
+        film(self.data / "jump/b_jump.y4m", "jump", 1, size=(160, 120), rate=50, frames=72)
+        film(self.data / "jump/c_jump.y4m", "jump", 2, size=(75, 41))
+        for stray in ["README", ".DS_Store", "walk/._a.avi", "walk/Thumbs.db", "walk/notes.txt",
+                      "__MACOSX/walk/._a.avi", "wave/labels.json", "empty/README.md"]:
+            (self.data / stray).parent.mkdir(parents=True, exist_ok=True)
+            (self.data / stray).write_text("Some words.\n" * 2000)
+        (self.data / "walk/a.pgm").write_bytes(b"P5 16 16 255\n" + bytes(256))
+        os.mkfifo(self.data / "walk/pipe")
+        for unused in [".trash/a.y4m", "walk/.a.y4m", "loose.y4m"]:
+            film(self.data / unused, "hop", 0)
+
+        result = self.run_program(*EVALUATE)
+        self.assertEqual(result.stdout, clean)
+        for note in [".trash: it is hidden", ".a.y4m: it is hidden", "loose.y4m: it is in no label",
+                     "empty: it holds no videos", "notes.txt: not a video", "loop: it links"]:
+            self.assertIn(note, result.stderr)
+
+    def test_every_broken_video_is_named(self):
+        walk = self.data / "walk"
+        whole = [self.folder / name for name in ["cut.avi", "cut.mkv", "cut.mp4"]]
+        ffmpeg("-i", walk / "a_walk.y4m", *whole[:2], "-movflags", "faststart", whole[2])
+        for path in whole:
+            (walk / path.name).write_bytes(path.read_bytes()[:-1000])
+        (walk / "empty.mov").touch()
+        (walk / "te\nxt.AVI").write_text("not a video")
+        film(walk / "single.y4m", "walk", 0, frames=1)
+        self.assert_refused(
+            EVALUATE, "cut.avi: is truncated", "cut.mkv: is truncated", "cut.mp4: is truncated",
+            "empty.mov: is empty", "te\\nxt.AVI: cannot be decoded", "single.y4m: has only one")
+
+    def test_damage_in_the_middle_is_not_taken_for_the_end(self):
+        path = self.data / "walk/d.mov"
+        ffmpeg("-i", self.data / "walk/a_walk.y4m", "-c:v", "png", path)
+        content = bytearray(path.read_bytes())
+        content[len(content) // 2:len(content) // 2 + 5000] = bytes(5000)
+        path.write_bytes(content)
+        self.assert_refused(EVALUATE, "d.mov: cannot be decoded: it is damaged after")
+
+    def test_a_still_video_is_named(self):
+        film(self.data / "walk/d.y4m", "walk", 0, still=True)
+        self.assert_refused(["evaluate", "data", "--method", "cuboids"], "d.y4m: shows no motion")
+        self.assert_refused(["train", "data", "-o", "model"], "d.y4m: shows no motion")
+        self.assertFalse((self.folder / "model").exists())
+
+    def test_a_broken_link_is_named(self):
+        (self.data / "run").symlink_to("absent")
+        self.assert_refused(EVALUATE, "data/run: is a broken symbolic link")
+
+    def test_groups_that_cannot_work(self):
+        evaluate = ["evaluate", "data", "--group"]
+        self.assert_refused(evaluate + ["^[ab]*"], "c_jump.y4m: its name has no match", "c_wave")
+        self.assert_refused(evaluate + ["y4m"], "every video in one group, y4m")
+        self.assert_refused(evaluate + ["(a"], "is not a regular expression")
+
+    def test_folders_without_two_classes(self):
+        film(self.folder / "one/walk/a.y4m", "walk", 0)
+        self.assert_refused(["train", "one", "-o", "model"], "only one class, walk")
+        self.assert_refused(["evaluate", "absent"], "absent: cannot be listed")
+
+
+unittest.main()

@@ -1,0 +1,92 @@
+"""train, predict and scan."""
+
+import unittest
+
+from clips import ACTIONS, Case, ffmpeg, film, join
+
+
+class Models(Case):
+    def setUp(self):
+        super().setUp()
+        self.run_program("train", "data", "-o", "model", "--words", "30")
+
+    def table(self, *arguments):
+        return [line.split("\t") for line in self.run_program(*arguments).stdout.splitlines()]
+
+    def assert_like_first(self, rows, label, tolerance):
+        for _, predicted, score in rows:
+            self.assertEqual(predicted, label, rows)
+            self.assertAlmostEqual(float(score), float(rows[0][2]), delta=tolerance, msg=rows)
+
+    def test_predict(self):
+        self.check_odd_names()
+        self.check_sizes_and_rates()
+        self.check_containers()
+        self.check_rejecting()
+        self.check_failures()
+
+    def check_odd_names(self):
+        names = {"http:a%d.avi": "http:a%d.avi", "=1\t\n\udcff é\\": "\\x3d1\\t\\n\\xff é\\\\",
+                 "-x.y4m": "\\x2dx.y4m"}
+        for name, action in zip(names, ACTIONS):
+            film(self.folder / name, action, 5)
+        rows = self.table("predict", "model", "--", *names)
+        self.assertEqual([tuple(row[:2]) for row in rows], list(zip(names.values(), ACTIONS)))
+
+    def check_sizes_and_rates(self):
+        videos = [film(self.folder / f"{rate}.y4m", "wave", 5, size, rate, 2 * rate)
+                  for rate, size in [(25, (64, 48)), (24, (320, 240)), (15, (64, 48)),
+                                     (30, (64, 48)), (100, (64, 48))]]
+        self.assert_like_first(self.table("predict", "model", *videos), "wave", 0.15)
+
+    def check_containers(self):
+        """Fewer frames than a header suggests are no fault, and portrait video is upright."""
+        source = film(self.folder / "source.y4m", "wave", 5)
+        paths = [self.folder / name for name in
+                 ["sound.mkv", "raw.m4v", "lying.mov", "portrait.mov", "trimmed.mov"]]
+        ffmpeg("-i", source, "-f", "lavfi", "-i", "sine=d=4",
+               "-c:v", "ffv1", "-c:a", "flac", paths[0], "-an", "-q:v", "1", "-f", "m4v", paths[1],
+               "-an", "-vf", "transpose=clock", "-c:v", "png", paths[2])
+        ffmpeg("-ss", "0.1", "-i", paths[1], "-c", "copy", paths[4])
+        turn_left(paths[2], paths[3])
+        rows = self.table("predict", "model", source, paths[3], paths[0], paths[1], paths[4])
+        self.assert_like_first(rows[:3], "wave", 0.002)
+        self.assert_like_first(rows, "wave", 0.2)
+
+    def check_rejecting(self):
+        videos = [film(self.folder / "unseen.y4m", "cartwheel", 5),
+                  self.data / "walk/a_walk.y4m",
+                  film(self.folder / "still.y4m", "walk", 5, still=True)]
+        rows = self.table("predict", "--reject", "model", *videos)
+        self.assertEqual([row[1] for row in rows], ["unknown", "walk", "unknown"])
+
+    def check_failures(self):
+        result = self.run_program("predict", "model", "absent.avi", "unseen.y4m", "still.y4m",
+                                  status=1)
+        self.assertRegex(result.stdout, r"^unseen.y4m\t(jump|walk|wave)\t[-.\d]+\n$")
+        self.assertIn("absent.avi: cannot be read", result.stderr)
+        self.assertIn("still.y4m: shows no motion", result.stderr)
+        (self.folder / "cut").write_bytes((self.folder / "model").read_bytes()[:-9])
+        self.assert_refused(["predict", "cut", "unseen.y4m"], "cut: ", "truncated")
+
+    def test_scan_reports_seconds_of_the_source(self):
+        for rate in [25, 60]:
+            parts = [film(self.folder / f"{index}.y4m", action, 5, (96, 72), rate, 3 * rate, still)
+                     for index, (action, still) in
+                     enumerate([("wave", False), ("walk", True), ("walk", False)])]
+            rows = self.table("scan", "model", join(self.folder / "long.y4m", parts))
+            self.assertEqual([row[2] for row in rows], ["wave", "walk"], rows)
+            for actual, expected in zip(rows[0][:2] + rows[1][:2], [0, 3, 6, 9]):
+                self.assertAlmostEqual(float(actual), expected, delta=0.5, msg=rows)
+
+
+def turn_left(source, target):
+    """Sets the display matrix of a QuickTime file, as a phone does."""
+    content = bytearray(source.read_bytes())
+    start = content.rindex(b"tkhd") + 44
+    content[start:start + 20] = b"".join(
+        (entry << 16).to_bytes(4, "big", signed=True) for entry in [0, -1, 0, 1, 0])
+    target.write_bytes(content)
+
+
+unittest.main()
