@@ -38,6 +38,13 @@
 /* For loop bodies that must be specialised by their constant arguments. */
 #define NLDS_INLINE static inline __attribute__((always_inline))
 
+/* The same for bodies that are copied many times, which would take ASan minutes to compile. */
+#ifdef __SANITIZE_ADDRESS__
+#define NLDS_INLINE_LARGE static inline
+#else
+#define NLDS_INLINE_LARGE NLDS_INLINE
+#endif
+
 /* may_alias lets aligned arrays of plain numbers be read as vectors. */
 #define NLDS_VECTOR_OF(bytes) __attribute__((vector_size(bytes), may_alias))
 typedef double nlds_doubles NLDS_VECTOR_OF(NLDS_DOUBLE_LANES * 8);

@@ -10,8 +10,8 @@ enum {
 };
 
 /* Each of the `width` vectors in a row of the tile has `filled` columns. */
-NLDS_INLINE void multiply_tile(const nlds_product *product, size_t row, size_t column,
-                               size_t height, size_t width, size_t filled)
+NLDS_INLINE_LARGE void multiply_tile(const nlds_product *product, size_t row, size_t column,
+                                     size_t height, size_t width, size_t filled)
 {
     const size_t columns = product->columns;
     const size_t row_step = product->row_step;

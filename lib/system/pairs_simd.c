@@ -38,8 +38,8 @@ NLDS_INLINE lane_pairs select_lanes(const nlds_pairs *pairs, size_t lane, size_t
 }
 
 /* The share of one tile in the sum of (root1 P) times (F root2), entry by entry. */
-NLDS_INLINE nlds_doubles driven_tile(const lane_pairs *pairs, size_t row, size_t column,
-                                     size_t height, size_t width)
+NLDS_INLINE_LARGE nlds_doubles driven_tile(const lane_pairs *pairs, size_t row, size_t column,
+                                           size_t height, size_t width)
 {
     const stein_equation *equation = &pairs->equation;
     const size_t columns = equation->columns;
@@ -66,7 +66,7 @@ NLDS_INLINE nlds_doubles driven_tile(const lane_pairs *pairs, size_t row, size_t
     return sum;
 }
 
-NLDS_INLINE nlds_doubles driven_row(const lane_pairs *pairs, size_t row, size_t height)
+NLDS_INLINE_LARGE nlds_doubles driven_row(const lane_pairs *pairs, size_t row, size_t height)
 {
     const size_t columns = pairs->equation.columns;
     nlds_doubles sum = {0};
@@ -203,8 +203,8 @@ NLDS_INLINE nlds_doubles evaluate_lanes(nlds_measure_type type, const lane_pairs
     return sum;
 }
 
-NLDS_INLINE void evaluate_shape(const nlds_pairs *pairs, size_t rows, size_t columns,
-                                double *values, double *work)
+NLDS_INLINE_LARGE void evaluate_shape(const nlds_pairs *pairs, size_t rows, size_t columns,
+                                      double *values, double *work)
 {
     for (size_t lane = 0; lane < NLDS_BUNDLE_WIDTH; lane += NLDS_DOUBLE_LANES) {
         const lane_pairs some = select_lanes(pairs, lane, rows, columns, (nlds_doubles *)work);

@@ -32,8 +32,8 @@ typedef struct vector_set {
     size_t vector_step, entry_step;
 } vector_set;
 
-NLDS_INLINE void fill_gram_tile(const vector_set *set, size_t row, size_t column, size_t height,
-                                size_t width, nlds_doubles *gram)
+NLDS_INLINE_LARGE void fill_gram_tile(const vector_set *set, size_t row, size_t column,
+                                      size_t height, size_t width, nlds_doubles *gram)
 {
     nlds_doubles sums[4][2] = {0};
     for (size_t k = 0; k < set->length; k++) {
@@ -253,8 +253,8 @@ NLDS_INLINE nlds_doubles largest_eigenvalue(const tridiagonal *form)
 }
 
 /* Overwrites the matrix. For n its shorter side, `work` holds n^2 + 3 n vectors. */
-NLDS_INLINE nlds_doubles largest_singular_value(nlds_doubles *matrix, size_t rows, size_t columns,
-                                                nlds_doubles *work)
+NLDS_INLINE_LARGE nlds_doubles largest_singular_value(nlds_doubles *matrix, size_t rows,
+                                                      size_t columns, nlds_doubles *work)
 {
     const nlds_doubles scale = normalise(matrix, rows, columns);
     const vector_set set = rows <= columns ? (vector_set){matrix, rows, columns, columns, 1}

@@ -26,7 +26,8 @@ typedef struct block_shape {
 } block_shape;
 
 /* sum + a b, or a b alone if `sum` is NULL. */
-NLDS_INLINE block block_product(block_shape shape, const block *a, const block *b, const block *sum)
+NLDS_INLINE_LARGE block block_product(block_shape shape, const block *a, const block *b,
+                                      const block *sum)
 {
     block result = {0};
     UNROLLED
@@ -114,8 +115,8 @@ NLDS_INLINE block solve_block(size_t height, size_t width, const block *left, co
 }
 
 /* A block of S', from row `row` and column `column` on. */
-NLDS_INLINE block left_block(const stein_equation *equation, size_t row, size_t column,
-                             size_t height, size_t width)
+NLDS_INLINE_LARGE block left_block(const stein_equation *equation, size_t row, size_t column,
+                                   size_t height, size_t width)
 {
     block result = {0};
     UNROLLED
@@ -130,8 +131,8 @@ NLDS_INLINE block left_block(const stein_equation *equation, size_t row, size_t 
 }
 
 /* A block of a matrix whose entries are `step` numbers apart. */
-NLDS_INLINE block load_block(const double *matrix, size_t step, size_t first, size_t columns,
-                             size_t height, size_t width)
+NLDS_INLINE_LARGE block load_block(const double *matrix, size_t step, size_t first, size_t columns,
+                                   size_t height, size_t width)
 {
     block result = {0};
     UNROLLED
@@ -169,8 +170,8 @@ NLDS_INLINE void store_block(nlds_doubles *corner, size_t columns, size_t height
 }
 
 /* Finds one block of P, and of P T, from the blocks above it and to its left. */
-NLDS_INLINE void substitute(const stein_equation *equation, size_t row, size_t column,
-                            size_t height, size_t width)
+NLDS_INLINE_LARGE void substitute(const stein_equation *equation, size_t row, size_t column,
+                                  size_t height, size_t width)
 {
     const size_t columns = equation->columns;
     const size_t corner = row * columns + column;
@@ -201,7 +202,7 @@ NLDS_INLINE void substitute(const stein_equation *equation, size_t row, size_t c
     }
 }
 
-NLDS_INLINE void substitute_row(const stein_equation *equation, size_t row, size_t height)
+NLDS_INLINE_LARGE void substitute_row(const stein_equation *equation, size_t row, size_t height)
 {
     if (equation->columns % 2 == 1) {
         substitute(equation, row, 0, height, 1);
@@ -211,7 +212,7 @@ NLDS_INLINE void substitute_row(const stein_equation *equation, size_t row, size
     }
 }
 
-NLDS_INLINE void solve_stein(const stein_equation *equation)
+NLDS_INLINE_LARGE void solve_stein(const stein_equation *equation)
 {
     if (equation->rows % 2 == 1) {
         substitute_row(equation, 0, 1);
