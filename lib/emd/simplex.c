@@ -11,7 +11,7 @@
 #include <math.h>
 
 enum {
-    PRICED_BLOCK = 2048, /* costs looked at for one pivot, in whole rows */
+    PRICED_BLOCK = 1024, /* costs looked at for one pivot, in whole rows */
     /* Rounding could make quick sweeps cycle; past this many, the exact ones take over. */
     MOST_QUICK_SWEEPS = 10000
 };
