@@ -80,7 +80,7 @@ void nlds_small_eigen(size_t size, double *matrix, double *eigenvalues, double *
     sort_largest_first(size, eigenvalues, vectors);
 }
 
-static void take_root(size_t size, const double *matrix, bool inverse, double *out, double *work)
+void nlds_small_root(size_t size, const double *matrix, double *out, double *work)
 {
     double *vectors = work + size * size;
     double *eigenvalues = vectors + size * size;
@@ -90,7 +90,7 @@ static void take_root(size_t size, const double *matrix, bool inverse, double *o
     }
     nlds_small_eigen(size, work, eigenvalues, vectors);
     for (size_t k = 0; k < size && eigenvalues[k] > DBL_EPSILON * fabs(eigenvalues[0]); k++) {
-        const double root = inverse ? 1 / sqrt(eigenvalues[k]) : sqrt(eigenvalues[k]);
+        const double root = sqrt(eigenvalues[k]);
         const double *vector = vectors + k * size;
         for (size_t i = 0; i < size; i++) {
             for (size_t j = 0; j < size; j++) {
@@ -98,16 +98,6 @@ static void take_root(size_t size, const double *matrix, bool inverse, double *o
             }
         }
     }
-}
-
-void nlds_small_root(size_t size, const double *matrix, double *out, double *work)
-{
-    take_root(size, matrix, false, out, work);
-}
-
-void nlds_small_inverse_root(size_t size, const double *matrix, double *out, double *work)
-{
-    take_root(size, matrix, true, out, work);
 }
 
 static void subtract_multiple(double *target, const double *source, double factor, size_t count)

@@ -1,11 +1,11 @@
-/* Small symmetric matrices and least squares. Matrices are finite and row-major. Nothing here
+/* Small symmetric matrices. Matrices are finite and row-major. Nothing here
  * allocates, fails or calls OpenBLAS, so tasks may use it. */
 #ifndef NLDS_LINALG_SMALL_H
 #define NLDS_LINALG_SMALL_H
 
 #include <stddef.h>
 
-/* The numbers that `work` must hold, for the roots. */
+/* The numbers that `work` must hold, for the root. */
 static inline size_t nlds_small_work_size(size_t size)
 {
     return 2 * size * size + size;
@@ -18,9 +18,6 @@ void nlds_small_eigen(size_t size, double *matrix, double *eigenvalues, double *
 /* The symmetric square root of a positive semidefinite matrix. Eigenvalues that are negative, or
  * mere rounding beside the largest, count as 0. `out` may be `matrix`. */
 void nlds_small_root(size_t size, const double *matrix, double *out, double *work);
-
-/* The pseudo-inverse of that root. `out` may be `matrix`. */
-void nlds_small_inverse_root(size_t size, const double *matrix, double *out, double *work);
 
 /* Replaces `right` by the X with `matrix` X = `right`, for a positive definite matrix, of which the
  * lower triangle is read and overwritten. Both are size x size, with rows `stride` apart. An

@@ -23,8 +23,8 @@ static const double LEAST_LINK = 1e-34;
 static const double NEGLIGIBLE_SQUARE = 1e-80;
 
 /* A shift this far off amplifies all the vectors of a repeated eigenvalue alike, so that making
- * them orthogonal cancels no digits. */
-static const double SHIFT_OFFSET = 8 * DBL_EPSILON;
+ * them orthogonal cancels no digits. It lies below, away from the vectors already found. */
+static const double SHIFT_OFFSET = -16 * DBL_EPSILON;
 
 NLDS_INLINE nlds_doubles *vector_at(double *numbers)
 {

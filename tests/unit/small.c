@@ -69,10 +69,8 @@ START_TEST(roots_have_their_closed_forms)
     double out[4];
     nlds_small_root(2, (const double[]){5, 4, 4, 5}, out, work);
     assert_all_close(out, ((const double[]){2, 1, 1, 2}), 4, 1e-15);
-    nlds_small_inverse_root(2, (const double[]){5, 4, 4, 5}, out, work);
-    assert_all_close(out, ((const double[]){2 / 3.0, -1 / 3.0, -1 / 3.0, 2 / 3.0}), 4, 1e-15);
-    nlds_small_inverse_root(2, (const double[]){2, 2, 2, 2}, out, work);
-    assert_all_close(out, ((const double[]){0.25, 0.25, 0.25, 0.25}), 4, 1e-15);
+    nlds_small_root(2, (const double[]){2, 2, 2, 2}, out, work);
+    assert_all_close(out, ((const double[]){1, 1, 1, 1}), 4, 1e-15);
     nlds_small_root(2, (const double[]){-1, 0, 0, 9}, out, work);
     assert_all_close(out, ((const double[]){0, 0, 0, 3}), 4, 0);
 }
