@@ -36,7 +36,7 @@ int main(void)
     CHECK(nlds_identifier_fit(identifier, NULL, BINS, frames, FRAMES, &system));
 
     double transition[2 * 2];
-    CHECK(nlds_system_get_transition(system, transition, 2 * 2));
+    CHECK(nlds_system_get_transition(system, transition, 4));
 
     /* A turns the state by the same angle at every frame. */
     const double period = TURN / acos((transition[0] + transition[3]) / 2);

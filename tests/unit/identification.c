@@ -111,7 +111,7 @@ START_TEST(constant_and_very_short_series_have_order_zero)
     double frames[400][3];
     for (size_t t = 0; t < COUNT_OF(frames); t++) {
         /* Histograms of different totals differ by rounding once they are scaled. */
-        const double total = _i <= NLDS_KERNEL_HIST ? 1 + 0.37 * (double)t : 1e400;
+        const double total = _i <= NLDS_KERNEL_HIST ? 1 + 0.37 * (double)t : 1e300;
         memcpy(frames[t], (double[]){0.1 * total, 0.7 * total, 0.3 * total}, 24);
     }
     for (size_t count = 1; count <= 400; count += 23) {

@@ -88,7 +88,8 @@ def contest(bench: Bench, kernel_type: int, peer: Callable[[Matrix, Solver], Ans
         lib.system_get_state_noise(system, noise, noise.size)
         signs = np.sign((states * theirs[0]).sum(0))
         flips = np.outer(signs, signs)
-        answer = states * signs, transition * flips, noise * flips, lib.system_get_output_noise(system)
+        answer = (states * signs, transition * flips, noise * flips,
+                  lib.system_get_output_noise(system))
         return max(float(np.max(np.abs(a - b)) / np.max(np.abs(b))) for a, b in zip(answer, theirs))
 
     def using(solve: Solver) -> Callable[[], Answer]:
