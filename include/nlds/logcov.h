@@ -67,8 +67,8 @@ NLDS_API nlds_status nlds_logcov_from_samples(const nlds_logcov *logcov, nlds_co
  *  @param[out] descriptors count x `size`.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY,
  *          #NLDS_ERROR_CANCELLED; #NLDS_ERROR_DATA for a matrix that is not finite, or is clearly
- *          asymmetric or indefinite; #NLDS_ERROR_NUMERIC if a regular matrix has variances more
- *          than 1e250 apart.
+ *          asymmetric or indefinite; #NLDS_ERROR_NUMERIC if its variances are all above 0
+ *          and two are more than 1e250 apart.
  *  @threads May share the handle. */
 NLDS_API nlds_status nlds_logcov_from_covariances(const nlds_logcov *logcov, nlds_context *context,
                                                   const double *covariances, size_t count,

@@ -56,8 +56,8 @@ def features_of(frames, flow):
     """x, y, t, the three gradients, u and v of all but the first and last frames."""
     along_t, along_y, along_x = np.gradient(255 * frames.astype(np.float64))
     t, y, x = np.indices(frames.shape)
-    leaving = np.roll(flow, -1, axis=0)
-    return np.stack([x, y, t, along_x, along_y, along_t, leaving[..., 0], leaving[..., 1]], -1)[1:-1]
+    u, v = np.moveaxis(np.roll(flow, -1, axis=0), -1, 0)
+    return np.stack([x, y, t, along_x, along_y, along_t, u, v], -1)[1:-1]
 
 
 @row("covariance", "cuboid covariance, 13 x 13 x 11", floor=3)
@@ -70,8 +70,9 @@ def covariance(bench: Bench) -> Contest:
     count, reach = 100, SPATIAL_REACH
     points = bench.random.integers(reach, [width - reach, height - reach], (count, 2), np.uintp)
     features = features_of(frames, flow)
-    tables = np.array([features[:, y - reach:y + reach + 1, x - reach:x + reach + 1].reshape(-1, 8).T
-                       for x, y in points.tolist()])
+    cuts = [features[:, y - reach:y + reach + 1, x - reach:x + reach + 1]
+            for x, y in points.tolist()]
+    tables = np.ascontiguousarray([cut.reshape(-1, 8).T for cut in cuts])
     stages = bench.stages()
     describer = stages.stage_describer_create(width, height, frames, flow, length)
     out, theirs = np.empty((2, count, 8, 8))
@@ -86,8 +87,8 @@ def covariance(bench: Bench) -> Contest:
     def products(batch):
         for start in range(0, count, batch):
             part = tables[start:start + batch]
-            np.subtract(part, (part @ averager)[..., None], out=centred[:batch])
-            np.matmul(centred[:batch], centred[:batch].swapaxes(1, 2), out=theirs[start:start + batch])
+            rows = np.subtract(part, (part @ averager)[..., None], out=centred[:batch])
+            np.matmul(rows, rows.swapaxes(1, 2), out=theirs[start:start + batch])
         return theirs / (samples - 1)
 
     peers = {"NumPy centred product": lambda: products(count),
@@ -129,4 +130,5 @@ def logarithm(bench: Bench) -> Contest:
         logarithms = (vectors * np.log(values)[:, None, :]) @ vectors.swapaxes(1, 2)
         return logarithms[:, rows, columns] * weights
 
-    return Contest(ours, {"NumPy batched eigh": batched_eigh}, tolerance=1e-9, per=(count, "matrix"))
+    peers = {"NumPy batched eigh": batched_eigh}
+    return Contest(ours, peers, tolerance=1e-10, per=(count, "matrix"))
