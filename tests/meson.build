@@ -25,25 +25,27 @@ foreach file : test_sources
 endforeach
 
 # install/embed.sh builds this as a user would. Here it meets the project's warnings.
-executable(
+user_program = executable(
   'install_classify',
   'install/classify.c',
+  '../examples/demo/figures.c',
   include_directories: '../examples',
-  dependencies: test_dep,
-  build_by_default: false,
+  dependencies: [nlds_dep, libm],
 )
+test('user_program', user_program, suite: 'examples', timeout: 300)
 
+instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 benchmark_sources = run_command('sh', '-c', 'ls bench/*.c', check: false).stdout().split()
 
 foreach file : benchmark_sources
   name = fs.stem(file)
-  program = executable('bench_' + name, file, dependencies: test_dep, build_by_default: false)
+  program = executable('bench_' + name, file, dependencies: test_dep, build_by_default: not instrumented)
   benchmark(name, program, env: {'OPENBLAS_NUM_THREADS': '1'}, timeout: 900, verbose: true)
 endforeach
 
 # The peer table times some stages that have no public call of their own.
 stage_sources = run_command('sh', '-c', 'ls bench/peers/*.c', check: false).stdout().split()
-stages = shared_module('stages', stage_sources, dependencies: nlds_private_dep)
+stages = shared_module('stages', stage_sources, dependencies: nlds_private_dep, build_by_default: not instrumented)
 alias_target('peer-libraries', shared_nlds, stages)
 
 # The tests in Python. The first Python that has NumPy, SciPy and POT runs the oracles.
@@ -76,7 +78,6 @@ endforeach
 oracle_scripts = run_command('sh', '-c', 'ls oracle/*.py', check: false).stdout().split()
 
 # These need the library as users get it: for this processor, and not instrumented.
-instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 if get_option('default_library') == 'both' and not instrumented and not meson.is_cross_build()
   libraries = [shared_nlds, libnlds.get_static_lib()]
   test('exports', python, args: [files('abi/exports.py'), libraries], suite: 'abi', kwargs: python_settings)
