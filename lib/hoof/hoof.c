@@ -93,26 +93,17 @@ static size_t partials_size(const hoof_job *job)
     return NLDS_MAX_FLOAT_LANES * job->frame.padded_bins;
 }
 
-/* The six buffers of 4-byte numbers take as much as three of doubles. */
+/* In doubles, each with room for two floats. */
 static size_t scratch_size(const hoof_job *job)
 {
-    return partials_size(job) + 4 * job->row_room;
+    return partials_size(job) + 3 * job->row_room / 2;
 }
 
 static nlds_hoof_scratch scratch_of(const hoof_job *job, size_t worker)
 {
-    const size_t room = job->row_room;
     double *partials = job->scratch + worker * scratch_size(job);
-    double *lengths = partials + partials_size(job);
-    float *floats = (float *)(lengths + room);
-    return (nlds_hoof_scratch){floats,
-                               floats + room,
-                               floats + 2 * room,
-                               floats + 3 * room,
-                               floats + 4 * room,
-                               (int32_t *)(floats + 5 * room),
-                               lengths,
-                               partials};
+    float *rows = (float *)(partials + partials_size(job));
+    return (nlds_hoof_scratch){rows, rows + job->row_room, rows + 2 * job->row_room, partials};
 }
 
 static nlds_status sum_slices(void *argument, size_t index, size_t worker)
@@ -189,18 +180,18 @@ nlds_status nlds_hoof_compute(const nlds_hoof *hoof, nlds_context *context, cons
     NLDS_TRY(nlds_validate_output("histogram", histogram, capacity, hoof->bands, hoof->bins));
 
     const size_t padded_bins = nlds_round_up(hoof->bins, NLDS_MAX_DOUBLE_LANES);
-    /* A vector is at most sqrt(2) times as long as its larger part. */
-    const float too_short = nextafterf((float)(0.707 * hoof->least_length), 0);
+    /* A vector is no longer than |u| + |v|. The margin covers the rounding of that sum. */
+    const float too_short = nextafterf((float)(0.999 * hoof->least_length), 0);
     hoof_job job = {
         .loops = nlds_hoof_loops_for(context),
         .frame = {flow, mask, hoof->bins, padded_bins, least_square_of(hoof->least_length),
                   too_short},
         .rows_in_a_task = nlds_divide_up(PIXELS_IN_A_TASK, flow->width),
-        .row_room = nlds_round_up(flow->width, NLDS_MAX_FLOAT_LANES) + NLDS_MAX_FLOAT_LANES,
+        .row_room = nlds_round_up(flow->width, NLDS_MAX_FLOAT_LANES),
     };
-    job.rows_in_a_slice = hoof->bands > 1 ? 1 : job.rows_in_a_task;
-    job.slice_count = nlds_divide_up(flow->height, job.rows_in_a_slice);
     const size_t tasks = nlds_divide_up(flow->height, job.rows_in_a_task);
+    job.rows_in_a_slice = hoof->bands > 1 ? 1 : job.rows_in_a_task;
+    job.slice_count = hoof->bands > 1 ? flow->height : tasks;
 
     nlds_status status = NLDS_OK;
     NLDS_TRY_OR_CLEAN_UP(

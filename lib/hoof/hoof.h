@@ -14,15 +14,11 @@ struct nlds_hoof {
     double least_length;
 };
 
-/* One worker's memory. Each row buffer has a spare vector past the flow's width. */
+/* One worker's memory. The rows are for copies of odd layouts, and zeros pad them to a vector. */
 typedef struct nlds_hoof_scratch {
-    float *copied_u; /* the three copies are for odd layouts, and stay 0 past the width */
-    float *copied_v;
-    float *copied_mask;
-    float *u; /* the vectors that count */
+    float *u;
     float *v;
-    int32_t *places;
-    double *lengths;
+    float *mask;
     double *partials; /* NLDS_MAX_FLOAT_LANES histograms; zero between calls */
 } nlds_hoof_scratch;
 
@@ -32,7 +28,7 @@ typedef struct nlds_hoof_frame {
     size_t bins;
     size_t padded_bins;  /* a multiple of NLDS_MAX_DOUBLE_LANES */
     double least_square; /* the least squared length that counts; above 0 */
-    float too_short;     /* no vector counts whose parts are both at most this */
+    float too_short;     /* no vector counts whose |u| + |v| is at most this */
 } nlds_hoof_frame;
 
 struct nlds_hoof_loops {

@@ -1,10 +1,15 @@
-/* A row takes two steps: the vectors that count are packed together, then measured and binned. */
+/* One pass loads, filters, measures and bins the flow, with a few vectors in flight at a time. */
 #include "core/size.h"
 #include "core/vector.h"
 #include "core/view.h"
 #include "hoof/hoof.h"
 
 #define LANES NLDS_FLOAT_LANES
+
+enum {
+    ADDING_LAG = 5,
+    RING_SIZE = 8
+};
 
 typedef enum mask_kind {
     MASK_NONE,
@@ -86,9 +91,9 @@ NLDS_INLINE packed_row read_row(const nlds_hoof_frame *frame, size_t y,
     if (wide && flow->pixel_stride == sizeof(float)) {
         row.v = row_of(flow->v, flow->row_stride, y);
     } else if (!wide || !paired) {
-        nlds_flow_read_row(flow, y, scratch->copied_u, scratch->copied_v);
-        row.u = (const unsigned char *)scratch->copied_u;
-        row.v = (const unsigned char *)scratch->copied_v;
+        nlds_flow_read_row(flow, y, scratch->u, scratch->v);
+        row.u = (const unsigned char *)scratch->u;
+        row.v = (const unsigned char *)scratch->v;
     }
 
     const nlds_image *mask = frame->mask;
@@ -97,86 +102,42 @@ NLDS_INLINE packed_row read_row(const nlds_hoof_frame *frame, size_t y,
         row.mask = row_of(mask->data, mask->row_stride, y);
         row.mask_kind = bytes ? MASK_BYTES : MASK_FLOATS;
         if (!wide || mask->pixel_stride != (bytes ? 1 : (ptrdiff_t)sizeof(float))) {
-            nlds_image_read_row(mask, y, scratch->copied_mask);
-            row.mask = (const unsigned char *)scratch->copied_mask;
+            nlds_image_read_row(mask, y, scratch->mask);
+            row.mask = (const unsigned char *)scratch->mask;
             row.mask_kind = MASK_FLOATS;
         }
     }
     return row;
 }
 
-/* Appends the kept lanes, or all with the others made 0, and returns how many it appended. */
-NLDS_INLINE size_t append(float *u_end, float *v_end, nlds_floats u, nlds_floats v, nlds_ints keep)
+/* Loads |u| and v from column x on. */
+NLDS_INLINE void load_flow(packed_row row, size_t x, nlds_floats *u, nlds_floats *v)
 {
-    const unsigned bits = nlds_ints_bits(keep);
-#if NLDS_VECTOR_BYTES == 64
-    nlds_floats_store(u_end, _mm512_mask_compress_ps(u, (__mmask16)bits, u));
-    nlds_floats_store(v_end, _mm512_mask_compress_ps(v, (__mmask16)bits, v));
-    return (size_t)__builtin_popcount(bits);
-#else
-    nlds_floats_store(u_end, (nlds_floats)((nlds_ints)u & keep));
-    nlds_floats_store(v_end, (nlds_floats)((nlds_ints)v & keep));
-    return bits != 0 ? LANES : 0;
-#endif
-}
-
-/* Drops vectors that are masked, unknown or surely too short. Leaves |u| and v of the others. */
-NLDS_INLINE size_t keep_vectors(packed_row row, size_t x, nlds_ints keep, float too_short,
-                                float *u_end, float *v_end)
-{
-    nlds_floats u;
-    nlds_floats v;
     if (row.v == NULL) {
         const nlds_floats first = load_floats(row.u, 2 * x);
         const nlds_floats second = load_floats(row.u, 2 * x + LANES);
-        u = every_other(first, second, 0);
-        v = every_other(first, second, 1);
+        *u = nlds_floats_abs(every_other(first, second, 0));
+        *v = every_other(first, second, 1);
     } else {
-        u = load_floats(row.u, x);
-        v = load_floats(row.v, x);
+        *u = nlds_floats_abs(load_floats(row.u, x));
+        *v = load_floats(row.v, x);
     }
-    u = nlds_floats_abs(u);
-    /* As integers, sizes keep their order and NaN is the largest. */
-    const nlds_ints across = (nlds_ints)u;
-    const nlds_ints down = (nlds_ints)nlds_floats_abs(v);
-    const nlds_ints larger = (nlds_ints)nlds_floats_select(across > down, u, (nlds_floats)down);
-    keep &= (larger > (nlds_ints)nlds_floats_splat(too_short)) &
-            (larger <= (nlds_ints)nlds_floats_splat(NLDS_LARGEST_KNOWN_FLOW));
-    if (row.mask_kind == MASK_BYTES) {
-        keep &= load_bytes(row.mask + x) > 0;
-    } else if (row.mask_kind == MASK_FLOATS) {
-        keep &= load_floats(row.mask, x) > 0;
-    }
-    return append(u_end, v_end, u, v, keep);
 }
 
-/* Returns a count of vectors in the scratch row, which zeros pad to whole lanes. */
-NLDS_INLINE size_t keep_row(packed_row row, float too_short, float *u, float *v)
+NLDS_INLINE nlds_floats zero_unless(nlds_ints keep, nlds_floats values)
 {
-    size_t count = 0;
-    size_t x = 0;
-    for (; x + LANES <= row.width; x += LANES) {
-        count += keep_vectors(row, x, ~(nlds_ints){0}, too_short, u + count, v + count);
-    }
-    if (x < row.width) {
-        const nlds_ints unseen = lane_numbers() >= (int32_t)(x + LANES - row.width);
-        count += keep_vectors(row, row.width - LANES, unseen, too_short, u + count, v + count);
-    }
-    nlds_floats_store(u + count, nlds_floats_splat(0));
-    nlds_floats_store(v + count, nlds_floats_splat(0));
-    return count;
+    return (nlds_floats)((nlds_ints)values & keep);
 }
 
-/* The tangent of the angle from the diagonal: -1 if horizontal, 1 if vertical, NaN if zero. */
-NLDS_INLINE nlds_floats diagonal_tangent(const float *u, const float *v)
-{
-    const nlds_floats run = nlds_floats_load(u);
-    const nlds_floats rise = nlds_floats_abs(nlds_floats_load(v));
-    return (rise - run) / (rise + run);
-}
+/* Numbers of bins, in every lane. */
+typedef struct bin_scale {
+    nlds_floats quarter;
+    nlds_floats half;
+    nlds_floats last;
+} bin_scale;
 
 /* Nothing here is fused, so every level finds the same bins. */
-NLDS_INLINE nlds_ints find_bins(nlds_floats tangent, nlds_floats v, float bins)
+NLDS_INLINE nlds_ints find_bins(nlds_floats tangent, nlds_floats v, const bin_scale *scale)
 {
     /* atan(t) / (pi / 4) = t + t (1 - t^2) Q(t^2): exact at 0 and 1, within 3e-7 rad between. */
     static const float q[] = {-0.00848300796F, 0.0337369901F, -0.0670002632F,
@@ -188,57 +149,109 @@ NLDS_INLINE nlds_ints find_bins(nlds_floats tangent, nlds_floats v, float bins)
     const nlds_floats eighths = tangent + tangent * (1 - square) * sum;
 
     /* The bins in an eighth of a turn, with the sign of v. */
-    const nlds_floats step =
-        (nlds_floats)((nlds_ints)nlds_floats_splat(bins / 4) | ((nlds_ints)v & INT32_MIN));
-    const nlds_floats place = (bins / 2 + step) + step * eighths;
+    const nlds_floats step = (nlds_floats)((nlds_ints)scale->quarter | ((nlds_ints)v & INT32_MIN));
+    const nlds_floats place = (scale->half + step) + step * eighths;
     /* This also puts NaN in the last bin. */
-    return __builtin_convertvector(nlds_floats_min(place, nlds_floats_splat(bins - 1)), nlds_ints);
+    return __builtin_convertvector(nlds_floats_min(place, scale->last), nlds_ints);
 }
 
-/* In doubles, the square of no float underflows. */
-NLDS_INLINE void measure_lengths(const float *u, const float *v, double least_square,
-                                 double *lengths)
+/* One half of the lanes as doubles; at the scalar level, the one lane. */
+NLDS_INLINE nlds_doubles widen(nlds_floats values, size_t first)
 {
+    float numbers[LANES];
+    nlds_floats_store(numbers, values);
+    return nlds_doubles_load_floats(numbers + first);
+}
+
+/* Each step has a long latency. So a vector is divided in one round, binned in the next and added
+ * some rounds later, which gives the processor independent work. */
+typedef struct pipeline {
+    nlds_floats u;
+    nlds_floats v;
+    nlds_floats tangent; /* of the angle from the diagonal: -1 if horizontal, 1 if vertical */
+    size_t entered;
+    nlds_ints partial_starts;
+    bin_scale scale;
+    double least_square;
+    double *partials;
+    int32_t *places; /* rings of RING_SIZE vectors */
+    double *lengths;
+} pipeline;
+
+NLDS_INLINE void measure_latest(const pipeline *line)
+{
+    const size_t slot = (line->entered - 1) % RING_SIZE * LANES;
+    const nlds_ints places = line->partial_starts + find_bins(line->tangent, line->v, &line->scale);
+    memcpy(line->places + slot, &places, sizeof places);
     for (size_t i = 0; i < LANES; i += NLDS_DOUBLE_LANES) {
-        const nlds_doubles across = nlds_doubles_load_floats(u + i);
-        const nlds_doubles down = nlds_doubles_load_floats(v + i);
-        const nlds_doubles square = nlds_doubles_fma(across, across, down * down);
-        nlds_doubles_store(lengths + i, (nlds_doubles)((nlds_longs)nlds_doubles_sqrt(square) &
-                                                       (nlds_longs)(square >= least_square)));
+        /* In doubles, the square of no float underflows. */
+        const nlds_doubles u = widen(line->u, i);
+        const nlds_doubles v = widen(line->v, i);
+        const nlds_doubles square = nlds_doubles_fma(u, u, v * v);
+        const nlds_longs counts = (nlds_longs)(square >= line->least_square);
+        nlds_doubles_store(line->lengths + slot + i,
+                           (nlds_doubles)((nlds_longs)nlds_doubles_sqrt(square) & counts));
     }
 }
 
-NLDS_INLINE void add_lengths(const int32_t *places, const double *lengths, double *partials)
+NLDS_INLINE void add_lengths(const pipeline *line, size_t number)
 {
+    const int32_t *places = line->places + number % RING_SIZE * LANES;
+    const double *lengths = line->lengths + number % RING_SIZE * LANES;
 #pragma GCC unroll 16
     for (size_t lane = 0; lane < LANES; lane++) {
-        partials[places[lane]] += lengths[lane];
+        line->partials[places[lane]] += lengths[lane];
     }
 }
 
-/* Dividing ahead and adding behind gives the processor work to do while each step waits. */
-NLDS_INLINE void bin_vectors(const nlds_hoof_frame *frame, nlds_hoof_scratch scratch, size_t count,
-                             nlds_ints partial_starts)
+NLDS_INLINE void enter(pipeline *line, nlds_floats u, nlds_floats v, nlds_floats tangent)
 {
-    const size_t lag = 3 * LANES;
-    const float bins = (float)frame->bins;
-    const double least_square = frame->least_square;
-    nlds_floats next_tangent = diagonal_tangent(scratch.u, scratch.v);
-    size_t added = 0;
-    for (size_t x = 0; x < count; x += LANES) {
-        const nlds_floats tangent = next_tangent;
-        next_tangent = diagonal_tangent(scratch.u + x + LANES, scratch.v + x + LANES);
-        const nlds_ints places =
-            partial_starts + find_bins(tangent, nlds_floats_load(scratch.v + x), bins);
-        memcpy(scratch.places + x, &places, sizeof places);
-        measure_lengths(scratch.u + x, scratch.v + x, least_square, scratch.lengths + x);
-        if (x >= lag) {
-            add_lengths(scratch.places + added, scratch.lengths + added, scratch.partials);
-            added += LANES;
-        }
+    if (line->entered > 0) {
+        measure_latest(line);
     }
-    for (; added < count; added += LANES) {
-        add_lengths(scratch.places + added, scratch.lengths + added, scratch.partials);
+    if (line->entered >= ADDING_LAG) {
+        add_lengths(line, line->entered - ADDING_LAG);
+    }
+    line->u = u;
+    line->v = v;
+    line->tangent = tangent;
+    line->entered++;
+}
+
+NLDS_INLINE void drain(const pipeline *line)
+{
+    if (line->entered > 0) {
+        measure_latest(line);
+    }
+    for (size_t left = nlds_min(line->entered, ADDING_LAG); left > 0; left--) {
+        add_lengths(line, line->entered - left);
+    }
+}
+
+NLDS_INLINE void add_row(pipeline *line, packed_row row, float too_short)
+{
+    for (size_t next = 0; next < row.width; next += LANES) {
+        /* The last load overlaps the one before, rather than pass the end. */
+        const size_t x = nlds_min(next, row.width - LANES);
+        nlds_floats u;
+        nlds_floats v;
+        load_flow(row, x, &u, &v);
+        /* A lane that is masked, or was in that load, is marked as unknown. */
+        if (x < next) {
+            u = nlds_floats_select(lane_numbers() >= (int32_t)(next - x), u,
+                                   nlds_floats_splat(NAN));
+        }
+        if (row.mask_kind != MASK_NONE) {
+            const nlds_ints chosen = row.mask_kind == MASK_BYTES ? load_bytes(row.mask + x) > 0
+                                                                 : load_floats(row.mask, x) > 0;
+            u = nlds_floats_select(chosen, u, nlds_floats_splat(NAN));
+        }
+        const nlds_floats rise = nlds_floats_abs(v);
+        const nlds_ints keep =
+            (rise + u > too_short) & (nlds_floats_max(rise, u) <= NLDS_LARGEST_KNOWN_FLOW);
+        if (nlds_ints_bits(keep) != 0) {
+            enter(line, zero_unless(keep, u), zero_unless(keep, v), (rise - u) / (rise + u));
+        }
     }
 }
 
@@ -269,14 +282,22 @@ static double sum_rows(const nlds_hoof_frame *frame, size_t top, size_t bottom,
     while (partial_count > 1 && partial_count * frame->padded_bins > pixels) {
         partial_count /= 2;
     }
-    const nlds_ints partial_starts =
-        (lane_numbers() & (int32_t)(partial_count - 1)) * (int32_t)frame->padded_bins;
-
+    _Alignas(nlds_floats) int32_t places[RING_SIZE * LANES];
+    _Alignas(nlds_doubles) double lengths[RING_SIZE * LANES];
+    const nlds_floats bins = nlds_floats_splat((float)frame->bins);
+    pipeline line = {
+        .partial_starts =
+            (lane_numbers() & (int32_t)(partial_count - 1)) * (int32_t)frame->padded_bins,
+        .scale = {bins / 4, bins / 2, bins - 1},
+        .least_square = frame->least_square,
+        .partials = scratch->partials,
+        .places = places,
+        .lengths = lengths,
+    };
     for (size_t y = top; y < bottom; y++) {
-        const size_t count =
-            keep_row(read_row(frame, y, scratch), frame->too_short, scratch->u, scratch->v);
-        bin_vectors(frame, *scratch, count, partial_starts);
+        add_row(&line, read_row(frame, y, scratch), frame->too_short);
     }
+    drain(&line);
     return collect_partials(scratch->partials, partial_count, frame->padded_bins, histogram);
 }
 

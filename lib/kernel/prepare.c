@@ -25,7 +25,7 @@ typedef struct frame_set {
 
 static size_t rows_in_a_task(size_t dimension)
 {
-    return nlds_divide_up(NUMBERS_IN_A_TASK, dimension);
+    return nlds_max(1, NUMBERS_IN_A_TASK / nlds_max(1, dimension));
 }
 
 static nlds_status scale_histogram(const frame_set *set, size_t row, bool take_root, double *out)

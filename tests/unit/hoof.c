@@ -194,7 +194,7 @@ START_TEST(a_vector_of_the_least_length_counts)
     const float pairs[][2] = {{5, 12}, {1, 1}, {0.1F, 0}, {0x1p-149F, 0x1p-149F}, {0, 1e9F}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         const nlds_flow flow = nlds_flow_interleaved(pairs[i], 1, 1, 0);
-        const double length = hypot(pairs[i][0], pairs[i][1]);
+        const double length = hypot((double)pairs[i][0], (double)pairs[i][1]);
         assert_ok(nlds_hoof_set_least_length(hoof, length));
         assert_true(compute(hoof, NULL, flow, NULL)[4] == length);
         if (length < 1e9) {

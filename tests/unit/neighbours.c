@@ -24,7 +24,7 @@ static size_t classify(size_t k, const double *distances, size_t count, const si
 static size_t vote_plainly(size_t k, const double *distances, const size_t *labels, bool *used)
 {
     size_t votes[LABELS] = {0};
-    size_t order[ITEMS];
+    size_t order[ITEMS] = {0};
     for (size_t rank = 0; rank < k; rank++) {
         size_t nearest = ITEMS;
         for (size_t i = 0; i < ITEMS; i++) {

@@ -32,16 +32,20 @@ def hoof(bench: Bench) -> Contest:
             call()
         return histograms
 
-    # The peer is given planes, which it prefers.
+    # The peer is given planes, which it prefers, and allocates no large array while it is timed.
     planes = [cv2.split(field) for field in fields]
+    kinds = np.float32, np.float32, np.intp, np.float64
+    buffers = {u.shape: [np.empty(u.shape, kind) for kind in kinds] for u, _ in planes}
 
     def opencv() -> Matrix:
         out = np.empty((len(planes), BINS))
         for histogram, (u, v) in zip(out, planes):
-            length, angle = cv2.cartToPolar(v, u)
-            # Measured from straight down, a full turn folds onto the bins once counted.
+            length, angle, index, weight = buffers[u.shape]
+            cv2.cartToPolar(v, u, length, angle)
             angle *= np.float32(BINS / np.pi)
-            turn = np.bincount(angle.astype(np.intp).ravel(), length.ravel(), 2 * BINS + 1)
+            index[:], weight[:] = angle, length
+            # Measured from straight down, a full turn folds onto the bins once counted.
+            turn = np.bincount(index.ravel(), weight.ravel(), 2 * BINS + 1)
             histogram[:] = turn[BINS - 1::-1] + turn[BINS:2 * BINS]
             histogram[-1] += turn[2 * BINS]
             histogram /= histogram.sum()
