@@ -1,4 +1,4 @@
-/* One pass loads, filters, measures and bins the flow, with a few vectors in flight at a time. */
+/* One pass loads, filters, measures and bins the flow, with a few batches in flight at a time. */
 #include "core/size.h"
 #include "core/vector.h"
 #include "core/view.h"
@@ -110,18 +110,37 @@ NLDS_INLINE packed_row read_row(const nlds_hoof_frame *frame, size_t y,
     return row;
 }
 
-/* Loads |u| and v from column x on. */
-NLDS_INLINE void load_flow(packed_row row, size_t x, nlds_floats *u, nlds_floats *v)
+/* One flow vector in each lane, with u never negative. A masked one has a u of NaN. */
+typedef struct batch {
+    nlds_floats u;
+    nlds_floats v;
+} batch;
+
+NLDS_INLINE batch load_batch(packed_row row, size_t x)
 {
+    batch flow;
     if (row.v == NULL) {
         const nlds_floats first = load_floats(row.u, 2 * x);
         const nlds_floats second = load_floats(row.u, 2 * x + LANES);
-        *u = nlds_floats_abs(every_other(first, second, 0));
-        *v = every_other(first, second, 1);
+        flow = (batch){every_other(first, second, 0), every_other(first, second, 1)};
     } else {
-        *u = nlds_floats_abs(load_floats(row.u, x));
-        *v = load_floats(row.v, x);
+        flow = (batch){load_floats(row.u, x), load_floats(row.v, x)};
     }
+    flow.u = nlds_floats_abs(flow.u);
+    if (row.mask_kind != MASK_NONE) {
+        const nlds_ints chosen = row.mask_kind == MASK_BYTES ? load_bytes(row.mask + x) > 0
+                                                             : load_floats(row.mask, x) > 0;
+        flow.u = nlds_floats_select(chosen, flow.u, nlds_floats_splat(NAN));
+    }
+    return flow;
+}
+
+/* The first lanes of `head` and the last `tail_count` of `tail`. */
+NLDS_INLINE batch join(batch head, batch tail, size_t tail_count)
+{
+    const nlds_ints in_head = lane_numbers() < (int32_t)(LANES - tail_count);
+    return (batch){nlds_floats_select(in_head, head.u, tail.u),
+                   nlds_floats_select(in_head, head.v, tail.v)};
 }
 
 NLDS_INLINE nlds_floats zero_unless(nlds_ints keep, nlds_floats values)
@@ -163,30 +182,32 @@ NLDS_INLINE nlds_doubles widen(nlds_floats values, size_t first)
     return nlds_doubles_load_floats(numbers + first);
 }
 
-/* Each step has a long latency. So a vector is divided in one round, binned in the next and added
+/* Each step has a long latency. So a batch is divided in one round, binned in the next and added
  * some rounds later, which gives the processor independent work. */
 typedef struct pipeline {
-    nlds_floats u;
-    nlds_floats v;
+    batch latest;
     nlds_floats tangent; /* of the angle from the diagonal: -1 if horizontal, 1 if vertical */
     size_t entered;
     nlds_ints partial_starts;
     bin_scale scale;
+    bool selective; /* whole batches are often dropped, so it pays to look for them */
+    float too_short;
     double least_square;
     double *partials;
-    int32_t *places; /* rings of RING_SIZE vectors */
+    int32_t *places; /* rings of RING_SIZE batches */
     double *lengths;
 } pipeline;
 
 NLDS_INLINE void measure_latest(const pipeline *line)
 {
     const size_t slot = (line->entered - 1) % RING_SIZE * LANES;
-    const nlds_ints places = line->partial_starts + find_bins(line->tangent, line->v, &line->scale);
+    const nlds_ints places =
+        line->partial_starts + find_bins(line->tangent, line->latest.v, &line->scale);
     memcpy(line->places + slot, &places, sizeof places);
     for (size_t i = 0; i < LANES; i += NLDS_DOUBLE_LANES) {
         /* In doubles, the square of no float underflows. */
-        const nlds_doubles u = widen(line->u, i);
-        const nlds_doubles v = widen(line->v, i);
+        const nlds_doubles u = widen(line->latest.u, i);
+        const nlds_doubles v = widen(line->latest.v, i);
         const nlds_doubles square = nlds_doubles_fma(u, u, v * v);
         const nlds_longs counts = (nlds_longs)(square >= line->least_square);
         nlds_doubles_store(line->lengths + slot + i,
@@ -198,22 +219,31 @@ NLDS_INLINE void add_lengths(const pipeline *line, size_t number)
 {
     const int32_t *places = line->places + number % RING_SIZE * LANES;
     const double *lengths = line->lengths + number % RING_SIZE * LANES;
+    /* Hiding that the two are one array saves an address instruction for each pixel. */
+    const double *sums = line->partials;
+    __asm__("" : "+r"(sums));
 #pragma GCC unroll 16
     for (size_t lane = 0; lane < LANES; lane++) {
-        line->partials[places[lane]] += lengths[lane];
+        line->partials[places[lane]] = sums[places[lane]] + lengths[lane];
     }
 }
 
-NLDS_INLINE void enter(pipeline *line, nlds_floats u, nlds_floats v, nlds_floats tangent)
+NLDS_INLINE void enter(pipeline *line, batch flow)
 {
+    const nlds_floats rise = nlds_floats_abs(flow.v);
+    const nlds_ints keep = (rise + flow.u > line->too_short) &
+                           (nlds_floats_max(rise, flow.u) <= NLDS_LARGEST_KNOWN_FLOW);
+    if (line->selective && nlds_ints_bits(keep) == 0) {
+        return;
+    }
+    const nlds_floats tangent = (rise - flow.u) / (rise + flow.u);
     if (line->entered > 0) {
         measure_latest(line);
     }
     if (line->entered >= ADDING_LAG) {
         add_lengths(line, line->entered - ADDING_LAG);
     }
-    line->u = u;
-    line->v = v;
+    line->latest = (batch){zero_unless(keep, flow.u), zero_unless(keep, flow.v)};
     line->tangent = tangent;
     line->entered++;
 }
@@ -228,31 +258,24 @@ NLDS_INLINE void drain(const pipeline *line)
     }
 }
 
-NLDS_INLINE void add_row(pipeline *line, packed_row row, float too_short)
+/* What is left at the end of a row shares a batch with the start of the next. */
+NLDS_INLINE void enter_rows(pipeline *line, const nlds_hoof_frame *frame, size_t top, size_t bottom,
+                            const nlds_hoof_scratch *scratch)
 {
-    for (size_t next = 0; next < row.width; next += LANES) {
-        /* The last load overlaps the one before, rather than pass the end. */
-        const size_t x = nlds_min(next, row.width - LANES);
-        nlds_floats u;
-        nlds_floats v;
-        load_flow(row, x, &u, &v);
-        /* A lane that is masked, or was in that load, is marked as unknown. */
-        if (x < next) {
-            u = nlds_floats_select(lane_numbers() >= (int32_t)(next - x), u,
-                                   nlds_floats_splat(NAN));
+    const batch nothing = {0};
+    batch tail = nothing;
+    size_t tail_count = 0;
+    for (size_t y = top; y < bottom; y++) {
+        const packed_row row = read_row(frame, y, scratch);
+        enter(line, join(load_batch(row, 0), tail, tail_count));
+        size_t x = LANES - tail_count;
+        for (; x + LANES <= row.width; x += LANES) {
+            enter(line, load_batch(row, x));
         }
-        if (row.mask_kind != MASK_NONE) {
-            const nlds_ints chosen = row.mask_kind == MASK_BYTES ? load_bytes(row.mask + x) > 0
-                                                                 : load_floats(row.mask, x) > 0;
-            u = nlds_floats_select(chosen, u, nlds_floats_splat(NAN));
-        }
-        const nlds_floats rise = nlds_floats_abs(v);
-        const nlds_ints keep =
-            (rise + u > too_short) & (nlds_floats_max(rise, u) <= NLDS_LARGEST_KNOWN_FLOW);
-        if (nlds_ints_bits(keep) != 0) {
-            enter(line, zero_unless(keep, u), zero_unless(keep, v), (rise - u) / (rise + u));
-        }
+        tail = load_batch(row, row.width - LANES);
+        tail_count = row.width - x;
     }
+    enter(line, join(nothing, tail, tail_count));
 }
 
 /* Moves the partial histograms into one, and returns its total. */
@@ -289,14 +312,14 @@ static double sum_rows(const nlds_hoof_frame *frame, size_t top, size_t bottom,
         .partial_starts =
             (lane_numbers() & (int32_t)(partial_count - 1)) * (int32_t)frame->padded_bins,
         .scale = {bins / 4, bins / 2, bins - 1},
+        .selective = frame->mask != NULL || frame->too_short > 0,
+        .too_short = frame->too_short,
         .least_square = frame->least_square,
         .partials = scratch->partials,
         .places = places,
         .lengths = lengths,
     };
-    for (size_t y = top; y < bottom; y++) {
-        add_row(&line, read_row(frame, y, scratch), frame->too_short);
-    }
+    enter_rows(&line, frame, top, bottom, scratch);
     drain(&line);
     return collect_partials(scratch->partials, partial_count, frame->padded_bins, histogram);
 }
