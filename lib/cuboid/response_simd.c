@@ -9,9 +9,9 @@ enum {
 };
 
 /* Adding opposite taps first gives a mirrored frame the mirrored response, bit for bit. */
-NLDS_INLINE nlds_floats add_taps(nlds_floats sum, float tap, const float *a, const float *b)
+NLDS_INLINE nlds_floats add_taps(nlds_floats sum, float tap, nlds_floats a, nlds_floats b)
 {
-    return nlds_floats_fma(nlds_floats_splat(tap), nlds_floats_load(a) + nlds_floats_load(b), sum);
+    return nlds_floats_fma(nlds_floats_splat(tap), a + b, sum);
 }
 
 NLDS_INLINE void smooth_down(const float *restrict taps, size_t radius, nlds_plane_shape shape,
@@ -27,7 +27,8 @@ NLDS_INLINE void smooth_down(const float *restrict taps, size_t radius, nlds_pla
     for (size_t x = 0; x < shape.width; x += NLDS_FLOAT_LANES) {
         nlds_floats sum = taps[0] * nlds_floats_load(row + x);
         for (size_t k = 1; k <= radius; k++) {
-            sum = add_taps(sum, taps[k], above[k] + x, below[k] + x);
+            sum = add_taps(sum, taps[k], nlds_floats_load(above[k] + x),
+                           nlds_floats_load(below[k] + x));
         }
         nlds_floats_store(line + x, sum);
     }
@@ -39,13 +40,31 @@ NLDS_INLINE void smooth_down(const float *restrict taps, size_t radius, nlds_pla
     }
 }
 
+/* The vector that starts `offset` floats from an aligned one. */
+NLDS_INLINE nlds_floats load_beside(const float *aligned, ptrdiff_t offset, size_t radius)
+{
+#if NLDS_VECTOR_BYTES == 64
+    /* An unaligned load of this width always straddles two cache lines; a shuffle is cheaper. */
+    if (radius == USUAL_SPATIAL_RADIUS) {
+        const nlds_ints lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+        const float *first = offset < 0 ? aligned - NLDS_FLOAT_LANES : aligned;
+        const nlds_ints picks = lanes + (int32_t)(aligned + offset - first);
+        return _mm512_permutex2var_ps(nlds_floats_load(first), (__m512i)picks,
+                                      nlds_floats_load(first + NLDS_FLOAT_LANES));
+    }
+#endif
+    (void)radius;
+    return nlds_floats_load(aligned + offset);
+}
+
 NLDS_INLINE void smooth_across(const float *restrict taps, size_t radius, size_t width,
                                const float *line, float *restrict row)
 {
     for (size_t x = 0; x < width; x += NLDS_FLOAT_LANES) {
         nlds_floats sum = taps[0] * nlds_floats_load(line + x);
         for (size_t k = 1; k <= radius; k++) {
-            sum = add_taps(sum, taps[k], line + x - k, line + x + k);
+            sum = add_taps(sum, taps[k], load_beside(line + x, -(ptrdiff_t)k, radius),
+                           load_beside(line + x, (ptrdiff_t)k, radius));
         }
         nlds_floats_store(row + x, sum);
     }

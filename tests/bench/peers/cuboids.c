@@ -8,11 +8,13 @@
 typedef struct nlds_stage_responder nlds_stage_responder;
 typedef struct nlds_stage_describer nlds_stage_describer;
 
-NLDS_API nlds_status nlds_stage_responder_create(size_t width, size_t height,
+NLDS_API nlds_status nlds_stage_responder_create(size_t width, size_t height, size_t count,
                                                  nlds_stage_responder **out);
 NLDS_API void nlds_stage_responder_destroy(nlds_stage_responder *responder);
 NLDS_API nlds_status nlds_stage_respond(nlds_stage_responder *responder, nlds_context *context,
-                                        const float *frames, size_t count, float *responses);
+                                        const float *frames);
+NLDS_API nlds_status nlds_stage_responder_get_responses(const nlds_stage_responder *responder,
+                                                        float *responses);
 
 NLDS_API nlds_status nlds_stage_describer_create(size_t width, size_t height, const float *frames,
                                                  const float *flow, size_t count,
@@ -24,28 +26,33 @@ NLDS_API nlds_status nlds_stage_describe(const nlds_stage_describer *describer,
 
 struct nlds_stage_responder {
     nlds_filters filters;
-    nlds_ring single; /* a frame, and then a response */
+    nlds_ring grey;
     nlds_ring smoothed;
+    nlds_ring responses; /* of the whole clip, as the peer keeps them */
     float *lines;
 };
 
-nlds_status nlds_stage_responder_create(size_t width, size_t height, nlds_stage_responder **out)
+nlds_status nlds_stage_responder_create(size_t width, size_t height, size_t count,
+                                        nlds_stage_responder **out)
 {
     NLDS_TRY(NLDS_NEW_ZEROED(*out, 1));
     nlds_stage_responder *self = *out;
     const nlds_plane_shape shape = nlds_plane_shape_of(width, height);
     nlds_filters_design(&self->filters, NLDS_DEFAULT_SIGMA, NLDS_DEFAULT_TAU);
-    self->single = (nlds_ring){.shape = shape, .length = 1};
+    self->grey = (nlds_ring){.shape = shape, .length = 1};
     self->smoothed = (nlds_ring){.shape = shape, .length = 2 * self->filters.temporal_radius + 1};
-    NLDS_TRY(nlds_ring_allocate(&self->single));
+    self->responses = (nlds_ring){.shape = shape, .length = count};
+    NLDS_TRY(nlds_ring_allocate(&self->responses));
+    NLDS_TRY(nlds_ring_allocate(&self->grey));
     NLDS_TRY(nlds_ring_allocate(&self->smoothed));
     return NLDS_NEW_ZEROED(self->lines, nlds_smoothing_scratch_size(&shape));
 }
 
 void nlds_stage_responder_destroy(nlds_stage_responder *responder)
 {
-    nlds_ring_free(&responder->single);
+    nlds_ring_free(&responder->grey);
     nlds_ring_free(&responder->smoothed);
+    nlds_ring_free(&responder->responses);
     nlds_free(responder->lines);
     nlds_free(responder);
 }
@@ -59,13 +66,14 @@ static void copy_rows(const nlds_plane_shape *shape, const float *from, size_t f
 }
 
 nlds_status nlds_stage_respond(nlds_stage_responder *responder, nlds_context *context,
-                               const float *frames, size_t count, float *responses)
+                               const float *frames)
 {
     const struct nlds_response_loops *loops = nlds_response_loops_for(context);
-    const nlds_plane_shape *shape = &responder->single.shape;
+    const nlds_plane_shape *shape = &responder->grey.shape;
     const size_t radius = responder->filters.temporal_radius;
+    const size_t count = responder->responses.length;
     const size_t pixels = shape->width * shape->height;
-    float *plane = nlds_ring_claim(&responder->single, 0);
+    float *plane = nlds_ring_claim(&responder->grey, 0);
     for (size_t t = 0; t < count + radius; t++) {
         if (t < count) {
             copy_rows(shape, frames + t * pixels, shape->width, plane, shape->stride);
@@ -75,9 +83,20 @@ nlds_status nlds_stage_respond(nlds_stage_responder *responder, nlds_context *co
         if (t >= radius) {
             const float *window[2 * NLDS_MAX_TEMPORAL_RADIUS + 1];
             nlds_ring_list(&responder->smoothed, t - radius, radius, count, window);
-            loops->respond(&responder->filters, shape, window, plane);
-            copy_rows(shape, plane, shape->stride, responses + (t - radius) * pixels, shape->width);
+            loops->respond(&responder->filters, shape, window,
+                           nlds_ring_claim(&responder->responses, t - radius));
         }
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_stage_responder_get_responses(const nlds_stage_responder *responder,
+                                               float *responses)
+{
+    const nlds_plane_shape *shape = &responder->responses.shape;
+    for (size_t t = 0; t < responder->responses.length; t++) {
+        copy_rows(shape, nlds_ring_plane(&responder->responses, t), shape->stride,
+                  responses + t * shape->width * shape->height, shape->width);
     }
     return NLDS_OK;
 }
