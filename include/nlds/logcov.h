@@ -41,7 +41,7 @@ NLDS_API size_t nlds_logcov_get_dimension(const nlds_logcov *logcov);
 NLDS_API size_t nlds_logcov_get_size(const nlds_logcov *logcov);
 
 /** Sets the ridge: `ridge x trace / d` is added to each eigenvalue before the logarithm.
- *  @param ridge From 0 to 1e6.
+ *  @param ridge From 0 to 1e6. One under 1e-240 counts as 0.
  *  @errors #NLDS_ERROR_ARGUMENT.
  *  @threads Needs the handle to itself. */
 NLDS_API nlds_status nlds_logcov_set_ridge(nlds_logcov *logcov, double ridge);

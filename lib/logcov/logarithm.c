@@ -16,6 +16,9 @@ enum {
 static const double TOP = 0x1p450;
 static const double WIDEST_SPAN = 1e250;
 
+/* A smaller ridge would turn a variance of 0 into one beyond that span, and counts as none. */
+static const double LEAST_RIDGE = 1e-240;
+
 /* A correlation matrix is singular below this, and eigenvalues are then raised to it, relatively.
  */
 static const double SINGULAR = 1e-12;
@@ -119,7 +122,8 @@ static nlds_status load_lane(batch *self, size_t lane)
             *entry_at(&jacobi, lane, places[i], places[j]) = 0.5 * (upper + lower);
         }
     }
-    self->ridges[lane] = self->mapping->ridge * trace / (double)size;
+    const double ridge = self->mapping->ridge;
+    self->ridges[lane] = ridge >= LEAST_RIDGE ? ridge * trace / (double)size : 0;
     self->shifts[lane] = 0;
     return validate_span(self, lane, index, least);
 }

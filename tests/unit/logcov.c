@@ -192,6 +192,17 @@ START_TEST(singular_matrices_have_their_eigenvalues_raised)
 }
 END_TEST
 
+START_TEST(a_vanishing_ridge_counts_as_none)
+{
+    const double covariance[] = {2, 1, 0, 1, 2, 0, 0, 0, 0};
+    static const double ridges[] = {DBL_TRUE_MIN, 1e-300, 1e-241};
+    for (size_t i = 0; i < COUNT_OF(ridges); i++) {
+        assert_all_close(logarithm(3, ridges[i], covariance), logarithm(3, 0, covariance), 6, 0);
+    }
+    assert_close(logarithm(3, 1e-240, covariance)[5], log(4e-240 / 3), 1e-14);
+}
+END_TEST
+
 START_TEST(singular_means_a_correlation_within_1e_12_of_it)
 {
     /* A second scale of 2^-10 puts the smaller eigenvalue far under the floor of a singular one. */
@@ -447,6 +458,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, regular_matrices_get_their_true_logarithm_at_any_scales, 0,
                         dimensions);
     tcase_add_loop_test(tests, singular_matrices_have_their_eigenvalues_raised, 1, dimensions);
+    tcase_add_test(tests, a_vanishing_ridge_counts_as_none);
     tcase_add_test(tests, singular_means_a_correlation_within_1e_12_of_it);
     tcase_add_loop_test(tests, single_precision_is_forgiven_but_clear_flaws_are_not, 1, dimensions);
     tcase_add_test(tests, an_error_names_the_matrix);
