@@ -72,6 +72,7 @@ typedef struct assignment {
     const double *points;
     size_t count;
     size_t points_a_task;
+    size_t tile_size;
     float *tiles; /* one a worker */
     size_t *words;
 } assignment;
@@ -80,12 +81,14 @@ static nlds_status assign_run(void *argument, size_t index, size_t worker)
 {
     const assignment *job = argument;
     const nlds_sketching *sketching = &job->lexicon->sketching;
-    float *tile = &job->tiles[worker * nlds_tile_size(sketching->dimension)];
+    float *tile = &job->tiles[worker * job->tile_size];
     const size_t end = nlds_min((index + 1) * job->points_a_task, job->count);
     for (size_t i = index * job->points_a_task; i < end; i += NLDS_TILE_POINTS) {
         const double *points = &job->points[i * sketching->dimension];
         const size_t count = nlds_min(NLDS_TILE_POINTS, end - i);
-        job->loops->sketch(sketching, points, count, tile);
+        if (count >= NLDS_LEAST_SKETCHED_POINTS) {
+            job->loops->sketch(sketching, points, count, tile);
+        }
         nlds_lexicon_assign(job->lexicon, job->loops, points, count, tile, &job->words[i]);
     }
     return NLDS_OK;
@@ -104,11 +107,11 @@ nlds_status nlds_codebook_assign(const nlds_codebook *codebook, nlds_context *co
         .points = points,
         .count = count,
         .points_a_task = NLDS_TILE_POINTS * nlds_tiles_a_task(dimension, codebook->lexicon.count),
+        .tile_size = count >= NLDS_LEAST_SKETCHED_POINTS ? nlds_tile_size(dimension) : 0,
         .words = words,
     };
     const size_t task_count = nlds_divide_up(count, job.points_a_task);
-    NLDS_TRY(NLDS_NEW(job.tiles,
-                      nlds_parallel_workers(context, task_count) * nlds_tile_size(dimension)));
+    NLDS_TRY(NLDS_NEW(job.tiles, nlds_parallel_workers(context, task_count) * job.tile_size));
     const nlds_status status =
         nlds_parallel_for(context, "assigning points to words", task_count, assign_run, &job);
     nlds_free(job.tiles);

@@ -98,6 +98,12 @@ void nlds_lexicon_assign(const nlds_lexicon *lexicon, const struct nlds_nearest_
 {
     const size_t dimension = lexicon->sketching.dimension;
     const float error = nlds_sketch_error(dimension);
+    if (count < NLDS_LEAST_SKETCHED_POINTS) {
+        for (size_t i = 0; i < count; i++) {
+            words[i] = assign_exactly(lexicon, loops, &points[i * dimension]);
+        }
+        return;
+    }
     nlds_tile_scores scores;
     loops->score(lexicon, tile, &scores);
     for (size_t i = 0; i < count; i++) {

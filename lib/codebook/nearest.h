@@ -12,7 +12,8 @@
 
 enum {
     NLDS_TILE_POINTS = 64, /* a tile holds their first coordinates, then their second, and so on */
-    NLDS_WORD_GROUP = 4    /* words scored together */
+    NLDS_LEAST_SKETCHED_POINTS = 8, /* fewer do not repay a tile */
+    NLDS_WORD_GROUP = 4             /* words scored together */
 };
 
 /* A sketch is (point - centre) * scale. */
@@ -98,7 +99,7 @@ void nlds_lexicon_release(nlds_lexicon *lexicon);
 /* Sets or replaces a word. `word` may be `count`, which adds one. */
 void nlds_lexicon_set_word(nlds_lexicon *lexicon, size_t word, const double *values);
 
-/* Assigns the `count` points of one tile. */
+/* Assigns the `count` points of one tile, which is not read for too few points. */
 void nlds_lexicon_assign(const nlds_lexicon *lexicon, const struct nlds_nearest_loops *loops,
                          const double *points, size_t count, const float *tile, size_t *words);
 

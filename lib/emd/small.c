@@ -85,8 +85,8 @@ nlds_status nlds_small_solve(nlds_problem *problem, double *distance, bool *is_s
         return NLDS_OK;
     }
     const double cost_scale = scale_to(largest_cost, NLDS_SMALL_COST_BITS);
-    if (!nlds_small_loops_for(problem->context)
-             ->optimise(problem->small, block.costs, cost_scale)) {
+    nlds_small_start_loops_for(problem->context)->start(problem->small, block.costs, cost_scale);
+    if (!nlds_small_loops_for(problem->context)->optimise(problem->small)) {
         return NLDS_OK;
     }
     /* A word's mass is off by under two units, and the balancing adds at most one a word. */

@@ -31,18 +31,26 @@ typedef struct nlds_small {
     int64_t flows[NLDS_SMALL_MAX_NODES]; /* with the slot as their index */
     uint8_t arc_row_nodes[NLDS_SMALL_MAX_NODES];
     uint8_t arc_columns[NLDS_SMALL_MAX_NODES];
-    uint64_t row_is_child[2]; /* a set of slots */
+    uint8_t row_order[NLDS_SMALL_MAX_NODES]; /* of the greedy start */
+    uint64_t row_is_child[2];                /* a set of slots */
     size_t row_count;
     size_t column_count;
     size_t stride;
 } nlds_small;
 
-struct nlds_small_loops {
-    /* Given the shape and balanced masses, finds the arcs and flows that are optimal for the costs
-     * rounded to whole multiples of 1 / scale. False if it gave up. Every level finds the same. */
-    bool (*optimise)(nlds_small *small, const double *costs, double scale);
+/* Every level finds the same trees. */
+struct nlds_small_start_loops {
+    /* Given the shape and balanced masses, rounds the costs to whole multiples of 1 / scale and
+     * builds a feasible tree. */
+    void (*start)(nlds_small *small, const double *costs, double scale);
 };
 
+struct nlds_small_loops {
+    /* Pivots to the optimum. False if it gave up. */
+    bool (*optimise)(nlds_small *small);
+};
+
+NLDS_DECLARE_LOOPS(nlds_small_start_loops);
 NLDS_DECLARE_LOOPS(nlds_small_loops);
 
 /* Both sides have at least one word. `distance` means nothing unless `is_solved` comes out true. */

@@ -1,150 +1,14 @@
 /* With paths as sets of slots, a pivot walks no tree: the cycle is the difference of two paths, and
  * the subtree that moves is the nodes whose path has the leaving slot. */
 #include "core/size.h"
-#include "core/vector.h"
-#include "emd/small.h"
-
-#define LANES NLDS_DOUBLE_LANES
+#include "emd/small_vector.h"
 
 enum {
-    INDEX_BITS = NLDS_SMALL_INDEX_BITS,
-    INDEX_MASK = NLDS_SMALL_MAX_NODES - 1,
     PRICED_BLOCK = 1024, /* the most keys looked at for one pivot, roughly */
     STRIP = 8,           /* vectors of columns that are priced together */
     /* Ten times what problems take. Ties could make this solver cycle; the general one cannot. */
     MOST_STEPS_A_NODE = 20
 };
-
-/* Costs are below 2^54 and flows below 2^61; a potential, an alternating sum of costs, is below
- * 2^60. The bias keeps every sum a positive normal double when read as one, and doubles have a
- * minimum instruction at every level. */
-static const int64_t BIAS = NLDS_SMALL_BIAS;
-static const int64_t CLOSED = INT64_C(3) << 60; /* added to what must not win a minimum */
-static const int64_t ABOVE_ALL = INT64_C(0x7fe) << 52;
-
-NLDS_INLINE nlds_longs splat(int64_t value)
-{
-    return value + (nlds_longs){0};
-}
-
-NLDS_INLINE nlds_longs *vector_at(void *numbers)
-{
-    return numbers;
-}
-
-NLDS_INLINE nlds_longs lesser(nlds_longs a, nlds_longs b)
-{
-#if NLDS_VECTOR_BYTES == 64
-    return (nlds_longs)_mm512_min_epi64((__m512i)a, (__m512i)b);
-#elif NLDS_VECTOR_BYTES == 0
-    return (nlds_longs){a[0] < b[0] ? a[0] : b[0]};
-#else
-    return (nlds_longs)nlds_doubles_min((nlds_doubles)a, (nlds_doubles)b);
-#endif
-}
-
-NLDS_INLINE int64_t least_lane(nlds_longs values)
-{
-#if NLDS_VECTOR_BYTES == 64
-    return _mm512_reduce_min_epi64((__m512i)values);
-#else
-    int64_t least = values[0];
-    for (size_t lane = 1; lane < LANES; lane++) {
-        least = values[lane] < least ? values[lane] : least;
-    }
-    return least;
-#endif
-}
-
-/* Also leaves each column's least cost, negated, as its potential for the greedy start: else a
- * word that is near everything would draw the first rows. */
-static void round_costs(nlds_small *small, const double *costs, double scale)
-{
-    const size_t stride = small->stride;
-    const size_t rows = small->row_count;
-    const nlds_doubles whole = nlds_doubles_splat(0x1p52); /* adding it rounds to an integer */
-    for (size_t j = 0; j < stride; j += LANES) {
-        nlds_longs least = splat(ABOVE_ALL);
-        for (size_t i = 0; i < rows; i++) {
-            const nlds_doubles scaled = nlds_doubles_min(
-                nlds_doubles_load(&costs[i * stride + j]) * scale, nlds_doubles_splat(0x1p47));
-            const nlds_longs units = (nlds_longs)(scaled + whole) - (nlds_longs)whole;
-            const nlds_longs keys = (units << INDEX_BITS) + (BIAS + (int64_t)i);
-            *vector_at(&small->keys[i * stride + j]) = keys;
-            least = lesser(least, keys);
-        }
-        *vector_at(&small->potentials[j]) = BIAS - (least & ~(int64_t)INDEX_MASK);
-    }
-    for (size_t j = 0; j < stride; j++) {
-        small->potentials[j] = j < small->column_count ? small->potentials[j] + (int64_t)j : CLOSED;
-    }
-}
-
-NLDS_INLINE size_t cheapest_column(nlds_small *small, size_t row)
-{
-    int64_t *keys = &small->keys[row * small->stride];
-    nlds_longs least = splat(ABOVE_ALL);
-    for (size_t j = 0; j < small->stride; j += LANES) {
-        least = lesser(least, *vector_at(&keys[j]) + *vector_at(&small->potentials[j]));
-    }
-    return (size_t)(least_lane(least) - (int64_t)row) & INDEX_MASK;
-}
-
-/* Sends each row's mass to the cheapest open columns. Each arc closes one node, its child. */
-static void start_greedily(nlds_small *small)
-{
-    const size_t stride = small->stride;
-    const size_t last_row = small->row_count - 1;
-    size_t open_columns = small->column_count;
-    size_t row = 0;
-    for (size_t slot = 0; slot < NLDS_SMALL_MAX_NODES; slot++) {
-        small->flows[slot] = BIAS;
-    }
-    uint64_t row_is_child[2] = {0, 0};
-    for (size_t slot = 0; row <= last_row; slot++) {
-        const size_t column = cheapest_column(small, row);
-        const int64_t supply = small->masses[stride + row];
-        const int64_t demand = small->masses[column];
-        const int64_t flow = supply < demand ? supply : demand;
-        const bool row_closes = (open_columns == 1) | ((supply <= demand) & (row < last_row));
-        small->masses[stride + row] = supply - flow;
-        small->masses[column] = demand - flow;
-        small->flows[slot] = BIAS + (flow << INDEX_BITS | (int64_t)slot);
-        small->arc_row_nodes[slot] = (uint8_t)(stride + row);
-        small->arc_columns[slot] = (uint8_t)column;
-        small->potentials[column] += CLOSED & ((int64_t)row_closes - 1);
-        row_is_child[slot / 64] |= (uint64_t)row_closes << slot % 64;
-        row += row_closes;
-        open_columns -= !row_closes;
-    }
-    memcpy(small->row_is_child, row_is_child, sizeof row_is_child);
-}
-
-/* A parent closes after its children, so the slots in reverse go down from the root. */
-static void trace_paths(nlds_small *small)
-{
-    const size_t stride = small->stride;
-    const size_t slots = small->row_count + small->column_count - 1;
-    memset(small->paths, 0, sizeof small->paths);
-    memset(&small->potentials[stride + small->row_count], 0, LANES * sizeof(int64_t));
-    small->potentials[small->arc_columns[slots - 1]] = 0;
-    for (size_t slot = slots; slot-- > 0;) {
-        const size_t row_node = small->arc_row_nodes[slot];
-        const size_t column = small->arc_columns[slot];
-        const int64_t sign = (int64_t)(small->row_is_child[slot / 64] >> slot % 64 & 1) - 1;
-        const size_t swap = (row_node ^ column) & (size_t)sign;
-        const size_t child = row_node ^ swap;
-        const size_t parent = column ^ swap;
-        const int64_t cost =
-            (small->keys[(row_node - stride) * stride + column] - BIAS) & ~INDEX_MASK;
-        small->potentials[child] = small->potentials[parent] + ((cost ^ sign) - sign);
-        small->paths[0][child] = small->paths[0][parent] | (uint64_t)(slot < 64) << slot % 64;
-        small->paths[1][child] = small->paths[1][parent] | (uint64_t)(slot >= 64) << slot % 64;
-    }
-    for (size_t j = 0; j < small->column_count; j++) {
-        small->potentials[j] += (int64_t)j;
-    }
-}
 
 typedef struct row_range {
     size_t start;
@@ -225,11 +89,7 @@ typedef uint64_t lane_bits NLDS_VECTOR_OF(LANES * 8);
 
 NLDS_INLINE lane_bits first_bits(void)
 {
-    lane_bits bits = {0};
-    for (size_t lane = 0; lane < LANES; lane++) {
-        bits[lane] = UINT64_C(1) << lane;
-    }
-    return bits;
+    return (lane_bits)splat(1) << (lane_bits)lane_numbers();
 }
 
 /* Sends as much as it can round a cycle, and gives that amount with the slot that empties. */
@@ -306,11 +166,8 @@ NLDS_INLINE void pivot(nlds_small *small, size_t words, size_t row_node, size_t 
     small->arc_columns[slot] = (uint8_t)column;
 }
 
-static bool optimise(nlds_small *small, const double *costs, double scale)
+static bool optimise(nlds_small *small)
 {
-    round_costs(small, costs, scale);
-    start_greedily(small);
-    trace_paths(small);
     const size_t node_count = small->row_count + small->column_count;
     const size_t block_rows = nlds_divide_up(
         small->row_count, nlds_divide_up(small->row_count * small->stride, PRICED_BLOCK));

@@ -63,6 +63,18 @@ START_TEST(a_shift_of_1e8_keeps_the_distance)
 }
 END_TEST
 
+START_TEST(points_of_any_scale_keep_their_distance)
+{
+    for (int exponent = -1070; exponent < 1020; exponent += 99) {
+        const double points[] = {0, 0, ldexp(3, exponent), ldexp(4, exponent)};
+        nlds_emd *emd = from_points(2, points, 2, points, 2);
+        assert_close(ldexp(distance_of(emd, (double[]){1, 0}, (double[]){0, 1}), -exponent), 5,
+                     1e-15);
+        nlds_emd_destroy(emd);
+    }
+}
+END_TEST
+
 START_TEST(a_detour_is_taken_where_the_ground_is_no_metric)
 {
     const double squares[] = {0, 1, 4, 1, 0, 1, 4, 1, 0};
@@ -322,6 +334,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, unequal_masses_move_the_smaller);
     tcase_add_test(tests, ten_float_weights_match_one);
     tcase_add_test(tests, a_shift_of_1e8_keeps_the_distance);
+    tcase_add_test(tests, points_of_any_scale_keep_their_distance);
     tcase_add_test(tests, a_detour_is_taken_where_the_ground_is_no_metric);
     tcase_add_loop_test(tests, points_give_what_their_matrix_gives, 0, 2);
     tcase_add_loop_test(tests, a_pair_has_the_same_bits_in_any_batch_order_and_thread_count, 1, 4);
