@@ -7,7 +7,6 @@
 #include <nlds/nlds.hpp>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <map>
 #include <regex>
@@ -20,29 +19,12 @@ namespace
 
 namespace fs = std::filesystem;
 
-bool has_extension(const fs::path &path, const std::string &extensions)
-{
-    std::string extension = path.extension().string();
-    for (char &letter : extension) {
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    }
-    return !extension.empty() && extensions.find(extension + " ") != std::string::npos;
-}
-
 // Such a file must decode. One with another name counts only if it does.
 bool is_named_as_video(const fs::path &path)
 {
     return has_extension(path, ".3g2 .3gp .asf .avi .divx .dv .f4v .flv .h264 .h265 .hevc .m2ts "
                                ".m2v .m4v .mjpeg .mkv .mov .mp4 .mpeg .mpg .mts .mxf .nut .ogv .qt "
                                ".ts .vob .webm .wmv .y4m ");
-}
-
-// FFmpeg would play text as a scrolling terminal, a playlist as the files it lists, and a
-// photograph with its preview or a multi-size icon as a short video.
-bool only_passes_for_video(const fs::path &path)
-{
-    return has_extension(path, ".txt .nfo .asc .ans .art .diz .ice .vt .bin .m3u .m3u8 .ffconcat "
-                               ".jpg .jpeg .ico ");
 }
 
 // What file managers and archivers leave behind.
@@ -125,7 +107,7 @@ std::vector<Video> probe_all(const std::vector<Candidate> &candidates)
     run_in_parallel("checking files", candidates.size(), [&](std::size_t i) {
         const fs::path &path = candidates[i].path;
         try {
-            videos[i] = only_passes_for_video(path) ? Video{} : probe(path);
+            videos[i] = probe(path);
         } catch (const std::runtime_error &) {
             if (is_named_as_video(path)) {
                 throw;

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
@@ -124,6 +125,15 @@ fs::path link_target(fs::path path)
 std::runtime_error file_error(const std::string &path, const std::string &cause)
 {
     return std::runtime_error(printable(path) + ": " + cause);
+}
+
+bool has_extension(const std::string &path, const std::string &extensions)
+{
+    std::string extension = fs::path(path).extension();
+    for (char &letter : extension) {
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    }
+    return !extension.empty() && extensions.find(extension + " ") != std::string::npos;
 }
 
 void require_whole_file(const std::string &path)

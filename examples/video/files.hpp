@@ -11,6 +11,9 @@ namespace video
 // "path: cause"
 std::runtime_error file_error(const std::string &path, const std::string &cause);
 
+// The list is in lower case, with a space after each: ".avi .mp4 ".
+bool has_extension(const std::string &path, const std::string &extensions);
+
 // Throws unless the path is a readable file that is not empty and, in the AVI, MP4 and Matroska
 // families, as long as its container says. FFmpeg would just end such a video early.
 void require_whole_file(const std::string &path);

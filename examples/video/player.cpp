@@ -3,6 +3,8 @@
 #include "files.hpp"
 #include "text.hpp"
 
+#include <nlds/nlds.hpp>
+
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -151,11 +153,11 @@ cv::Mat between(const cv::Mat &earlier, const cv::Mat &later, const cv::Mat &flo
 
 cv::Size working_size(cv::Size source, std::size_t height)
 {
-    constexpr double widest = 8; // heights, as in nlds_recognizer_fit_size()
-    double scale =
-        static_cast<double>(height) / std::max<double>(source.height, source.width / widest);
-    return {std::max(cvRound(source.width * scale), 1),
-            std::max(cvRound(source.height * scale), 1)};
+    nlds::recognizer sizer = nlds::make<nlds_recognizer_create>();
+    std::size_t width = 0;
+    nlds::check(nlds_recognizer_set_working_height(sizer, height));
+    nlds::check(nlds_recognizer_fit_size(sizer, source.width, source.height, &width, &height));
+    return {static_cast<int>(width), static_cast<int>(height)};
 }
 
 cv::Mat copy_of(const nlds_image &packed)
@@ -196,6 +198,12 @@ Video probe(const std::string &path)
 {
     constexpr std::size_t sampled_intervals = 9;
     require_whole_file(path);
+    // FFmpeg would play text as a scrolling terminal, a playlist as the files it lists, and a
+    // photograph with its preview as a short video.
+    if (has_extension(path, ".txt .nfo .asc .ans .art .diz .ice .vt .bin .m3u .m3u8 .ffconcat "
+                            ".jpg .jpeg ")) {
+        throw file_error(path, "is not a video, by its extension");
+    }
     Decoder decoder(path);
     if (!decoder.advance()) {
         throw file_error(path, "cannot be decoded: it has no frames");
