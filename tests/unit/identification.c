@@ -1,4 +1,5 @@
 /* The rules of identification, on series whose answers are known. */
+#include "linalg/panel.h"
 #include "support/fit.h"
 #include "support/generate.h"
 #include "system/dynamics.h"
@@ -234,23 +235,36 @@ START_TEST(a_growing_series_has_its_transition_scaled)
 }
 END_TEST
 
-/* Sums of t^k (-1)^t follow a Jordan block, whose computed eigenvalues scatter about -1. */
+/* Polynomials in time follow a Jordan block, whose computed eigenvalues scatter widely about 1. */
 START_TEST(repeated_eigenvalues_of_the_transition_stay_inside_the_limit)
 {
-    for (size_t dimension = 2; dimension <= 9; dimension++) {
-        for (size_t count = 20; count <= 60; count += 8) {
-            double *frames = scratch(count * dimension, sizeof *frames);
-            for (size_t i = 0; i < count * dimension; i++) {
-                const size_t t = i / dimension;
-                const size_t power = i % dimension;
-                const double time = 2 * (double)t / (double)count - 1;
-                frames[i] = pow(time, (double)power) * (t % 2 ? -1 : 1);
+    const nlds_kernel kernel = {.type = NLDS_KERNEL_LINEAR};
+    double states[30][NLDS_PANEL_STEP];
+    for (size_t order = 2; order <= NLDS_PANEL_STEP; order++) {
+        nlds_system *system = NULL;
+        assert_ok(nlds_system_allocate(&kernel, order, order, COUNT_OF(states), &system));
+        for (size_t j = 0; j < NLDS_PANEL_STEP; j++) {
+            system->eigenvalues[j % order] = 1;
+            for (size_t t = 0; t < COUNT_OF(states); t++) {
+                states[t][j] = j < order ? pow((double)t / 15 - 1, (double)(order - 1 - j)) : 0;
             }
-            nlds_system *system = fit_system(NULL, NLDS_KERNEL_LINEAR, 9, dimension, frames, count);
-            assert_true(radius_of(system) <= 0.9999 + 1e-9 && radius_of(system) > 0.9);
-            nlds_system_destroy(system);
         }
+        nlds_panel_loops_for(NULL)->orthonormalise((double *)states, COUNT_OF(states),
+                                                   NLDS_PANEL_STEP, order);
+        assert_ok(nlds_fit_dynamics(NULL, (double *)states, system));
+        assert_true(radius_of(system) <= 0.9999 + 1e-9 && radius_of(system) > 0.95);
+        nlds_system_destroy(system);
     }
+}
+END_TEST
+
+START_TEST(the_first_clear_state_is_positive)
+{
+    const double frames[] = {0, _i ? 1 : -1, _i ? -1 : 1, 0};
+    nlds_system *system = fit_system(NULL, NLDS_KERNEL_LINEAR, 1, 1, frames, 4);
+    assert_all_close(system->states, ((const double[]){0, 1, -1, 0}), 4, 1e-14);
+    assert_close(system->observation[0], frames[1], 1e-14);
+    nlds_system_destroy(system);
 }
 END_TEST
 
@@ -365,6 +379,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_offset_of_a_million_changes_nothing, 0, 2);
     tcase_add_test(tests, a_growing_series_has_its_transition_scaled);
     tcase_add_test(tests, repeated_eigenvalues_of_the_transition_stay_inside_the_limit);
+    tcase_add_loop_test(tests, the_first_clear_state_is_positive, 0, 2);
     tcase_add_test(tests, extreme_scales_give_the_scaled_answer_or_a_status);
     tcase_add_loop_test(tests, a_custom_dot_product_gives_the_linear_system, 0, 2);
     tcase_add_loop_test(tests, every_simd_level_agrees_with_the_scalar_one, 0, KERNEL_TYPES);
