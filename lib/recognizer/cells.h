@@ -36,6 +36,11 @@ typedef struct nlds_cell {
     float weight;      /* up to 1, by how much it changes */
 } nlds_cell;
 
+static inline float nlds_cell_edge_energy(const nlds_cell *cell)
+{
+    return cell->change[NLDS_SUM_XX] + cell->change[NLDS_SUM_YY];
+}
+
 typedef struct nlds_cells {
     size_t width; /* of the frames */
     size_t height;
@@ -44,7 +49,8 @@ typedef struct nlds_cells {
     size_t left; /* the first cell's first pixel */
     size_t top;
     nlds_cell *cells;
-    float contrast; /* the deviation of the earlier frame's grey values; above 0 */
+    float contrast;    /* the deviation of the earlier frame's grey values; above 0 */
+    float edge_energy; /* the mean over the cells */
     float *strip_sums;
     float *samples; /* room for one number a cell */
 } nlds_cells;

@@ -109,22 +109,23 @@ nlds_status nlds_extractor_validate(const nlds_extractor *extractor, const nlds_
     return nlds_validate_frame("frame", frame);
 }
 
-/* Leaves the verdict in the grid's cells. */
+/* Leaves the verdict in the grid's cells, which have been measured with the pan left in. */
 static nlds_moment_kind judge_frame(nlds_workspace *work, const nlds_context *context,
                                     nlds_shift pan, size_t *moving_cells)
 {
+    nlds_cells *grid = &work->grid;
     float *const *planes = work->planes;
     if (nlds_is_panning(pan)) {
-        nlds_plane_loops_for(context)->shift(planes[AFTER], work->grid.width, work->grid.height,
-                                             pan.x, pan.y, 0, planes[STEADIED]);
-        *moving_cells =
-            nlds_find_motion(&work->grid, context, planes[BEFORE], planes[STEADIED], pan);
+        nlds_plane_loops_for(context)->shift(planes[AFTER], grid->width, grid->height, pan.x, pan.y,
+                                             0, planes[STEADIED]);
+        nlds_cells_measure_change(grid, context, planes[BEFORE], planes[STEADIED]);
+        *moving_cells = nlds_find_motion(grid, planes[BEFORE], planes[STEADIED], pan);
         if (*moving_cells > 0) {
             return NLDS_MOMENT_ACTION;
         }
+        nlds_cells_measure_change(grid, context, planes[BEFORE], planes[AFTER]);
     }
-    *moving_cells =
-        nlds_find_motion(&work->grid, context, planes[BEFORE], planes[AFTER], (nlds_shift){0, 0});
+    *moving_cells = nlds_find_motion(grid, planes[BEFORE], planes[AFTER], (nlds_shift){0, 0});
     if (*moving_cells == 0) {
         return NLDS_MOMENT_STILL;
     }
@@ -161,6 +162,7 @@ static nlds_status add_moment(nlds_extractor *self, nlds_context *context)
     nlds_workspace *work = self->workspace;
     float *const *planes = work->planes;
     nlds_cells_measure_flow(&work->grid, context, planes[FLOW_U], planes[FLOW_V]);
+    nlds_cells_measure_change(&work->grid, context, planes[BEFORE], planes[AFTER]);
     const nlds_shift pan =
         self->options.remedies[NLDS_REMEDY_PAN] ? nlds_find_pan(&work->grid) : (nlds_shift){0, 0};
     size_t moving_cells = 0;

@@ -77,9 +77,10 @@ static void add_direction(float *directions, nlds_shift vector)
 }
 
 /* The gradients' angle is doubled, since an edge has no direction. */
-static void add_edges(float *orientations, const float *change, float contrast)
+static void add_edges(float *orientations, const nlds_cell *cell, float contrast)
 {
-    const float strength = sqrtf(change[NLDS_SUM_XX] + change[NLDS_SUM_YY]) * contrast;
+    const float *change = cell->change;
+    const float strength = sqrtf(nlds_cell_edge_energy(cell)) * contrast;
     if (strength > 0) {
         const float cosine = (change[NLDS_SUM_XX] - change[NLDS_SUM_YY]) / strength;
         const float sine = 2 * change[NLDS_SUM_XY] / strength;
@@ -109,7 +110,7 @@ static void add_cell(float *layout, const nlds_cell *cell, const body *whole, fl
     float channels[NLDS_LAYOUT_CHANNELS] = {0};
     add_direction(channels + FLOW_CHANNEL, cell->motion);
     add_direction(channels + RELATIVE_CHANNEL, nlds_shift_less(cell->motion, whole->motion));
-    add_edges(channels + EDGE_CHANNEL, cell->change, contrast);
+    add_edges(channels + EDGE_CHANNEL, cell, contrast);
     for (size_t down = 0; down < 2; down++) {
         for (size_t across = 0; across < 2; across++) {
             const size_t place = (row.first + down) * NLDS_LAYOUT_COLUMNS + column.first + across;

@@ -78,16 +78,16 @@ static float unexplained_energy(const float *change, nlds_shift motion)
            2 * motion.x * motion.y * change[NLDS_SUM_XY];
 }
 
-static bool moves(const float *change, nlds_shift motion, float clear_change, float misplacement)
+static bool moves(const nlds_cell *cell, nlds_shift motion, float clear_change, float misplacement)
 {
-    const float energy = change[NLDS_SUM_TT];
-    const float edge_energy = change[NLDS_SUM_XX] + change[NLDS_SUM_YY];
+    const float energy = cell->change[NLDS_SUM_TT];
+    const float edge_energy = nlds_cell_edge_energy(cell);
     if (!(nlds_shift_squared_length(motion) > LEAST_MOTION * LEAST_MOTION) ||
         energy <= NLDS_LEAST_CHANGE * NLDS_LEAST_CHANGE) {
         return false;
     }
     return energy > clear_change * clear_change + misplacement * misplacement * edge_energy ||
-           unexplained_energy(change, motion) < UNEXPLAINED_SHARE * energy;
+           unexplained_energy(cell->change, motion) < UNEXPLAINED_SHARE * energy;
 }
 
 static void clear_verdict(nlds_cell *cell)
@@ -114,7 +114,7 @@ static void judge_cells(nlds_cells *grid, float clear_change, nlds_shift pan)
                                    column >= margin_x && column + margin_x < grid->columns;
             const nlds_shift motion = nlds_shift_less(cell->flow, pan);
             clear_verdict(cell);
-            if (is_inside && moves(cell->change, motion, clear_change, misplacement)) {
+            if (is_inside && moves(cell, motion, clear_change, misplacement)) {
                 cell->motion = motion;
                 cell->weight = fminf(sqrtf(cell->change[NLDS_SUM_TT]) / grid->contrast, 1);
             }
@@ -145,10 +145,8 @@ static size_t drop_lone_cells(nlds_cells *grid)
     return count;
 }
 
-size_t nlds_find_motion(nlds_cells *grid, const nlds_context *context, const float *before,
-                        const float *after, nlds_shift pan)
+size_t nlds_find_motion(nlds_cells *grid, const float *before, const float *after, nlds_shift pan)
 {
-    nlds_cells_measure_change(grid, context, before, after);
     const float noise = estimate_noise(grid, before, after, pan);
     judge_cells(grid, fmaxf(CLEAR_NOISE_MULTIPLE * noise, CLEAR_CONTRAST_SHARE * grid->contrast),
                 pan);

@@ -8,9 +8,8 @@
 #include "recognizer/cells.h"
 
 /* Sets each cell's motion and weight, and counts those that move; a stray few count as none. The
- * flow has been measured, and `after` has the pan taken out. */
-size_t nlds_find_motion(nlds_cells *grid, const nlds_context *context, const float *before,
-                        const float *after, nlds_shift pan);
+ * cells have been measured on these frames, and `after` has the pan taken out. */
+size_t nlds_find_motion(nlds_cells *grid, const float *before, const float *after, nlds_shift pan);
 
 /* Fills a plane of the frames' size with 1 on moving cells and 0 elsewhere. */
 void nlds_draw_motion(const nlds_cells *grid, float *mask);

@@ -6,7 +6,8 @@
 
 #include <stdbool.h>
 
-/* The flow that most cells share rigidly, or 0 if there is none. Water and crowds have none. */
+/* The flow that most textured cells share rigidly, or 0 if there is none. Water and crowds have
+ * none. The cells' flow and change have been measured. */
 nlds_shift nlds_find_pan(nlds_cells *grid);
 
 static inline bool nlds_is_panning(nlds_shift pan)
