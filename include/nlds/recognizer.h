@@ -107,8 +107,8 @@ NLDS_API nlds_status nlds_recognizer_set_frame_rate(nlds_recognizer *recognizer,
 NLDS_API double nlds_recognizer_get_frame_rate(const nlds_recognizer *recognizer);
 
 /** Sets the weight of one distance. Each is first divided by its mean over the training clips.
- *  @param weight 0 to 1e6; unless set, 4 for #NLDS_CUE_MEAN and 1 for the others. Training needs one
- *                weight above 0.
+ *  @param weight 0 to 1e6; unless set, 4 for #NLDS_CUE_MEAN and 1 for the others. Training needs
+ * one weight above 0.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_weight(nlds_recognizer *recognizer, nlds_cue cue,

@@ -50,7 +50,7 @@ static float median_around(nlds_cells *grid, float texture, nlds_shift origin,
         const nlds_cell *cells = grid->cells + row * grid->columns;
         for (const nlds_cell *cell = cells; cell < cells + grid->columns; cell++) {
             grid->samples[count] = measure(nlds_shift_less(cell->flow, origin));
-            count += !isnan(cell->flow.x) & (nlds_cell_edge_energy(cell) >= texture);
+            count += !isnan(cell->flow.x) && nlds_cell_edge_energy(cell) >= texture;
         }
     }
     return nlds_median(grid->samples, count);

@@ -1,7 +1,7 @@
 /* The recognizer's cost for each frame, a scanner's memory, and how training grows. */
+#include "recognizer/recognizer.h"
 #include "bench/timing.h"
 #include "figures.h"
-#include "recognizer/recognizer.h"
 
 #include <nlds/nlds.h>
 
@@ -48,7 +48,8 @@ static void time_features(nlds_context *context)
     require_ok(nlds_recognizer_create(&input->recognizer));
     for (int level = 0; level <= (int)nlds_context_get_simd(NULL); level++) {
         require_ok(nlds_context_set_simd(context, (nlds_simd)level));
-        printf("features, %d x %d, %-8s %6.0f us a frame\n", WIDTH, HEIGHT, simd_name(level), 1e6 * best_seconds(extract_features, input) / FRAMES);
+        printf("features, %d x %d, %-8s %6.0f us a frame\n", WIDTH, HEIGHT, simd_name(level),
+               1e6 * best_seconds(extract_features, input) / FRAMES);
     }
     nlds_recognizer_destroy(input->recognizer);
     figure_destroy(actor);
@@ -63,7 +64,8 @@ static void add_clips(nlds_recognizer *recognizer, size_t total)
         nlds_clip *clip = NULL;
         require_ok(nlds_clip_create(recognizer, &clip));
         for (size_t t = 0; t < FRAMES; t++) {
-            require_ok(nlds_clip_add_frame(clip, NULL, figure_frame(actor, t), figure_flow(actor, t)));
+            require_ok(
+                nlds_clip_add_frame(clip, NULL, figure_frame(actor, t), figure_flow(actor, t)));
         }
         require_ok(nlds_clip_finish(clip, NULL));
         require_ok(nlds_recognizer_add_clip(recognizer, clip, figure_action_name(action)));
@@ -79,8 +81,8 @@ static void time_training(nlds_recognizer *recognizer, size_t clips)
     require_ok(nlds_recognizer_train(recognizer, NULL));
     const double seconds = seconds_now() - start;
     const double examples = (double)recognizer->model->example_count;
-    printf("training, %3zu clips, %4.0f with windows: %6.2f s, %5.1f us a pair\n", clips, examples, seconds,
-           1e6 * seconds / (examples * (examples - 1) / 2));
+    printf("training, %3zu clips, %4.0f with windows: %6.2f s, %5.1f us a pair\n", clips, examples,
+           seconds, 1e6 * seconds / (examples * (examples - 1) / 2));
 }
 
 static void ignore_span(void *user_data, size_t start, size_t end, const char *label, double score)
@@ -94,7 +96,8 @@ static void weigh_scanner(const nlds_recognizer *recognizer)
     figure *actor = figure_create(FIGURE_WALK, 0, WIDTH / 2, HEIGHT / 2, false);
     require_ok(nlds_scanner_create(recognizer, ignore_span, NULL, &scanner));
     for (size_t t = 0; t <= 20000; t++) {
-        require_ok(nlds_scanner_add_frame(scanner, NULL, figure_frame(actor, t), figure_flow(actor, t)));
+        require_ok(
+            nlds_scanner_add_frame(scanner, NULL, figure_frame(actor, t), figure_flow(actor, t)));
         if (t == 200 || t == 20000) {
             struct rusage usage;
             getrusage(RUSAGE_SELF, &usage);

@@ -6,8 +6,10 @@
 #include <errno.h>
 #include <pthread.h>
 
-int real_posix_memalign(void **block, size_t alignment, size_t size) __asm__("__real_posix_memalign");
-int watched_posix_memalign(void **block, size_t alignment, size_t size) __asm__("__wrap_posix_memalign");
+int real_posix_memalign(void **block, size_t alignment,
+                        size_t size) __asm__("__real_posix_memalign");
+int watched_posix_memalign(void **block, size_t alignment,
+                           size_t size) __asm__("__wrap_posix_memalign");
 void real_free(void *block) __asm__("__real_free");
 void watched_free(void *block) __asm__("__wrap_free");
 
@@ -53,5 +55,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_failed_allocation_gives_a_status_and_changes_nothing, 0, 2 * JOURNEY_COUNT);
+    tcase_add_loop_test(tests, a_failed_allocation_gives_a_status_and_changes_nothing, 0,
+                        2 * JOURNEY_COUNT);
 }

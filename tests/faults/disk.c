@@ -139,13 +139,16 @@ START_TEST(a_path_that_is_no_file_is_named)
     nlds_recognizer *loaded = NULL;
     char *endless = memset(scratch(5000, 1), 'x', 4999);
     assert_true(mkfifo("pipe", 0600) == 0 && symlink("loop", "loop") == 0);
-    assert_fails(nlds_recognizer_save_file(recognizer, "no/model"), NLDS_ERROR_FILE, "\"no/model\": No such");
+    assert_fails(nlds_recognizer_save_file(recognizer, "no/model"), NLDS_ERROR_FILE,
+                 "\"no/model\": No such");
     assert_fails(nlds_recognizer_save_file(recognizer, ""), NLDS_ERROR_FILE, "No such");
     assert_fails(nlds_recognizer_save_file(recognizer, "."), NLDS_ERROR_FILE, "a directory");
-    assert_fails(nlds_recognizer_save_file(recognizer, "pipe"), NLDS_ERROR_FILE, "not a regular file");
+    assert_fails(nlds_recognizer_save_file(recognizer, "pipe"), NLDS_ERROR_FILE,
+                 "not a regular file");
     assert_fails(nlds_recognizer_save_file(recognizer, "loop"), NLDS_ERROR_FILE, "symbolic links");
     assert_fails(nlds_recognizer_save_file(recognizer, endless), NLDS_ERROR_FILE, "too long");
-    assert_fails(nlds_recognizer_load_file("model", &loaded), NLDS_ERROR_FILE, "\"model\": No such");
+    assert_fails(nlds_recognizer_load_file("model", &loaded), NLDS_ERROR_FILE,
+                 "\"model\": No such");
     assert_fails(nlds_recognizer_load_file(".", &loaded), NLDS_ERROR_FILE, "a directory");
     assert_fails(nlds_recognizer_load_file("pipe", &loaded), NLDS_ERROR_FILE, "not a regular file");
     end(recognizer, 2);
@@ -158,10 +161,12 @@ START_TEST(a_file_of_the_wrong_length_is_refused_without_reading_it_all)
     nlds_recognizer *loaded = NULL;
     assert_ok(nlds_recognizer_save_file(recognizer, "model"));
     assert_true(truncate("model", (off_t)1 << 30) == 0);
-    assert_fails(nlds_recognizer_load_file("model", &loaded), NLDS_ERROR_FORMAT, "more bytes follow");
+    assert_fails(nlds_recognizer_load_file("model", &loaded), NLDS_ERROR_FORMAT,
+                 "more bytes follow");
     for (off_t size = 1000; size >= 0; size = size > 0 ? size / 100 : -1) {
         assert_true(truncate("model", size) == 0);
-        assert_fails(nlds_recognizer_load_file("model", &loaded), NLDS_ERROR_FORMAT, "\"model\": the data is truncated");
+        assert_fails(nlds_recognizer_load_file("model", &loaded), NLDS_ERROR_FORMAT,
+                     "\"model\": the data is truncated");
     }
     end(recognizer, 1);
 }

@@ -1,4 +1,5 @@
-/* The public calls on matrices and flow, on hostile arguments. A handle that could not be made goes on as NULL. */
+/* The public calls on matrices and flow, on hostile arguments. A handle that could not be made goes
+ * on as NULL. */
 #include "faults/hostility.h"
 #include "support/suite.h"
 
@@ -59,7 +60,8 @@ static void context_and_hoof_round(void)
     JUDGE(nlds_context_set_threads(context, size_or_worse(2)));
     JUDGE(nlds_context_set_simd(context, enum_or_worse(4)));
     JUDGE(nlds_context_set_progress(context, NULL, NULL));
-    assert_true(nlds_context_get_threads(context) > 0 && nlds_context_get_simd(context) <= NLDS_SIMD_AVX512);
+    assert_true(nlds_context_get_threads(context) > 0 &&
+                nlds_context_get_simd(context) <= NLDS_SIMD_AVX512);
     assert_true(strlen(nlds_status_name(enum_or_worse(12))) > 0);
     JUDGE(nlds_hoof_create(size_or_worse(1 + pick(40)), OR_NULL(&hoof)));
     JUDGE(nlds_hoof_set_bands(hoof, size_or_worse(1 + pick(30))));
@@ -68,7 +70,8 @@ static void context_and_hoof_round(void)
     assert_true(nlds_hoof_get_least_length(hoof) >= 0);
     for (size_t t = 0; t < 8; t++) {
         views_or_worse(pick(16), t, &mask, &flow);
-        if (JUDGE(nlds_hoof_compute(hoof, context, OR_NULL(&flow), t % 2 ? &mask : NULL, OUTPUT, &length))) {
+        if (JUDGE(nlds_hoof_compute(hoof, context, OR_NULL(&flow), t % 2 ? &mask : NULL, OUTPUT,
+                                    &length))) {
             assert_sums_to_one(nlds_hoof_get_size(hoof));
             assert_true(isfinite(length));
         }
@@ -94,7 +97,8 @@ static nlds_kernel *any_kernel(void)
     }
     JUDGE(nlds_kernel_set_gamma(kernel, number_or_worse(2)));
     JUDGE(nlds_kernel_set_bands(kernel, size_or_worse(1 + pick(8) / 7)));
-    assert_true(isfinite(nlds_kernel_get_gamma(kernel)) && nlds_kernel_get_bands(kernel) <= NLDS_MAX_DIMENSION);
+    assert_true(isfinite(nlds_kernel_get_gamma(kernel)) &&
+                nlds_kernel_get_bands(kernel) <= NLDS_MAX_DIMENSION);
     return kernel;
 }
 
@@ -103,16 +107,20 @@ static void kernel_round(void)
     const size_t dimension = 1 + pick(MOST), a_count = 1 + pick(MOST), b_count = 1 + pick(MOST);
     nlds_kernel *kernel = any_kernel();
     const nlds_kernel_type type = nlds_kernel_get_type(kernel);
-    if (JUDGE(nlds_kernel_values(kernel, NULL, size_or_worse(dimension), TWO_SETS, OUTPUT)) && type < NLDS_KERNEL_LINEAR) {
+    if (JUDGE(nlds_kernel_values(kernel, NULL, size_or_worse(dimension), TWO_SETS, OUTPUT)) &&
+        type < NLDS_KERNEL_LINEAR) {
         assert_within(0, 1 + 1e-12);
     }
     if (JUDGE(nlds_kernel_distances(kernel, NULL, size_or_worse(dimension), TWO_SETS, OUTPUT))) {
         assert_within(0, DBL_MAX);
     }
-    if (JUDGE(nlds_kernel_distances(kernel, NULL, dimension, first, 1, second, 1, out, 1)) && type == NLDS_KERNEL_LINEAR) {
+    if (JUDGE(nlds_kernel_distances(kernel, NULL, dimension, first, 1, second, 1, out, 1)) &&
+        type == NLDS_KERNEL_LINEAR) {
         assert_euclidean(dimension, out[0]);
     }
-    if (JUDGE(nlds_kernel_mean(kernel, NULL, size_or_worse(dimension), ROWS(first, a_count), OUTPUT)) && type < NLDS_KERNEL_LINEAR) {
+    if (JUDGE(nlds_kernel_mean(kernel, NULL, size_or_worse(dimension), ROWS(first, a_count),
+                               OUTPUT)) &&
+        type < NLDS_KERNEL_LINEAR) {
         assert_sums_to_one(dimension);
     }
     nlds_kernel_destroy(kernel);
@@ -127,7 +135,8 @@ static void read_system(const nlds_system *system, nlds_system **copy, nlds_syst
     JUDGE(nlds_system_get_states(system, OUTPUT));
     JUDGE(nlds_system_get_eigenvalues(system, OUTPUT));
     assert_true(nlds_system_get_order(system) <= nlds_system_get_frame_count(system));
-    assert_true(nlds_system_get_output_noise(system) >= 0 && nlds_system_get_dimension(system) <= MOST);
+    assert_true(nlds_system_get_output_noise(system) >= 0 &&
+                nlds_system_get_dimension(system) <= MOST);
     assert_true(!nlds_system_was_scaled(system) || nlds_system_get_order(system) > 0);
     JUDGE(nlds_system_copy(system, OR_NULL(copy)));
     if (JUDGE(nlds_system_save(system, OR_NULL(saved), capacity_or_less()))) {
@@ -175,10 +184,12 @@ static void system_round(void)
     JUDGE(nlds_identifier_create(kernel, size_or_worse(2), OR_NULL(&identifier)));
     JUDGE(nlds_identifier_set_order(identifier, size_or_worse(1 + pick(MOST))));
     assert_true(nlds_identifier_get_order(identifier) <= MOST);
-    JUDGE(nlds_identifier_fit(identifier, NULL, size_or_worse(dimension), ROWS(first, 1 + pick(LONGEST_SERIES)), OR_NULL(&systems[0])));
+    JUDGE(nlds_identifier_fit(identifier, NULL, size_or_worse(dimension),
+                              ROWS(first, 1 + pick(LONGEST_SERIES)), OR_NULL(&systems[0])));
     double *series[] = {OR_NULL(first), numbers_or_worse(second, 256)};
     const size_t lengths[] = {size_or_worse(5), LONGEST_SERIES};
-    JUDGE(nlds_identifier_fit_many(identifier, NULL, dimension, OR_NULL(series), OR_NULL(lengths), size_or_worse(2), OR_NULL(systems + 1), 2));
+    JUDGE(nlds_identifier_fit_many(identifier, NULL, dimension, OR_NULL(series), OR_NULL(lengths),
+                                   size_or_worse(2), OR_NULL(systems + 1), 2));
     read_system(systems[0], &systems[3], &systems[4]);
     compare_systems(systems, 1 + pick(COUNT_OF(systems)));
     for (size_t i = 0; i < COUNT_OF(systems); i++) {
@@ -194,7 +205,8 @@ static void logcov_round(void)
     nlds_logcov *logcov = NULL;
     JUDGE(nlds_logcov_create(size_or_worse(1 + pick(MOST)), OR_NULL(&logcov)));
     JUDGE(nlds_logcov_set_ridge(logcov, number_or_worse(0)));
-    assert_true(nlds_logcov_get_ridge(logcov) >= 0 && nlds_logcov_get_size(logcov) >= nlds_logcov_get_dimension(logcov));
+    assert_true(nlds_logcov_get_ridge(logcov) >= 0 &&
+                nlds_logcov_get_size(logcov) >= nlds_logcov_get_dimension(logcov));
     if (JUDGE(nlds_logcov_from_samples(logcov, NULL, ROWS(first, 2 * a_count), OUTPUT))) {
         assert_within(-1e4, 1e4);
     }
@@ -203,7 +215,8 @@ static void logcov_round(void)
     }
     JUDGE(nlds_logcov_to_covariances(logcov, NULL, ROWS(first, a_count), OUTPUT));
     JUDGE(nlds_logcov_distances(logcov, NULL, TWO_SETS, OUTPUT));
-    JUDGE(nlds_logcov_mean(logcov, NULL, ROWS(first, a_count), OR_NULL(numbers_or_worse(second, MOST)), OUTPUT));
+    JUDGE(nlds_logcov_mean(logcov, NULL, ROWS(first, a_count),
+                           OR_NULL(numbers_or_worse(second, MOST)), OUTPUT));
     nlds_logcov_destroy(logcov);
 }
 
@@ -216,18 +229,25 @@ static void codebook_round(void)
     JUDGE(nlds_kmeans_set_word_count(kmeans, size_or_worse(1 + pick(MOST))));
     JUDGE(nlds_kmeans_set_max_passes(kmeans, size_or_worse(5)));
     JUDGE(nlds_kmeans_set_seed(kmeans, size_or_worse(count)));
-    assert_true(kmeans != NULL || nlds_kmeans_get_seed(kmeans) + nlds_kmeans_get_max_passes(kmeans) == 0);
-    JUDGE(nlds_kmeans_fit(kmeans, NULL, size_or_worse(dimension), ROWS(first, count), OR_NULL(&codebooks[0])));
+    assert_true(kmeans != NULL ||
+                nlds_kmeans_get_seed(kmeans) + nlds_kmeans_get_max_passes(kmeans) == 0);
+    JUDGE(nlds_kmeans_fit(kmeans, NULL, size_or_worse(dimension), ROWS(first, count),
+                          OR_NULL(&codebooks[0])));
     assert_true(nlds_codebook_get_word_count(codebooks[0]) <= nlds_kmeans_get_word_count(kmeans));
-    JUDGE(nlds_codebook_create(size_or_worse(dimension), ROWS(first, MOST), OR_NULL(&codebooks[1])));
+    JUDGE(
+        nlds_codebook_create(size_or_worse(dimension), ROWS(first, MOST), OR_NULL(&codebooks[1])));
     if (JUDGE(nlds_codebook_save(codebooks[0], OR_NULL(saved), capacity_or_less()))) {
-        JUDGE(nlds_codebook_load(OR_NULL(saved), nlds_codebook_get_saved_size(codebooks[0]) - pick(2), OR_NULL(&codebooks[2])));
+        JUDGE(nlds_codebook_load(OR_NULL(saved),
+                                 nlds_codebook_get_saved_size(codebooks[0]) - pick(2),
+                                 OR_NULL(&codebooks[2])));
     }
     for (size_t i = 0; i < COUNT_OF(codebooks); i++) {
         assert_true(nlds_codebook_get_dimension(codebooks[i]) <= dimension);
         JUDGE(nlds_codebook_get_words(codebooks[i], OUTPUT));
-        JUDGE(nlds_codebook_assign(codebooks[i], NULL, ROWS(second, count), OR_NULL(indices), capacity_or_less()));
-        if (JUDGE(nlds_codebook_signature(codebooks[i], NULL, numbers_or_worse(second, 256), count, OUTPUT))) {
+        JUDGE(nlds_codebook_assign(codebooks[i], NULL, ROWS(second, count), OR_NULL(indices),
+                                   capacity_or_less()));
+        if (JUDGE(nlds_codebook_signature(codebooks[i], NULL, numbers_or_worse(second, 256), count,
+                                          OUTPUT))) {
             assert_sums_to_one(nlds_codebook_get_word_count(codebooks[i]));
         }
         nlds_codebook_destroy(codebooks[i]);
@@ -252,11 +272,13 @@ static void emd_round(void)
     if (JUDGE(nlds_emd_distances(emd, NULL, TWO_SETS, OUTPUT))) {
         assert_within(0, DBL_MAX);
     }
-    if (JUDGE(nlds_emd_solve(emd, NULL, OR_NULL(first), OR_NULL(second), OR_NULL(&distance), OUTPUT))) {
+    if (JUDGE(nlds_emd_solve(emd, NULL, OR_NULL(first), OR_NULL(second), OR_NULL(&distance),
+                             OUTPUT))) {
         assert_true(distance >= 0);
         assert_within(0, DBL_MAX);
     }
-    JUDGE(nlds_emd_duals(emd, NULL, OR_NULL(first), OR_NULL(second), OR_NULL(out + MOST), pick(MOST + 1), OUTPUT));
+    JUDGE(nlds_emd_duals(emd, NULL, OR_NULL(first), OR_NULL(second), OR_NULL(out + MOST),
+                         pick(MOST + 1), OUTPUT));
     JUDGE(nlds_emd_nearest(emd, NULL, TWO_SETS, OR_NULL(indices), OUTPUT));
     nlds_emd_destroy(emd);
 }
@@ -274,11 +296,15 @@ static void classify_round(void)
             first[i * count + j] = first[j * count + i];
         }
     }
-    JUDGE(nlds_neighbours_classify(size_or_worse(2), ROWS(second, 3), size_or_worse(count), OR_NULL(labels), INDICES));
-    JUDGE(nlds_neighbours_cross_validate(size_or_worse(1), ROWS(second, count), OR_NULL(labels), OR_NULL(groups), INDICES));
+    JUDGE(nlds_neighbours_classify(size_or_worse(2), ROWS(second, 3), size_or_worse(count),
+                                   OR_NULL(labels), INDICES));
+    JUDGE(nlds_neighbours_cross_validate(size_or_worse(1), ROWS(second, count), OR_NULL(labels),
+                                         OR_NULL(groups), INDICES));
     JUDGE(nlds_folds_stratify(OR_NULL(labels), size_or_worse(count), size_or_worse(2), 1, INDICES));
-    JUDGE(nlds_confusion_count(OR_NULL(labels), OR_NULL(groups), size_or_worse(count), size_or_worse(MOST), INDICES));
-    JUDGE(nlds_ridge_fit(NULL, OR_NULL(first), size_or_worse(count), OR_NULL(labels), size_or_worse(3), number_or_worse(0.1), OR_NULL(&ridge)));
+    JUDGE(nlds_confusion_count(OR_NULL(labels), OR_NULL(groups), size_or_worse(count),
+                               size_or_worse(MOST), INDICES));
+    JUDGE(nlds_ridge_fit(NULL, OR_NULL(first), size_or_worse(count), OR_NULL(labels),
+                         size_or_worse(3), number_or_worse(0.1), OR_NULL(&ridge)));
     assert_true(nlds_ridge_get_count(ridge) <= count && nlds_ridge_get_class_count(ridge) <= 3);
     assert_true(ridge != NULL || !nlds_ridge_was_indefinite(ridge));
     JUDGE(nlds_ridge_get_held_out_scores(ridge, OUTPUT));
@@ -288,7 +314,9 @@ static void classify_round(void)
 
 START_TEST(calls_on_matrices_give_an_answer_or_a_status)
 {
-    static void (*const rounds[])(void) = {context_and_hoof_round, kernel_round, system_round, logcov_round, codebook_round, emd_round, classify_round};
+    static void (*const rounds[])(void) = {context_and_hoof_round, kernel_round,   system_round,
+                                           logcov_round,           codebook_round, emd_round,
+                                           classify_round};
     play_rounds(rounds[_i], _i == 0 ? 200 : 2000);
 }
 END_TEST

@@ -1,4 +1,5 @@
-/* The public calls on video, on hostile arguments. A handle that could not be made goes on as NULL. */
+/* The public calls on video, on hostile arguments. A handle that could not be made goes on as NULL.
+ */
 #include "faults/hostility.h"
 #include "support/suite.h"
 
@@ -16,7 +17,8 @@ static nlds_detector *any_detector(void)
     JUDGE(nlds_detector_set_tau(detector, number_or_worse(1.1)));
     JUDGE(nlds_detector_set_threshold(detector, number_or_worse(0.1)));
     JUDGE(nlds_detector_set_max_points(detector, size_or_worse(7)));
-    assert_true(isfinite(nlds_detector_get_sigma(detector) + nlds_detector_get_tau(detector) + nlds_detector_get_threshold(detector)));
+    assert_true(isfinite(nlds_detector_get_sigma(detector) + nlds_detector_get_tau(detector) +
+                         nlds_detector_get_threshold(detector)));
     return detector;
 }
 
@@ -41,7 +43,8 @@ static void cuboid_round(void)
         nlds_flow flow;
         views_or_worse(seed, t, &frame, &flow);
         JUDGE(nlds_detector_add_frame(detector, NULL, OR_NULL(&frame), pick(2) ? &frame : NULL));
-        JUDGE(nlds_cuboids_add_frame(cuboids, NULL, OR_NULL(&frame), OR_NULL(&flow), pick(2) ? &frame : NULL));
+        JUDGE(nlds_cuboids_add_frame(cuboids, NULL, OR_NULL(&frame), OR_NULL(&flow),
+                                     pick(2) ? &frame : NULL));
     }
     JUDGE(nlds_detector_finish(OR_NULL(detector), NULL));
     JUDGE(nlds_cuboids_finish(OR_NULL(cuboids), NULL));
@@ -65,24 +68,35 @@ static nlds_recognizer *any_recognizer(void)
     const nlds_remedy remedy = enum_or_worse(6);
     const nlds_cue cue = enum_or_worse(3);
     JUDGE(nlds_recognizer_create(OR_NULL(&recognizer)));
-    JUDGE(nlds_recognizer_set_remedy(recognizer, remedy, !nlds_recognizer_get_remedy(recognizer, remedy)));
-    JUDGE(nlds_recognizer_set_weight(recognizer, cue, number_or_worse(nlds_recognizer_get_weight(recognizer, cue))));
+    JUDGE(nlds_recognizer_set_remedy(recognizer, remedy,
+                                     !nlds_recognizer_get_remedy(recognizer, remedy)));
+    JUDGE(nlds_recognizer_set_weight(recognizer, cue,
+                                     number_or_worse(nlds_recognizer_get_weight(recognizer, cue))));
     JUDGE(nlds_recognizer_set_working_height(recognizer, size_or_worse(16 + pick(20))));
-    JUDGE(nlds_recognizer_set_bins(recognizer, size_or_worse(nlds_recognizer_get_bins(recognizer) / 4)));
-    JUDGE(nlds_recognizer_set_bands(recognizer, size_or_worse(nlds_recognizer_get_bands(recognizer))));
-    JUDGE(nlds_recognizer_set_order(recognizer, size_or_worse(nlds_recognizer_get_order(recognizer))));
-    JUDGE(nlds_recognizer_set_word_count(recognizer, size_or_worse(nlds_recognizer_get_word_count(recognizer))));
-    JUDGE(nlds_recognizer_set_seed(recognizer, size_or_worse(nlds_recognizer_get_seed(recognizer))));
-    JUDGE(nlds_recognizer_set_frame_rate(recognizer, number_or_worse(nlds_recognizer_get_frame_rate(recognizer))));
-    if (JUDGE(nlds_recognizer_fit_size(recognizer, size_or_worse(9), size_or_worse(9), OR_NULL(&width), OR_NULL(&height)))) {
-        assert_true(width == height && (height == 9 || height == nlds_recognizer_get_working_height(recognizer)));
+    JUDGE(nlds_recognizer_set_bins(recognizer,
+                                   size_or_worse(nlds_recognizer_get_bins(recognizer) / 4)));
+    JUDGE(nlds_recognizer_set_bands(recognizer,
+                                    size_or_worse(nlds_recognizer_get_bands(recognizer))));
+    JUDGE(nlds_recognizer_set_order(recognizer,
+                                    size_or_worse(nlds_recognizer_get_order(recognizer))));
+    JUDGE(nlds_recognizer_set_word_count(
+        recognizer, size_or_worse(nlds_recognizer_get_word_count(recognizer))));
+    JUDGE(
+        nlds_recognizer_set_seed(recognizer, size_or_worse(nlds_recognizer_get_seed(recognizer))));
+    JUDGE(nlds_recognizer_set_frame_rate(
+        recognizer, number_or_worse(nlds_recognizer_get_frame_rate(recognizer))));
+    if (JUDGE(nlds_recognizer_fit_size(recognizer, size_or_worse(9), size_or_worse(9),
+                                       OR_NULL(&width), OR_NULL(&height)))) {
+        assert_true(width == height &&
+                    (height == 9 || height == nlds_recognizer_get_working_height(recognizer)));
     }
     return recognizer;
 }
 
 static void check_span(void *user_data, size_t start, size_t end, const char *label, double score)
 {
-    assert_true(user_data == NULL && start < end && end <= FRAMES && label[0] != '\0' && isfinite(score));
+    assert_true(user_data == NULL && start < end && end <= FRAMES && label[0] != '\0' &&
+                isfinite(score));
 }
 
 /* A scanner, if there is one, gets the same frames. */
@@ -110,15 +124,19 @@ static void use_recognizer(const nlds_recognizer *recognizer)
     nlds_prediction *prediction = NULL;
     JUDGE(nlds_scanner_create(recognizer, OR_NULL(check_span), NULL, OR_NULL(&scanner)));
     JUDGE(nlds_scanner_set_window(scanner, size_or_worse(nlds_scanner_get_window(scanner) - 12)));
-    JUDGE(nlds_scanner_set_least_familiarity(scanner, number_or_worse(nlds_scanner_get_least_familiarity(scanner))));
+    JUDGE(nlds_scanner_set_least_familiarity(
+        scanner, number_or_worse(nlds_scanner_get_least_familiarity(scanner))));
     nlds_clip *clip = any_clip(recognizer, scanner);
     JUDGE(nlds_recognizer_predict(recognizer, NULL, clip, OR_NULL(&prediction)));
     JUDGE(nlds_prediction_get_scores(prediction, OUTPUT));
     JUDGE(nlds_prediction_get_distances(prediction, enum_or_worse(3), OUTPUT));
     ck_assert_pstr_eq(nlds_prediction_get_label(prediction),
-                      nlds_recognizer_get_label(prediction != NULL ? recognizer : NULL, nlds_prediction_get_class(prediction)));
-    assert_true(isfinite(nlds_prediction_get_score(prediction)) && nlds_prediction_get_familiarity(prediction) <= 1);
-    assert_true(nlds_prediction_get_nearest_clip(prediction) <= nlds_recognizer_get_clip_count(recognizer));
+                      nlds_recognizer_get_label(prediction != NULL ? recognizer : NULL,
+                                                nlds_prediction_get_class(prediction)));
+    assert_true(isfinite(nlds_prediction_get_score(prediction)) &&
+                nlds_prediction_get_familiarity(prediction) <= 1);
+    assert_true(nlds_prediction_get_nearest_clip(prediction) <=
+                nlds_recognizer_get_clip_count(recognizer));
     nlds_prediction_destroy(prediction);
     nlds_clip_destroy(clip);
     nlds_scanner_destroy(scanner);
@@ -135,7 +153,8 @@ static void recognizer_round(void)
         nlds_clip_destroy(clip);
     }
     JUDGE(nlds_recognizer_train(recognizer, NULL));
-    assert_true(!nlds_recognizer_is_trained(recognizer) || nlds_recognizer_get_class_count(recognizer) > 1);
+    assert_true(!nlds_recognizer_is_trained(recognizer) ||
+                nlds_recognizer_get_class_count(recognizer) > 1);
     if (JUDGE(nlds_recognizer_save(recognizer, OR_NULL(saved), pick(20) ? sizeof saved : 0))) {
         assert_ok(nlds_recognizer_load(saved, nlds_recognizer_get_saved_size(recognizer), &loaded));
     }

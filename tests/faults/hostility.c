@@ -25,7 +25,9 @@ static const char *judged_file;
 static size_t calls[MOST_LINES];
 static size_t successes[MOST_LINES];
 
-static const double EXTREMES[] = {NAN, INFINITY, -INFINITY, 0, -0.0, DBL_TRUE_MIN, 1e-310, 1e-160, 1e-40, -1, 1e9, 1e150, 1e300, -1e300, DBL_MAX};
+static const double EXTREMES[] = {NAN,          INFINITY, -INFINITY, 0,      -0.0,
+                                  DBL_TRUE_MIN, 1e-310,   1e-160,    1e-40,  -1,
+                                  1e9,          1e150,    1e300,     -1e300, DBL_MAX};
 
 void play_rounds(void (*round)(void), size_t count)
 {
@@ -62,7 +64,8 @@ bool end_call(const char *file, int line, nlds_status status)
     calls[line]++;
     if (status != NLDS_OK) {
         /* Running out of memory would mean that a huge size was not refused at once. */
-        if (status > NLDS_ERROR_FORMAT || status == NLDS_ERROR_MEMORY || strlen(nlds_last_error()) < 8) {
+        if (status > NLDS_ERROR_FORMAT || status == NLDS_ERROR_MEMORY ||
+            strlen(nlds_last_error()) < 8) {
             fail_at(file, line, nlds_status_name(status));
         }
         return false;
@@ -85,7 +88,8 @@ size_t pick(size_t count)
 
 size_t size_or_worse(size_t sane)
 {
-    static const size_t sizes[] = {0, 0, SIZE_MAX, SIZE_MAX / 2 + 1, SIZE_MAX / 8 + 2, ((size_t)1 << 32) + 2};
+    static const size_t sizes[] = {
+        0, 0, SIZE_MAX, SIZE_MAX / 2 + 1, SIZE_MAX / 8 + 2, ((size_t)1 << 32) + 2};
     return pick(25) == 0 ? sizes[pick(COUNT_OF(sizes))] : sane;
 }
 
@@ -122,7 +126,8 @@ double *numbers_or_worse(double *numbers, size_t count)
 
 static float to_float(double number)
 {
-    return fabs(number) > FLT_MAX && isfinite(number) ? copysignf(FLT_MAX, number > 0 ? 1 : -1) : (float)number;
+    return fabs(number) > FLT_MAX && isfinite(number) ? copysignf(FLT_MAX, number > 0 ? 1 : -1)
+                                                      : (float)number;
 }
 
 static void spoil(float *values, size_t count)
@@ -156,8 +161,10 @@ void views_or_worse(size_t seed, size_t t, nlds_image *frame, nlds_flow *flow)
     const size_t width = seed % 16 == 7 ? 1 : WIDTH;
     const size_t height = seed % 16 == 8 ? 2 : HEIGHT;
     *frame = pick(2) ? nlds_image_f32(OR_NULL(grey), size_or_worse(width), height, 0)
-                     : nlds_image_u8((const unsigned char *)grey + 2, width, size_or_worse(height), (ptrdiff_t)4 * WIDTH);
+                     : nlds_image_u8((const unsigned char *)grey + 2, width, size_or_worse(height),
+                                     (ptrdiff_t)4 * WIDTH);
     frame->pixel_stride = 4;
-    *flow = pick(20) ? nlds_flow_interleaved(OR_NULL(pairs), width, size_or_worse(height), 0)
-                     : nlds_flow_planar(pairs, pairs + PIXELS, width, height, pick(2) ? 0 : PTRDIFF_MIN);
+    *flow = pick(20)
+                ? nlds_flow_interleaved(OR_NULL(pairs), width, size_or_worse(height), 0)
+                : nlds_flow_planar(pairs, pairs + PIXELS, width, height, pick(2) ? 0 : PTRDIFF_MIN);
 }

@@ -45,14 +45,20 @@ static void compare_systems(journey *trip, nlds_system **systems, size_t count)
     for (nlds_binet_cauchy_type type = 0; type <= NLDS_BINET_CAUCHY_FROBENIUS; type++) {
         nlds_binet_cauchy *kernel = NULL;
         STEP(nlds_binet_cauchy_create(type, &kernel));
-        RESULT(nlds_binet_cauchy_values(kernel, context, systems, 1, systems + 1, 2, trip->out, ROOM), 2);
-        RESULT(nlds_binet_cauchy_distances(kernel, context, systems, count, systems, count, trip->out, ROOM), count * count);
+        RESULT(
+            nlds_binet_cauchy_values(kernel, context, systems, 1, systems + 1, 2, trip->out, ROOM),
+            2);
+        RESULT(nlds_binet_cauchy_distances(kernel, context, systems, count, systems, count,
+                                           trip->out, ROOM),
+               count * count);
         STEP(nlds_collection_create(kernel, context, systems, count, &collection));
-        RESULT(nlds_collection_similarities(collection, context, systems, 1, trip->out, ROOM), count);
+        RESULT(nlds_collection_similarities(collection, context, systems, 1, trip->out, ROOM),
+               count);
         nlds_collection_destroy(collection);
         nlds_binet_cauchy_destroy(kernel);
     }
-    RESULT(nlds_martin_distances(context, systems, count, systems, count, trip->out, ROOM), count * count);
+    RESULT(nlds_martin_distances(context, systems, count, systems, count, trip->out, ROOM),
+           count * count);
     STEP(nlds_collection_create_martin(context, systems, count, &collection));
     RESULT(nlds_collection_distances(collection, context, systems, 1, trip->out, ROOM), count);
     nlds_collection_destroy(collection);
@@ -70,7 +76,10 @@ static double dot_product(void *user_data, size_t dimension, const double *a, co
 
 static void identify_systems(journey *trip, nlds_kernel_type type)
 {
-    enum { BINS = 12, SYSTEMS = 5 };
+    enum {
+        BINS = 12,
+        SYSTEMS = 5
+    };
     nlds_context *context = trip->context;
     double *frames = trip->input;
     double *series[] = {frames, frames + 24, frames + 48};
@@ -79,9 +88,12 @@ static void identify_systems(journey *trip, nlds_kernel_type type)
     nlds_identifier *identifier = NULL;
     nlds_system *systems[SYSTEMS];
     fill_histogram_series(&trip->random, frames, 50, BINS);
-    STEP(type == NLDS_KERNEL_CUSTOM ? nlds_kernel_create_custom(dot_product, NULL, &kernel) : nlds_kernel_create(type, &kernel));
-    RESULT(nlds_kernel_values(kernel, context, BINS, frames, 50, frames, 50, trip->out, ROOM), 2500);
-    RESULT(nlds_kernel_distances(kernel, context, BINS, frames, 3, frames, 50, trip->out, ROOM), 150);
+    STEP(type == NLDS_KERNEL_CUSTOM ? nlds_kernel_create_custom(dot_product, NULL, &kernel)
+                                    : nlds_kernel_create(type, &kernel));
+    RESULT(nlds_kernel_values(kernel, context, BINS, frames, 50, frames, 50, trip->out, ROOM),
+           2500);
+    RESULT(nlds_kernel_distances(kernel, context, BINS, frames, 3, frames, 50, trip->out, ROOM),
+           150);
     RESULT(nlds_kernel_mean(kernel, context, BINS, frames, 50, trip->out, ROOM), BINS);
     STEP(nlds_identifier_create(kernel, 3, &identifier));
     STEP(nlds_identifier_fit_many(identifier, context, BINS, series, lengths, 3, systems, 3));
@@ -110,7 +122,8 @@ static void hoof_pipeline(journey *trip)
     STEP(nlds_hoof_create(16, &hoof));
     for (size_t bands = 1; film_advance(reel, &frame, &flow); bands++) {
         STEP(nlds_hoof_set_bands(hoof, bands));
-        RESULT(nlds_hoof_compute(hoof, trip->context, &flow, &frame, trip->out, ROOM, NULL), 16 * bands);
+        RESULT(nlds_hoof_compute(hoof, trip->context, &flow, &frame, trip->out, ROOM, NULL),
+               16 * bands);
     }
     nlds_hoof_destroy(hoof);
     film_destroy(reel);
@@ -121,7 +134,10 @@ static void hoof_pipeline(journey *trip)
 
 static void match_signatures(journey *trip, const double *words, size_t dimension)
 {
-    enum { WORDS = 80, COUNT = 4 };
+    enum {
+        WORDS = 80,
+        COUNT = 4
+    };
     nlds_context *context = trip->context;
     double signatures[COUNT * WORDS];
     double *second = signatures + WORDS;
@@ -135,17 +151,28 @@ static void match_signatures(journey *trip, const double *words, size_t dimensio
     STEP(nlds_emd_create_from_points(dimension, words, WORDS, words, WORDS, &grounds[1]));
     for (size_t i = 0; i < 2; i++) {
         nlds_emd *emd = grounds[i];
-        RESULT(nlds_emd_distances(emd, context, signatures, COUNT, signatures, COUNT, trip->out, ROOM), (size_t)COUNT * COUNT);
-        RESULT(nlds_emd_solve(emd, context, signatures, second, &distance, trip->out, ROOM), (size_t)WORDS * WORDS);
-        RESULT(nlds_emd_duals(emd, context, signatures, second, trip->out, WORDS, trip->out + WORDS, WORDS), (size_t)2 * WORDS);
-        RESULT(nlds_emd_nearest(emd, context, signatures, 2, second + WORDS, 2, nearest, trip->out, COUNT), 2);
+        RESULT(
+            nlds_emd_distances(emd, context, signatures, COUNT, signatures, COUNT, trip->out, ROOM),
+            (size_t)COUNT * COUNT);
+        RESULT(nlds_emd_solve(emd, context, signatures, second, &distance, trip->out, ROOM),
+               (size_t)WORDS * WORDS);
+        RESULT(nlds_emd_duals(emd, context, signatures, second, trip->out, WORDS, trip->out + WORDS,
+                              WORDS),
+               (size_t)2 * WORDS);
+        RESULT(nlds_emd_nearest(emd, context, signatures, 2, second + WORDS, 2, nearest, trip->out,
+                                COUNT),
+               2);
         nlds_emd_destroy(emd);
     }
 }
 
 static void quantise(journey *trip)
 {
-    enum { DIMENSION = 4, POINTS = 2000, WORDS = 6 };
+    enum {
+        DIMENSION = 4,
+        POINTS = 2000,
+        WORDS = 6
+    };
     nlds_kmeans *kmeans = NULL;
     nlds_codebook *learnt = NULL;
     nlds_codebook *loaded = NULL;
@@ -156,7 +183,8 @@ static void quantise(journey *trip)
     STEP(nlds_kmeans_fit(kmeans, trip->context, DIMENSION, trip->input, POINTS, &learnt));
     STEP(nlds_codebook_save(learnt, trip->saved, SAVED_ROOM));
     STEP(nlds_codebook_load(trip->saved, nlds_codebook_get_saved_size(learnt), &loaded));
-    RESULT(nlds_codebook_signature(loaded, trip->context, trip->input, POINTS, trip->out, ROOM), WORDS);
+    RESULT(nlds_codebook_signature(loaded, trip->context, trip->input, POINTS, trip->out, ROOM),
+           WORDS);
     nlds_kmeans_destroy(kmeans);
     nlds_codebook_destroy(learnt);
     nlds_codebook_destroy(loaded);
@@ -181,10 +209,12 @@ static void cuboid_pipeline(journey *trip)
         STEP(nlds_cuboids_add_frame(cuboids[1], context, &frame, &flow, NULL));
     }
     STEP(nlds_detector_finish(detector, context));
-    RESULT(nlds_detector_get_points(detector, trip->out, ROOM), 4 * nlds_detector_get_point_count(detector));
+    RESULT(nlds_detector_get_points(detector, trip->out, ROOM),
+           4 * nlds_detector_get_point_count(detector));
     for (size_t i = 0; i < 2; i++) {
         STEP(nlds_cuboids_finish(cuboids[i], context));
-        RESULT(nlds_cuboids_get_descriptors(cuboids[i], trip->out, ROOM), NLDS_CUBOID_DESCRIPTOR_SIZE * nlds_cuboids_get_count(cuboids[i]));
+        RESULT(nlds_cuboids_get_descriptors(cuboids[i], trip->out, ROOM),
+               NLDS_CUBOID_DESCRIPTOR_SIZE * nlds_cuboids_get_count(cuboids[i]));
         nlds_cuboids_destroy(cuboids[i]);
     }
     nlds_detector_destroy(detector);
@@ -215,7 +245,8 @@ static void matrix_tools(journey *trip)
     take_logarithms(trip, 5);
     take_logarithms(trip, 70);
     const size_t labels[] = {0, 1, 1};
-    const double kernels[2][9] = {{1, 0.2, 0.1, 0.2, 1, 0.5, 0.1, 0.5, 1}, {1, 2, 0, 2, 1, 0, 0, 0, 1}};
+    const double kernels[2][9] = {{1, 0.2, 0.1, 0.2, 1, 0.5, 0.1, 0.5, 1},
+                                  {1, 2, 0, 2, 1, 0, 0, 0, 1}};
     size_t groups[3];
     size_t predicted[3];
     STEP(nlds_folds_stratify(labels, 3, 3, 0, groups, 3));
@@ -282,7 +313,8 @@ static void recognition(journey *trip)
     STEP(nlds_recognizer_set_working_height(recognizer, 48));
     STEP(nlds_recognizer_set_word_count(recognizer, 8));
     for (size_t i = 0; i < 3; i++) {
-        const take plan = {.action = i == 0 ? FIGURE_WALK : FIGURE_JUMP, .seed = i, .frames = i == 0 ? 28 : 12};
+        const take plan = {
+            .action = i == 0 ? FIGURE_WALK : FIGURE_JUMP, .seed = i, .frames = i == 0 ? 28 : 12};
         nlds_clip *clip = make_clip(trip, recognizer, plan);
         STEP(nlds_recognizer_add_clip(recognizer, clip, take_label(plan)));
         nlds_clip_destroy(clip);
@@ -302,7 +334,8 @@ static void recognition(journey *trip)
 
 uint64_t run_journey(int number, nlds_context *context)
 {
-    static void (*const journeys[JOURNEY_COUNT])(journey *) = {hoof_pipeline, cuboid_pipeline, matrix_tools, recognition};
+    static void (*const journeys[JOURNEY_COUNT])(journey *) = {hoof_pipeline, cuboid_pipeline,
+                                                               matrix_tools, recognition};
     journey *trip = calloc(1, sizeof *trip);
     assert_true(trip != NULL);
     trip->context = context;

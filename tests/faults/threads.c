@@ -12,13 +12,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef int thread_starter(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument);
+typedef int thread_starter(pthread_t *thread, const pthread_attr_t *attributes,
+                           void *(*run)(void *), void *argument);
 thread_starter real_pthread_create __asm__("__real_pthread_create");
 thread_starter rationed_pthread_create __asm__("__wrap_pthread_create");
 
 static atomic_int threads_left = 1000;
 
-int rationed_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument)
+int rationed_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                            void *(*run)(void *), void *argument)
 {
     return threads_left-- > 0 ? real_pthread_create(thread, attributes, run, argument) : EAGAIN;
 }
@@ -94,10 +96,14 @@ static void *use_shared_handles(void *argument)
     assert_ok(nlds_recognizer_predict(shared->recognizer, context, shared->clip, &prediction));
     assert_ok(nlds_prediction_get_scores(prediction, self->results[0], PAIRS));
     assert_ok(nlds_identifier_fit(shared->identifier, context, BINS, rows, COUNT, &system));
-    assert_ok(nlds_collection_distances(shared->collection, context, shared->systems, COUNT, self->results[1], PAIRS));
-    assert_ok(nlds_emd_distances(shared->emd, context, rows, COUNT, rows, COUNT, self->results[2], PAIRS));
-    assert_ok(nlds_codebook_signature(shared->codebook, context, rows, COUNT, self->results[3], PAIRS));
-    assert_ok(nlds_logcov_from_samples(shared->logcov, context, rows, COUNT, self->results[4], PAIRS));
+    assert_ok(nlds_collection_distances(shared->collection, context, shared->systems, COUNT,
+                                        self->results[1], PAIRS));
+    assert_ok(nlds_emd_distances(shared->emd, context, rows, COUNT, rows, COUNT, self->results[2],
+                                 PAIRS));
+    assert_ok(
+        nlds_codebook_signature(shared->codebook, context, rows, COUNT, self->results[3], PAIRS));
+    assert_ok(
+        nlds_logcov_from_samples(shared->logcov, context, rows, COUNT, self->results[4], PAIRS));
     nlds_prediction_destroy(prediction);
     nlds_system_destroy(system);
     return NULL;
@@ -117,7 +123,8 @@ static void make_shared_handles(shared_handles *shared)
     assert_ok(nlds_kernel_create(NLDS_KERNEL_CHI2, &kernel));
     assert_ok(nlds_identifier_create(kernel, 3, &shared->identifier));
     for (size_t i = 0; i < COUNT; i++) {
-        assert_ok(nlds_identifier_fit(shared->identifier, NULL, BINS, rows + i * BINS, COUNT, &shared->systems[i]));
+        assert_ok(nlds_identifier_fit(shared->identifier, NULL, BINS, rows + i * BINS, COUNT,
+                                      &shared->systems[i]));
     }
     assert_ok(nlds_collection_create_martin(NULL, shared->systems, COUNT, &shared->collection));
     assert_ok(nlds_emd_create_from_points(BINS, rows, BINS, rows, BINS, &shared->emd));
@@ -166,7 +173,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, results_do_not_depend_on_the_threads_asked_for_or_got, 0, JOURNEY_COUNT);
+    tcase_add_loop_test(tests, results_do_not_depend_on_the_threads_asked_for_or_got, 0,
+                        JOURNEY_COUNT);
     add_fork_test(tests, parent_and_child_go_on_after_a_fork);
     tcase_add_test(tests, callers_share_handles_and_a_context);
 }

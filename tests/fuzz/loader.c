@@ -34,7 +34,8 @@ static bool loaded(nlds_status status)
 
 static bool computed(nlds_status status)
 {
-    require(status == NLDS_OK || status == NLDS_ERROR_NUMERIC, "a loaded object computes, or overflows");
+    require(status == NLDS_OK || status == NLDS_ERROR_NUMERIC,
+            "a loaded object computes, or overflows");
     return status == NLDS_OK;
 }
 
@@ -45,13 +46,18 @@ static void use_recognizer(const nlds_recognizer *recognizer)
     figure *actor = figure_create(FIGURE_WALK, 1, 40, 32, false);
     require(nlds_clip_create(recognizer, &clip) == NLDS_OK, "it makes a clip");
     for (size_t t = 0; t < 8; t++) {
-        require(nlds_clip_add_frame(clip, NULL, figure_frame(actor, t), figure_flow(actor, t)) == NLDS_OK, "the clip takes frames");
+        require(nlds_clip_add_frame(clip, NULL, figure_frame(actor, t), figure_flow(actor, t)) ==
+                    NLDS_OK,
+                "the clip takes frames");
     }
     require(nlds_clip_finish(clip, NULL) == NLDS_OK, "the clip finishes");
-    if (nlds_clip_has_motion(clip) && computed(nlds_recognizer_predict(recognizer, NULL, clip, &prediction))) {
-        require(strlen(nlds_prediction_get_label(prediction)) > 0 && isfinite(nlds_prediction_get_score(prediction)) &&
+    if (nlds_clip_has_motion(clip) &&
+        computed(nlds_recognizer_predict(recognizer, NULL, clip, &prediction))) {
+        require(strlen(nlds_prediction_get_label(prediction)) > 0 &&
+                    isfinite(nlds_prediction_get_score(prediction)) &&
                     nlds_prediction_get_familiarity(prediction) >= 0 &&
-                    nlds_prediction_get_nearest_clip(prediction) < nlds_recognizer_get_clip_count(recognizer),
+                    nlds_prediction_get_nearest_clip(prediction) <
+                        nlds_recognizer_get_clip_count(recognizer),
                 "the prediction is well formed");
     }
     nlds_prediction_destroy(prediction);
@@ -80,7 +86,8 @@ static void use_codebook(const nlds_codebook *codebook)
     static const double origin[MOST_NUMBERS];
     size_t word = 0;
     if (nlds_codebook_get_dimension(codebook) <= MOST_NUMBERS) {
-        require(nlds_codebook_assign(codebook, NULL, origin, 1, &word, 1) == NLDS_OK && word < nlds_codebook_get_word_count(codebook),
+        require(nlds_codebook_assign(codebook, NULL, origin, 1, &word, 1) == NLDS_OK &&
+                    word < nlds_codebook_get_word_count(codebook),
                 "a point gets a word");
     }
 }
@@ -123,9 +130,11 @@ bool load_and_use(const unsigned char *bytes, size_t size)
     if (size < NLDS_RECORD_HEADER_SIZE + CHECKSUM_SIZE) {
         return false;
     }
-    const nlds_reader payload = {bytes + NLDS_RECORD_HEADER_SIZE, size - NLDS_RECORD_HEADER_SIZE - CHECKSUM_SIZE};
+    const nlds_reader payload = {bytes + NLDS_RECORD_HEADER_SIZE,
+                                 size - NLDS_RECORD_HEADER_SIZE - CHECKSUM_SIZE};
     unsigned char *sealed = malloc(size);
-    require(nlds_record_write(bytes[KIND_OFFSET], copy_payload, &payload, sealed, size) == NLDS_OK, "the payload is sealed");
+    require(nlds_record_write(bytes[KIND_OFFSET], copy_payload, &payload, sealed, size) == NLDS_OK,
+            "the payload is sealed");
     const bool any = try_loaders(sealed, size);
     free(sealed);
     return any;

@@ -10,7 +10,8 @@ enum {
     LARGEST_FIXTURE = 1 << 16
 };
 
-static const char *const FIXTURES[] = {"recognizer-1.nlds", "system-geodesic-1.nlds", "system-chi2-1.nlds", "codebook-1.nlds"};
+static const char *const FIXTURES[] = {"recognizer-1.nlds", "system-geodesic-1.nlds",
+                                       "system-chi2-1.nlds", "codebook-1.nlds"};
 
 static unsigned char *read_fixture(const char *name, size_t *size)
 {
@@ -57,7 +58,8 @@ START_TEST(a_reloaded_model_has_the_same_options_and_predicts_the_same_bits)
     assert_ok(nlds_recognizer_load(bytes, size, &loaded));
     assert_ok(nlds_recognizer_save(loaded, bytes + size, size));
     assert_true(memcmp(bytes, bytes + size, size) == 0);
-    assert_true(nlds_recognizer_get_seed(loaded) == UINT64_MAX && nlds_recognizer_get_frame_rate(loaded) == 29.97);
+    assert_true(nlds_recognizer_get_seed(loaded) == UINT64_MAX &&
+                nlds_recognizer_get_frame_rate(loaded) == 29.97);
     ck_assert_uint_eq(nlds_recognizer_get_clip_count(loaded), 4);
     ck_assert_str_eq(nlds_recognizer_get_label(loaded, 1), "wave");
 
@@ -85,7 +87,8 @@ START_TEST(the_version_1_recognizer_still_knows_its_training_clips)
     assert_ok(nlds_recognizer_load(bytes, size, &recognizer));
     for (size_t i = 0; i < 2; i++) {
         double results[4];
-        score(recognizer, NULL, (take){.action = (figure_action)i, .seed = i, .frames = 14}, results);
+        score(recognizer, NULL, (take){.action = (figure_action)i, .seed = i, .frames = 14},
+              results);
         assert_close(results[i], 0.8976, 0.01);
         assert_close(results[2], 1, 1e-3);
         assert_close(results[3], (double)i, 0);
@@ -113,7 +116,8 @@ START_TEST(the_version_1_systems_equal_fresh_ones)
     assert_ok(nlds_identifier_fit(identifier, NULL, 3, (const double *)frames, 9, &systems[1]));
     assert_ok(nlds_martin_distances(NULL, systems, 1, systems + 1, 1, &distance, 1));
     assert_close(distance, 0, 1e-5);
-    assert_close(nlds_system_get_output_noise(systems[0]), nlds_system_get_output_noise(systems[1]), 1e-12);
+    assert_close(nlds_system_get_output_noise(systems[0]), nlds_system_get_output_noise(systems[1]),
+                 1e-12);
     nlds_system_destroy(systems[0]);
     nlds_system_destroy(systems[1]);
     nlds_identifier_destroy(identifier);
@@ -149,7 +153,8 @@ START_TEST(damage_is_called_by_its_name)
     bytes[8] = 2;
     assert_fails(nlds_recognizer_load(bytes, size, &recognizer), NLDS_ERROR_FORMAT, "newer");
     bytes = read_fixture(FIXTURES[3], &size);
-    assert_fails(nlds_recognizer_load(bytes, size, &recognizer), NLDS_ERROR_FORMAT, "a codebook, not a recognizer");
+    assert_fails(nlds_recognizer_load(bytes, size, &recognizer), NLDS_ERROR_FORMAT,
+                 "a codebook, not a recognizer");
     ck_assert_ptr_null(recognizer);
 }
 END_TEST
@@ -162,7 +167,8 @@ START_TEST(crafted_fields_are_refused_or_harmless)
     unsigned char *bytes = read_fixture(FIXTURES[_i], &size);
     assert_true(load_and_use(bytes, size));
     size_t refused = 0;
-    for (size_t at = 28, try = 0; at + 12 <= size; at += at < 260 || size - at < 160 ? 4 : 8 * (1 + size / 4096)) {
+    for (size_t at = 28, try = 0; at + 12 <= size;
+         at += at < 260 || size - at < 160 ? 4 : 8 * (1 + size / 4096)) {
         for (size_t repeat = 0; repeat < (at < 260 ? COUNT_OF(values) : 1); repeat++) {
             unsigned char kept[8];
             memcpy(kept, bytes + at, 8);
@@ -177,7 +183,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_reloaded_model_has_the_same_options_and_predicts_the_same_bits, 0, simd_level_count());
+    tcase_add_loop_test(tests, a_reloaded_model_has_the_same_options_and_predicts_the_same_bits, 0,
+                        simd_level_count());
     tcase_add_test(tests, the_version_1_recognizer_still_knows_its_training_clips);
     tcase_add_loop_test(tests, the_version_1_systems_equal_fresh_ones, 0, 2);
     tcase_add_test(tests, the_version_1_codebook_has_its_words);

@@ -20,14 +20,17 @@ static float *random_plane(nlds_random *random, size_t count)
     return plane;
 }
 
-static void check_change(const float *before, const float *after, size_t width, size_t column, const float *sums)
+static void check_change(const float *before, const float *after, size_t width, size_t column,
+                         const float *sums)
 {
     double expected[NLDS_CHANGE_SUMS] = {0};
     for (size_t at = width + 1 + column; at < (HEIGHT - 1) * width; at += width) {
         const double x = (before[at + 1] + after[at + 1] - before[at - 1] - after[at - 1]) / 4.0;
-        const double y = (before[at + width] + after[at + width] - before[at - width] - after[at - width]) / 4.0;
+        const double y =
+            (before[at + width] + after[at + width] - before[at - width] - after[at - width]) / 4.0;
         const double t = after[at] - before[at];
-        const double terms[] = {x * x, x * y, y * y, x * t, y * t, t * t, before[at], before[at] * before[at]};
+        const double terms[] = {x * x, x * y, y * y,      x * t,
+                                y * t, t * t, before[at], before[at] * before[at]};
         for (size_t sum = 0; sum < NLDS_CHANGE_SUMS; sum++) {
             expected[sum] += terms[sum];
         }
@@ -37,7 +40,8 @@ static void check_change(const float *before, const float *after, size_t width, 
     }
 }
 
-static void check_flow(const float *u, const float *v, size_t width, size_t column, const float *sums)
+static void check_flow(const float *u, const float *v, size_t width, size_t column,
+                       const float *sums)
 {
     double expected[NLDS_FLOW_SUMS] = {0};
     for (size_t at = 2 * width + column; at < HEIGHT * width; at += width) {
@@ -89,7 +93,8 @@ static double interpolate(const float *plane, size_t width, double at_x, double 
     double sum = 0;
     for (size_t y = 0; y < HEIGHT; y++) {
         for (size_t x = 0; x < width; x++) {
-            sum += plane[y * width + x] * fmax(0, 1 - fabs((double)x - at_x)) * fmax(0, 1 - fabs((double)y - at_y));
+            sum += plane[y * width + x] * fmax(0, 1 - fabs((double)x - at_x)) *
+                   fmax(0, 1 - fabs((double)y - at_y));
         }
     }
     return sum;
@@ -97,7 +102,8 @@ static double interpolate(const float *plane, size_t width, double at_x, double 
 
 START_TEST(planes_shift_by_any_amount)
 {
-    static const float shifts[][2] = {{0, 0}, {1, -2}, {-0.25F, 0.5F}, {3.75F, -1.5F}, {-50, 9}, {45.5F, 0}};
+    static const float shifts[][2] = {{0, 0},         {1, -2},  {-0.25F, 0.5F},
+                                      {3.75F, -1.5F}, {-50, 9}, {45.5F, 0}};
     nlds_context *context = make_context(1, _i);
     nlds_random random = {6};
     for (size_t width = 1; width <= WIDEST; width += 4) {
@@ -105,10 +111,14 @@ START_TEST(planes_shift_by_any_amount)
         float *source = random_plane(&random, pixels);
         float *target = random_plane(&random, pixels);
         for (size_t i = 0; i < COUNT_OF(shifts); i++) {
-            nlds_plane_loops_for(context)->shift(source, width, HEIGHT, shifts[i][0], shifts[i][1], 2, target);
+            nlds_plane_loops_for(context)->shift(source, width, HEIGHT, shifts[i][0], shifts[i][1],
+                                                 2, target);
             for (size_t y = 0; y < HEIGHT; y++) {
                 for (size_t x = 0; x < width; x++) {
-                    assert_close(target[y * width + x], 2 + interpolate(source, width, (double)x + shifts[i][0], (double)y + shifts[i][1]), 1e-6);
+                    assert_close(target[y * width + x],
+                                 2 + interpolate(source, width, (double)x + shifts[i][0],
+                                                 (double)y + shifts[i][1]),
+                                 1e-6);
                 }
             }
         }

@@ -36,7 +36,17 @@ film *film_create(take plan)
     float *planes = calloc(6 * pixels, sizeof *planes);
     figure *actor = figure_create(plan.action, plan.seed, width, height, plan.mirrored);
     assert_true(planes != NULL && actor != NULL);
-    *reel = (film){plan, width, height, actor, {plan.seed}, 0, 0, planes, planes + pixels, planes + 3 * pixels, planes + 4 * pixels};
+    *reel = (film){plan,
+                   width,
+                   height,
+                   actor,
+                   {plan.seed},
+                   0,
+                   0,
+                   planes,
+                   planes + pixels,
+                   planes + 3 * pixels,
+                   planes + 4 * pixels};
     return reel;
 }
 
@@ -56,7 +66,8 @@ static point displacement(take plan, point at, double t)
     case SCENERY_RIPPLES:
         return (point){0.5 * pace, 2 * sin(0.2 * at.x + phase)};
     case SCENERY_SWIRL:
-        return (point){-0.1 * (at.y - FILM_HEIGHT / 2.0) * sin(phase), 0.1 * (at.x - FILM_WIDTH / 2.0) * sin(phase)};
+        return (point){-0.1 * (at.y - FILM_HEIGHT / 2.0) * sin(phase),
+                       0.1 * (at.x - FILM_WIDTH / 2.0) * sin(phase)};
     case SCENERY_CROWD:
         return (point){sin(0.3 * at.y + (double)plan.seed) > 0 ? pace : -pace, 0};
     default:
@@ -74,7 +85,8 @@ static void draw_texture(film *reel)
         const point before = displacement(reel->plan, at, (double)reel->time - 1);
         const double x = at.x - now.x;
         const double y = at.y - now.y;
-        reel->scene_grey[i] = (float)(0.5 + 0.15 * sin(0.5 * x + 0.2 * y + phase) + 0.15 * sin(0.55 * y - 0.3 * x + 2 * phase));
+        reel->scene_grey[i] = (float)(0.5 + 0.15 * sin(0.5 * x + 0.2 * y + phase) +
+                                      0.15 * sin(0.55 * y - 0.3 * x + 2 * phase));
         reel->scene_flow[2 * i] = (float)(now.x - before.x);
         reel->scene_flow[2 * i + 1] = (float)(now.y - before.y);
     }
@@ -88,18 +100,21 @@ static void draw_figure(film *reel)
         reel->scene_grey[i] = (float)grey[i] / 255;
     }
     if (reel->time > 0) {
-        memcpy(reel->scene_flow, figure_flow(reel->actor, reel->time)->u, 2 * pixels * sizeof(float));
+        memcpy(reel->scene_flow, figure_flow(reel->actor, reel->time)->u,
+               2 * pixels * sizeof(float));
     }
 }
 
 /* The scene wraps round under a pan. */
-static double panned(const film *reel, const float *values, size_t channels, size_t pixel, double offset)
+static double panned(const film *reel, const float *values, size_t channels, size_t pixel,
+                     double offset)
 {
     const size_t x = pixel % reel->width;
     const double place = (double)x - offset + 1000.0 * (double)reel->width;
     const double part = place - floor(place);
     const float *row = values + (pixel - x) * channels;
-    return (1 - part) * row[(size_t)place % reel->width * channels] + part * row[((size_t)place + 1) % reel->width * channels];
+    return (1 - part) * row[(size_t)place % reel->width * channels] +
+           part * row[((size_t)place + 1) % reel->width * channels];
 }
 
 static double noise(film *reel, double deviation)
@@ -112,11 +127,14 @@ static void spoil(film *reel, bool is_still)
     const take plan = reel->plan;
     const double offset = plan.pan * (double)reel->shown;
     for (size_t i = 0; i < reel->width * reel->height; i++) {
-        const double grey = 0.5 + (1 - plan.dimming) * (panned(reel, reel->scene_grey, 1, i, offset) - 0.5);
+        const double grey =
+            0.5 + (1 - plan.dimming) * (panned(reel, reel->scene_grey, 1, i, offset) - 0.5);
         reel->grey[i] = (float)(grey + noise(reel, plan.noise / 255));
         for (size_t part = 0; part < 2; part++) {
-            const double own = is_still ? 0 : panned(reel, reel->scene_flow + part, 2, i, offset - plan.pan);
-            reel->flow[2 * i + part] = (float)(own + (part == 0 ? plan.pan : 0) + noise(reel, plan.noise / 10));
+            const double own =
+                is_still ? 0 : panned(reel, reel->scene_flow + part, 2, i, offset - plan.pan);
+            reel->flow[2 * i + part] =
+                (float)(own + (part == 0 ? plan.pan : 0) + noise(reel, plan.noise / 10));
         }
     }
 }
@@ -124,7 +142,8 @@ static void spoil(film *reel, bool is_still)
 bool film_advance(film *reel, nlds_image *frame, nlds_flow *flow)
 {
     const take plan = reel->plan;
-    const bool is_still = reel->shown <= plan.lead_in || (plan.repeat_every > 0 && reel->shown % (plan.repeat_every + 1) == 0);
+    const bool is_still = reel->shown <= plan.lead_in ||
+                          (plan.repeat_every > 0 && reel->shown % (plan.repeat_every + 1) == 0);
     if (!is_still && reel->time + 1 >= plan.frames) {
         return false;
     }
@@ -181,6 +200,7 @@ nlds_recognizer *small_recognizer(void)
 void add_figures(nlds_recognizer *recognizer, size_t actions, size_t each)
 {
     for (size_t i = 0; i < actions * each; i++) {
-        add_take(recognizer, (take){.action = (figure_action)(i % actions), .seed = i, .frames = 40});
+        add_take(recognizer,
+                 (take){.action = (figure_action)(i % actions), .seed = i, .frames = 40});
     }
 }

@@ -1,5 +1,6 @@
 /* The recognizer's private stages, each against a closed form or brute force. */
 #include "recognizer/clip.h"
+#include "recognizer/pan.h"
 #include "recognizer/quantile.h"
 #include "recognizer/resample.h"
 #include "recognizer/stretches.h"
@@ -36,7 +37,11 @@ END_TEST
 /* Averaging and interpolation both keep a ramp, but for the steps of its pixels. */
 START_TEST(resampling_keeps_a_ramp_and_scales_flow)
 {
-    enum { WIDTH = 30, HEIGHT = 24, PIXELS = WIDTH * HEIGHT };
+    enum {
+        WIDTH = 30,
+        HEIGHT = 24,
+        PIXELS = WIDTH * HEIGHT
+    };
     static const size_t sizes[][2] = {{30, 24}, {15, 12}, {11, 7}, {70, 50}, {1, 1}};
     const size_t width = sizes[_i][0];
     const size_t height = sizes[_i][1];
@@ -57,8 +62,10 @@ START_TEST(resampling_keeps_a_ramp_and_scales_flow)
     nlds_resample_flow(resampler, &flow, u, v);
     for (size_t y = 0; y < height; y++) {
         for (size_t x = 0; x < width; x++) {
-            const double from_x = fmin(fmax(((double)x + 0.5) * WIDTH / (double)width, 0.5), WIDTH - 0.5);
-            const double from_y = fmin(fmax(((double)y + 0.5) * HEIGHT / (double)height, 0.5), HEIGHT - 0.5);
+            const double from_x =
+                fmin(fmax(((double)x + 0.5) * WIDTH / (double)width, 0.5), WIDTH - 0.5);
+            const double from_y =
+                fmin(fmax(((double)y + 0.5) * HEIGHT / (double)height, 0.5), HEIGHT - 0.5);
             const double grey = planes[y * width + x];
             assert_close(grey, from_x / 100 + from_y / 50, width == 11 ? 2e-3 : 1e-6);
             assert_close(u[y * width + x], grey * (double)width / WIDTH, 1e-6);
@@ -84,13 +91,37 @@ START_TEST(unknown_flow_is_left_out_of_the_average)
 }
 END_TEST
 
+/* Of ten columns of cells, the first few have texture and move; the others are flat and read 0. */
+START_TEST(a_pan_is_found_beside_flat_sky_but_not_in_an_actor_or_in_turbulence)
+{
+    static const struct {
+        size_t textured;
+        float scatter;
+        float pan;
+    } scenes[] = {{10, 0.1F, 2}, {4, 0.1F, 2}, {2, 0.1F, 0}, {10, 0.6F, 0}};
+    nlds_cells grid;
+    assert_ok(nlds_cells_init(&grid, 42, 42));
+    grid.edge_energy = (float)scenes[_i].textured / 10;
+    for (size_t i = 0; i < 100; i++) {
+        if (i % 10 < scenes[_i].textured) {
+            grid.cells[i].change[NLDS_SUM_XX] = 1;
+            grid.cells[i].flow = (nlds_shift){2, i % 2 ? scenes[_i].scatter : -scenes[_i].scatter};
+        }
+    }
+    const nlds_shift pan = nlds_find_pan(&grid);
+    assert_true(pan.x == scenes[_i].pan && pan.y == 0);
+    nlds_cells_release(&grid);
+}
+END_TEST
+
 START_TEST(a_mirrored_clip_has_the_mirrored_layout)
 {
     nlds_recognizer *recognizer = small_recognizer();
     nlds_clip *clips[2];
     const nlds_track *tracks[2];
     for (size_t side = 0; side < 2; side++) {
-        clips[side] = film_clip(recognizer, NULL, (take){.action = FIGURE_CARTWHEEL, .frames = 12, .mirrored = side});
+        clips[side] = film_clip(recognizer, NULL,
+                                (take){.action = FIGURE_CARTWHEEL, .frames = 12, .mirrored = side});
         assert_ok(nlds_clip_get_track(clips[side], &recognizer->options, &tracks[side]));
         ck_assert_uint_eq(tracks[side]->count, 11);
     }
@@ -111,9 +142,15 @@ END_TEST
 
 START_TEST(many_clips_share_the_windows_evenly_between_classes)
 {
-    enum { CLIPS = 4 * NLDS_MOST_WINDOWS, LENGTH = 60 };
-    const nlds_track track = {.count = LENGTH, .moments = scratch(LENGTH, sizeof(nlds_moment)), .histograms = scratch(1, sizeof(float))};
-    nlds_recognizer recognizer = {.options = nlds_options_default(), .labels.count = 2, .clip_count = CLIPS};
+    enum {
+        CLIPS = 4 * NLDS_MOST_WINDOWS,
+        LENGTH = 60
+    };
+    const nlds_track track = {.count = LENGTH,
+                              .moments = scratch(LENGTH, sizeof(nlds_moment)),
+                              .histograms = scratch(1, sizeof(float))};
+    nlds_recognizer recognizer = {
+        .options = nlds_options_default(), .labels.count = 2, .clip_count = CLIPS};
     recognizer.clips = scratch(CLIPS, sizeof *recognizer.clips);
     for (size_t i = 0; i < CLIPS; i++) {
         recognizer.clips[i] = (nlds_training_clip){track, i % 2};
@@ -136,6 +173,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_rank_has_that_many_values_before_it);
     tcase_add_loop_test(tests, resampling_keeps_a_ramp_and_scales_flow, 0, 5);
     tcase_add_test(tests, unknown_flow_is_left_out_of_the_average);
+    tcase_add_loop_test(tests, a_pan_is_found_beside_flat_sky_but_not_in_an_actor_or_in_turbulence,
+                        0, 4);
     tcase_add_test(tests, a_mirrored_clip_has_the_mirrored_layout);
     tcase_add_test(tests, many_clips_share_the_windows_evenly_between_classes);
 }

@@ -11,15 +11,19 @@ START_TEST(options_have_defaults_and_keep_them_on_refusal)
 {
     nlds_recognizer *recognizer = NULL;
     assert_ok(nlds_recognizer_create(&recognizer));
-    assert_fails(nlds_recognizer_set_working_height(recognizer, 15), NLDS_ERROR_ARGUMENT, "working height is 15");
+    assert_fails(nlds_recognizer_set_working_height(recognizer, 15), NLDS_ERROR_ARGUMENT,
+                 "working height is 15");
     assert_fails(nlds_recognizer_set_bins(recognizer, (size_t)-3), NLDS_ERROR_LIMIT, "bins");
     assert_fails(nlds_recognizer_set_bands(recognizer, 0), NLDS_ERROR_ARGUMENT, "bands is 0");
     assert_fails(nlds_recognizer_set_order(recognizer, 33), NLDS_ERROR_LIMIT, "order is 33");
     assert_fails(nlds_recognizer_set_word_count(recognizer, 0), NLDS_ERROR_ARGUMENT, "word count");
-    assert_fails(nlds_recognizer_set_frame_rate(recognizer, NAN), NLDS_ERROR_ARGUMENT, "frame rate");
-    assert_fails(nlds_recognizer_set_weight(recognizer, NLDS_CUE_MEAN, -1), NLDS_ERROR_ARGUMENT, "weight");
+    assert_fails(nlds_recognizer_set_frame_rate(recognizer, NAN), NLDS_ERROR_ARGUMENT,
+                 "frame rate");
+    assert_fails(nlds_recognizer_set_weight(recognizer, NLDS_CUE_MEAN, -1), NLDS_ERROR_ARGUMENT,
+                 "weight");
     assert_fails(nlds_recognizer_set_weight(recognizer, 3, 1), NLDS_ERROR_ARGUMENT, "no nlds_cue");
-    assert_fails(nlds_recognizer_set_remedy(recognizer, 6, true), NLDS_ERROR_ARGUMENT, "no nlds_remedy");
+    assert_fails(nlds_recognizer_set_remedy(recognizer, 6, true), NLDS_ERROR_ARGUMENT,
+                 "no nlds_remedy");
     assert_fails(nlds_recognizer_set_seed(NULL, 1), NLDS_ERROR_ARGUMENT, "recognizer is NULL");
     ck_assert_uint_eq(nlds_recognizer_get_working_height(recognizer), 144);
     ck_assert_uint_eq(nlds_recognizer_get_bins(recognizer), 16);
@@ -31,7 +35,8 @@ START_TEST(options_have_defaults_and_keep_them_on_refusal)
     assert_close(nlds_recognizer_get_weight(recognizer, NLDS_CUE_MEAN), 4, 0);
     assert_close(nlds_recognizer_get_weight(recognizer, 3), 0, 0);
     for (nlds_remedy remedy = 0; remedy <= NLDS_REMEDY_SIZE + 1; remedy++) {
-        ck_assert_int_eq(nlds_recognizer_get_remedy(recognizer, remedy), remedy <= NLDS_REMEDY_SIZE);
+        ck_assert_int_eq(nlds_recognizer_get_remedy(recognizer, remedy),
+                         remedy <= NLDS_REMEDY_SIZE);
     }
     nlds_recognizer_destroy(recognizer);
 }
@@ -39,8 +44,11 @@ END_TEST
 
 START_TEST(the_working_size_keeps_proportions)
 {
-    static const size_t sizes[][4] = {{1920, 1080, 256, 144}, {90, 72, 180, 144}, {1080, 1920, 81, 144},
-                                      {16000, 10, 1152, 1},   {1, 16000, 1, 144}};
+    static const size_t sizes[][4] = {{1920, 1080, 256, 144},
+                                      {90, 72, 180, 144},
+                                      {1080, 1920, 81, 144},
+                                      {16000, 10, 1152, 1},
+                                      {1, 16000, 1, 144}};
     nlds_recognizer *recognizer = NULL;
     size_t width = 0;
     size_t height = 0;
@@ -52,7 +60,8 @@ START_TEST(the_working_size_keeps_proportions)
     assert_ok(nlds_recognizer_set_remedy(recognizer, NLDS_REMEDY_SIZE, false));
     assert_ok(nlds_recognizer_fit_size(recognizer, 33, 44, &width, &height));
     assert_true(width == 33 && height == 44);
-    assert_fails(nlds_recognizer_fit_size(recognizer, 0, 44, &width, &height), NLDS_ERROR_ARGUMENT, "width is 0");
+    assert_fails(nlds_recognizer_fit_size(recognizer, 0, 44, &width, &height), NLDS_ERROR_ARGUMENT,
+                 "width is 0");
     nlds_recognizer_destroy(recognizer);
 }
 END_TEST
@@ -69,7 +78,8 @@ START_TEST(training_that_cannot_work_names_the_cause_and_loses_nothing)
     assert_fails(nlds_recognizer_add_clip(recognizer, still, "rest"), NLDS_ERROR_DATA,
                  "clip 2, labelled \"rest\": the clip has no motion");
     nlds_clip *brief = film_clip(recognizer, NULL, (take){.frames = 3});
-    assert_fails(nlds_recognizer_add_clip(recognizer, brief, "blink"), NLDS_ERROR_DATA, "needs 4 frames and has 3");
+    assert_fails(nlds_recognizer_add_clip(recognizer, brief, "blink"), NLDS_ERROR_DATA,
+                 "needs 4 frames and has 3");
     ck_assert_uint_eq(nlds_recognizer_get_class_count(recognizer), 1);
 
     add_take(recognizer, WAVE);
@@ -83,7 +93,8 @@ START_TEST(training_that_cannot_work_names_the_cause_and_loses_nothing)
     ck_assert_str_eq(nlds_recognizer_get_label(recognizer, 1), "wave");
     ck_assert_ptr_null(nlds_recognizer_get_label(recognizer, 2));
     nlds_prediction *prediction = NULL;
-    assert_fails(nlds_recognizer_predict(recognizer, NULL, still, &prediction), NLDS_ERROR_DATA, "no motion");
+    assert_fails(nlds_recognizer_predict(recognizer, NULL, still, &prediction), NLDS_ERROR_DATA,
+                 "no motion");
     nlds_clip_destroy(still);
     nlds_clip_destroy(brief);
     nlds_recognizer_destroy(recognizer);
@@ -104,9 +115,12 @@ START_TEST(a_clip_refuses_bad_frames_and_goes_on)
     assert_ok(nlds_clip_create(recognizer, &clip));
     assert_fails(nlds_clip_add_frame(clip, NULL, NULL, NULL), NLDS_ERROR_ARGUMENT, "frame is NULL");
     assert_ok(nlds_clip_add_frame(clip, NULL, &frame, NULL));
-    assert_fails(nlds_clip_add_frame(clip, NULL, &frame, NULL), NLDS_ERROR_ARGUMENT, "flow is NULL");
-    assert_fails(nlds_clip_add_frame(clip, NULL, &narrow, &flow), NLDS_ERROR_MISMATCH, "frame 1 is 19 x 20");
-    assert_fails(nlds_clip_add_frame(clip, NULL, &frame, &low), NLDS_ERROR_MISMATCH, "flow is 20 x 19");
+    assert_fails(nlds_clip_add_frame(clip, NULL, &frame, NULL), NLDS_ERROR_ARGUMENT,
+                 "flow is NULL");
+    assert_fails(nlds_clip_add_frame(clip, NULL, &narrow, &flow), NLDS_ERROR_MISMATCH,
+                 "frame 1 is 19 x 20");
+    assert_fails(nlds_clip_add_frame(clip, NULL, &frame, &low), NLDS_ERROR_MISMATCH,
+                 "flow is 20 x 19");
     assert_fails(nlds_clip_add_frame(clip, NULL, &unscaled, &flow), NLDS_ERROR_DATA, "holds 200");
     assert_ok(nlds_clip_add_frame(clip, NULL, &frame, &flow));
     assert_fails(nlds_recognizer_add_clip(recognizer, clip, "a"), NLDS_ERROR_STATE, "not finished");
@@ -124,11 +138,14 @@ START_TEST(clips_and_labels_must_suit_the_recognizer)
     nlds_recognizer *recognizer = small_recognizer();
     nlds_clip *clip = film_clip(recognizer, NULL, WAVE);
     char *label = scratch(NLDS_RECOGNIZER_MAX_LABEL + 2, 1);
-    assert_fails(nlds_recognizer_add_clip(recognizer, clip, label), NLDS_ERROR_ARGUMENT, "label is empty");
+    assert_fails(nlds_recognizer_add_clip(recognizer, clip, label), NLDS_ERROR_ARGUMENT,
+                 "label is empty");
     memset(label, 'x', NLDS_RECOGNIZER_MAX_LABEL + 1);
-    assert_fails(nlds_recognizer_add_clip(recognizer, clip, label), NLDS_ERROR_LIMIT, "label is longer");
+    assert_fails(nlds_recognizer_add_clip(recognizer, clip, label), NLDS_ERROR_LIMIT,
+                 "label is longer");
     assert_ok(nlds_recognizer_set_bands(recognizer, 4));
-    assert_fails(nlds_recognizer_add_clip(recognizer, clip, "a"), NLDS_ERROR_MISMATCH, "number of bands");
+    assert_fails(nlds_recognizer_add_clip(recognizer, clip, "a"), NLDS_ERROR_MISMATCH,
+                 "number of bands");
     assert_ok(nlds_recognizer_set_bands(recognizer, 3));
     assert_ok(nlds_recognizer_add_clip(recognizer, clip, label + 1));
     assert_fails(nlds_recognizer_set_bins(recognizer, 8), NLDS_ERROR_STATE, "number of bins");
@@ -147,7 +164,8 @@ START_TEST(a_change_needs_training_again)
     assert_ok(nlds_recognizer_set_order(recognizer, 5));
     assert_true(nlds_recognizer_is_trained(recognizer));
     assert_ok(nlds_recognizer_set_order(recognizer, 4));
-    assert_fails(nlds_recognizer_predict(recognizer, NULL, clip, &prediction), NLDS_ERROR_STATE, "not trained");
+    assert_fails(nlds_recognizer_predict(recognizer, NULL, clip, &prediction), NLDS_ERROR_STATE,
+                 "not trained");
     assert_ok(nlds_recognizer_train(recognizer, NULL));
     assert_ok(nlds_recognizer_add_clip(recognizer, clip, "wave"));
     assert_true(!nlds_recognizer_is_trained(recognizer));
@@ -183,7 +201,8 @@ START_TEST(a_training_clip_is_its_own_nearest_and_the_prediction_outlives_all)
         assert_close(distances[3], 0, 1e-9);
         assert_true(distances[0] > 0.3 && distances[2] > 0.3);
     }
-    assert_fails(nlds_prediction_get_distances(prediction, 0, distances, 3), NLDS_ERROR_CAPACITY, "needs 4");
+    assert_fails(nlds_prediction_get_distances(prediction, 0, distances, 3), NLDS_ERROR_CAPACITY,
+                 "needs 4");
     nlds_prediction_destroy(prediction);
 }
 END_TEST
@@ -211,7 +230,8 @@ START_TEST(scores_follow_from_the_weighted_distances)
         row[1] *= exp(-weights[cue] / 5 * distances[1]);
     }
     const double determinant = 1.1 * 1.1 - exp(-2);
-    const double expected[] = {(1.1 * row[0] - exp(-1) * row[1]) / determinant, (1.1 * row[1] - exp(-1) * row[0]) / determinant};
+    const double expected[] = {(1.1 * row[0] - exp(-1) * row[1]) / determinant,
+                               (1.1 * row[1] - exp(-1) * row[0]) / determinant};
     double scores[2];
     assert_ok(nlds_prediction_get_scores(prediction, scores, 2));
     assert_all_close(scores, expected, 2, 1e-12);

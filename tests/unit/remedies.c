@@ -155,7 +155,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, unseen_figures_are_recognised_whatever_their_flaws);
-    tcase_add_loop_test(tests, a_remedy_brings_a_flawed_clip_nearer_to_its_clean_self, 0, COUNT_OF(cures));
+    tcase_add_loop_test(tests, a_remedy_brings_a_flawed_clip_nearer_to_its_clean_self, 0,
+                        COUNT_OF(cures));
     tcase_add_test(tests, windows_make_the_start_of_a_clip_familiar);
     tcase_add_test(tests, scenes_that_move_all_over_are_told_apart);
     tcase_add_test(tests, a_model_without_any_cuboids_works);

@@ -49,10 +49,12 @@ static nlds_scanner *scanner_of_figures(timeline *line)
 {
     nlds_scanner *scanner = NULL;
     nlds_recognizer *recognizer = small_recognizer();
-    assert_fails(nlds_scanner_create(recognizer, note_span, line, &scanner), NLDS_ERROR_STATE, "not trained");
+    assert_fails(nlds_scanner_create(recognizer, note_span, line, &scanner), NLDS_ERROR_STATE,
+                 "not trained");
     add_figures(recognizer, 3, 3);
     assert_ok(nlds_recognizer_train(recognizer, NULL));
-    assert_fails(nlds_scanner_create(recognizer, NULL, line, &scanner), NLDS_ERROR_ARGUMENT, "callback is NULL");
+    assert_fails(nlds_scanner_create(recognizer, NULL, line, &scanner), NLDS_ERROR_ARGUMENT,
+                 "callback is NULL");
     assert_ok(nlds_scanner_create(recognizer, note_span, line, &scanner));
     nlds_recognizer_destroy(recognizer);
     return scanner;
@@ -62,7 +64,8 @@ START_TEST(spans_cover_actions_as_they_end_and_leave_out_stillness)
 {
     timeline line = {0};
     nlds_scanner *scanner = scanner_of_figures(&line);
-    play(scanner, (take){.action = FIGURE_WALK, .seed = 40, .frames = 60, .lead_in = 30, .noise = 2});
+    play(scanner,
+         (take){.action = FIGURE_WALK, .seed = 40, .frames = 60, .lead_in = 30, .noise = 2});
     play(scanner, (take){.action = FIGURE_JUMP, .seed = 41, .frames = 60, .repeat_every = 3});
     ck_assert_uint_eq(line.span_count, 1);
     play(scanner, (take){.action = FIGURE_WAVE, .seed = 42, .frames = 53, .lead_in = 41});
@@ -83,7 +86,8 @@ START_TEST(an_empty_pan_is_no_action_and_a_brief_action_is_one)
 {
     timeline line = {0};
     nlds_scanner *scanner = scanner_of_figures(&line);
-    play(scanner, (take){.action = FIGURE_WALK, .seed = 43, .frames = 14, .lead_in = 60, .pan = 1.3});
+    play(scanner,
+         (take){.action = FIGURE_WALK, .seed = 43, .frames = 14, .lead_in = 60, .pan = 1.3});
     assert_ok(nlds_scanner_finish(scanner, NULL));
     assert_labelled(&line, 0, 60, NULL);
     assert_labelled(&line, 60, 74, "walk");
@@ -114,17 +118,18 @@ START_TEST(unfamiliar_motion_gets_no_span_on_request)
     timeline line = {0};
     nlds_scanner *scanner = scanner_of_figures(&line);
     assert_fails(nlds_scanner_set_window(scanner, 7), NLDS_ERROR_ARGUMENT, "frames is 7");
-    assert_fails(nlds_scanner_set_least_familiarity(scanner, 2), NLDS_ERROR_ARGUMENT, "familiarity");
+    assert_fails(nlds_scanner_set_least_familiarity(scanner, 2), NLDS_ERROR_ARGUMENT,
+                 "familiarity");
     assert_ok(nlds_scanner_set_window(scanner, 25));
     assert_ok(nlds_scanner_set_least_familiarity(scanner, 0.3));
     play(scanner, (take){.scene = SCENERY_SWIRL, .frames = 60});
-    play(scanner, (take){.action = FIGURE_WALK, .seed = 44, .frames = 70});
+    play(scanner, (take){.action = FIGURE_WALK, .seed = 44, .frames = 55});
     assert_fails(nlds_scanner_set_window(scanner, 30), NLDS_ERROR_STATE, "first frame");
     ck_assert_uint_eq(nlds_scanner_get_window(scanner), 25);
     assert_close(nlds_scanner_get_least_familiarity(scanner), 0.3, 0);
     assert_ok(nlds_scanner_finish(scanner, NULL));
     assert_labelled(&line, 0, 45, NULL);
-    assert_labelled(&line, 85, 130, "walk");
+    assert_labelled(&line, 85, 115, "walk");
     nlds_scanner_destroy(scanner);
 }
 END_TEST
