@@ -48,11 +48,11 @@ static void check_file(const matrix_file *file, int error)
 static void write_run(const matrix_file *file, size_t row, size_t column, const double *values,
                       size_t count)
 {
-    const MPI_Offset offset = (MPI_Offset)((row * file->side + column) * sizeof *values);
+    const size_t offset = (row * file->side + column) * sizeof *values;
     MPI_Status status;
     int written = 0;
-    check_file(file,
-               MPI_File_write_at(file->handle, offset, values, (int)count, MPI_DOUBLE, &status));
+    check_file(file, MPI_File_write_at(file->handle, (MPI_Offset)offset, values, (int)count,
+                                       MPI_DOUBLE, &status));
     MPI_Get_count(&status, MPI_DOUBLE, &written);
     check_file(file, written == (int)count ? MPI_SUCCESS : MPI_ERR_IO);
 }
@@ -89,7 +89,8 @@ int main(int argc, char **argv)
     matrix_file file = {argv[2], count, MPI_FILE_NULL};
     check_file(&file, MPI_File_open(MPI_COMM_WORLD, file.path, MPI_MODE_CREATE | MPI_MODE_WRONLY,
                                     MPI_INFO_NULL, &file.handle));
-    check_file(&file, MPI_File_set_size(file.handle, (MPI_Offset)(count * count * sizeof(double))));
+    const size_t file_size = count * count * sizeof(double);
+    check_file(&file, MPI_File_set_size(file.handle, (MPI_Offset)file_size));
 
     nlds_system **systems = allocate(count, sizeof(nlds_system *));
     identify((size_t)rank, (size_t)ranks, count, systems);

@@ -38,10 +38,9 @@ static matrix square_of(size_t size, const double *entries)
 /* middle = factor left' middle right. */
 static void sandwich(double factor, const matrix *left, matrix *middle, const matrix *right)
 {
-    double half[MOST * MOST];
+    double half[MOST * MOST] = {0};
     const size_t columns = middle->columns;
     for (size_t i = 0; i < middle->rows * columns; i++) {
-        half[i] = 0;
         for (size_t k = 0; k < middle->rows; k++) {
             half[i] +=
                 left->at[k * left->columns + i / columns] * middle->at[k * columns + i % columns];
@@ -156,9 +155,11 @@ static void expect_values(double decay, subject a, subject b, double values[MART
     const matrix overlap = overlap_of(a, b);
     const matrix solution = sum_series(decay, a, b, &overlap);
     double start = 0;
-    for (size_t i = 0; i < solution.rows * solution.columns; i++) {
-        start += a.system->states[i / solution.columns] * solution.at[i] *
-                 b.system->states[i % solution.columns];
+    for (size_t i = 0; i < solution.rows; i++) {
+        for (size_t j = 0; j < solution.columns; j++) {
+            start +=
+                a.system->states[i] * solution.at[i * solution.columns + j] * b.system->states[j];
+        }
     }
     const double output_noise = sqrt(a.system->output_noise * b.system->output_noise);
     values[NLDS_BINET_CAUCHY_TRACE] =
