@@ -20,7 +20,7 @@ static const double NEGLIGIBLE = 1e-100;
 typedef struct reduction {
     size_t size;
     double *matrix;
-    double *vectors;
+    double *vectors; /* one a row until the end, so that rotations run along memory */
 } reduction;
 
 static double *entry(const reduction *self, size_t row, size_t column)
@@ -28,45 +28,85 @@ static double *entry(const reduction *self, size_t row, size_t column)
     return &self->matrix[row * self->size + column];
 }
 
-/* Changes the basis in the plane of coordinates `first` and `first + 1`, so that (x, y) there
- * becomes (length, 0), and gives that length. The two rows are 0 before `first_column`, and the
- * two columns from `row_end` on. */
-static double turn(const reduction *self, size_t first, double x, double y, size_t first_column,
-                   size_t row_end)
+/* The rotation that takes (*x, *y) to (length, 0). Those two are left in their place. */
+static inline nlds_rotation align(double *x, double *y)
 {
-    if (fabs(y) < NEGLIGIBLE * NEGLIGIBLE) {
-        return x;
+    nlds_rotation rotation = {1, 0};
+    if (fabs(*y) >= NEGLIGIBLE * NEGLIGIBLE) {
+        const double boost = fabs(*x) + fabs(*y) < NEGLIGIBLE ? 1 / NEGLIGIBLE : 1;
+        const double along = boost * *x;
+        const double across = boost * *y;
+        const double length = sqrt(along * along + across * across);
+        rotation = (nlds_rotation){along / length, across / length};
+        *x = boost == 1 ? length : length / boost;
     }
-    const double boost = fabs(x) + fabs(y) < NEGLIGIBLE ? 1 / NEGLIGIBLE : 1;
-    x *= boost;
-    y *= boost;
-    const double length = sqrt(x * x + y * y);
-    const nlds_rotation rotation = {x / length, y / length};
+    *y = 0;
+    return rotation;
+}
+
+/* Changes the basis in the plane of coordinates `first` and `first + 1`. The two rows are 0 before
+ * `first_column`, and the two columns from `row_end` on. */
+static void turn(const reduction *self, size_t first, nlds_rotation rotation, size_t first_column,
+                 size_t row_end)
+{
     const size_t size = self->size;
     nlds_rotate(rotation, entry(self, first, first_column), entry(self, first + 1, first_column),
                 size - first_column, 1);
     nlds_rotate(rotation, entry(self, 0, first), entry(self, 0, first + 1), row_end, size);
     if (self->vectors != NULL) {
-        nlds_rotate(rotation, self->vectors + first, self->vectors + first + 1, size, size);
+        nlds_rotate(rotation, self->vectors + first * size, self->vectors + (first + 1) * size,
+                    size, 1);
     }
-    return boost == 1 ? length : length / boost;
 }
 
-/* Makes an entry below the subdiagonal 0, against the one above it. */
-static void eliminate(const reduction *self, size_t row, size_t column, size_t row_end)
+/* Turns y with z, and then x with y, in one pass. */
+static inline void rotate_three(nlds_rotation lower, nlds_rotation upper, double *restrict x,
+                                double *restrict y, double *restrict z, size_t count, size_t step)
 {
-    double *above = entry(self, row - 1, column);
-    double *target = entry(self, row, column);
-    *above = turn(self, row - 1, *above, *target, column + 1, row_end);
-    *target = 0;
+    for (size_t i = 0; i < count * step; i += step) {
+        double values[3] = {x[i], y[i], z[i]};
+        nlds_rotate(lower, &values[1], &values[2], 1, 1);
+        nlds_rotate(upper, &values[0], &values[1], 1, 1);
+        x[i] = values[0];
+        y[i] = values[1];
+        z[i] = values[2];
+    }
+}
+
+/* As turn(), in three coordinates: a vector of entries `step` apart becomes (length, 0, 0). */
+static void turn_twice(const reduction *self, size_t first, double *vector, size_t step,
+                       size_t first_column, size_t row_end)
+{
+    const size_t size = self->size;
+    const nlds_rotation lower = align(vector + step, vector + 2 * step);
+    const nlds_rotation upper = align(vector, vector + step);
+    double *rows = entry(self, first, first_column);
+    rotate_three(lower, upper, rows, rows + size, rows + 2 * size, size - first_column, 1);
+    double *columns = entry(self, 0, first);
+    rotate_three(lower, upper, columns, columns + 1, columns + 2, row_end, size);
+    if (self->vectors != NULL) {
+        rows = self->vectors + first * size;
+        rotate_three(lower, upper, rows, rows + size, rows + 2 * size, size, 1);
+    }
+}
+
+/* Makes a column 0 below its subdiagonal, from row `last` up. */
+static void eliminate(const reduction *self, size_t last, size_t column, size_t row_end)
+{
+    size_t row = last;
+    for (; row >= column + 3; row -= 2) {
+        turn_twice(self, row - 2, entry(self, row - 2, column), self->size, column + 1, row_end);
+    }
+    if (row == column + 2) {
+        turn(self, row - 1, align(entry(self, row - 1, column), entry(self, row, column)),
+             column + 1, row_end);
+    }
 }
 
 static void reduce_to_hessenberg(const reduction *self)
 {
     for (size_t column = 0; column + 2 < self->size; column++) {
-        for (size_t row = self->size - 1; row > column + 1; row--) {
-            eliminate(self, row, column, self->size);
-        }
+        eliminate(self, self->size - 1, column, self->size);
     }
 }
 
@@ -109,8 +149,8 @@ static void split_if_real(const reduction *self, size_t first)
     const double discriminant = pair_of_block(block, size, 1).discriminant;
     if (discriminant >= 0) {
         const double half_gap = (block[0] - block[size + 1]) / 2;
-        turn(self, first, half_gap + copysign(sqrt(discriminant), half_gap), block[size], first,
-             first + 2);
+        double eigenvector[2] = {half_gap + copysign(sqrt(discriminant), half_gap), block[size]};
+        turn(self, first, align(&eigenvector[0], &eigenvector[1]), first, first + 2);
         block[size] = 0;
     }
 }
@@ -135,14 +175,21 @@ static void francis_step(const reduction *self, size_t first, size_t end, eigenv
     const double x = (lead * lead - shifts.discriminant) / below + *entry(self, first, first + 1);
     const double y = lead + (*entry(self, first + 1, first + 1) - shifts.centre);
     const double z = *entry(self, first + 2, first + 1);
-    const size_t row_end = nlds_min(first + 4, end);
-    turn(self, first, x, turn(self, first + 1, y, z, first, row_end), first, row_end);
+    turn_twice(self, first, (double[]){x, y, z}, 1, first, nlds_min(first + 4, end));
 
     for (size_t column = first; column + 2 < end; column++) {
-        if (column + 3 < end) {
-            eliminate(self, column + 3, column, nlds_min(column + 5, end));
+        eliminate(self, nlds_min(column + 3, end - 1), column, nlds_min(column + 5, end));
+    }
+}
+
+static void transpose(size_t size, double *matrix)
+{
+    for (size_t i = 0; i < size; i++) {
+        for (size_t j = 0; j < i; j++) {
+            const double kept = matrix[i * size + j];
+            matrix[i * size + j] = matrix[j * size + i];
+            matrix[j * size + i] = kept;
         }
-        eliminate(self, column + 2, column, nlds_min(column + 5, end));
     }
 }
 
@@ -173,6 +220,9 @@ nlds_status nlds_real_schur(size_t size, double *matrix, double *vectors)
         }
     }
     nlds_scale_all(matrix, size * size, 1 / scale);
+    if (vectors != NULL) {
+        transpose(size, vectors);
+    }
     return NLDS_OK;
 }
 
