@@ -125,6 +125,7 @@ static nlds_status link_rows(nlds_basis *basis, nlds_problem *problem, double *o
             centre_columns(block, problem->column_count, offsets);
         }
         block.rows = 1;
+        NLDS_TRY(nlds_problem_count_effort(problem, block.stride));
         loops->widen_range(block, &basis->least_cost, &basis->largest_cost);
         linked = link_row(&basis->tree, loops, (uint32_t)(problem->column_count + row), block,
                           offsets, linked);

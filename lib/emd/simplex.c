@@ -78,7 +78,7 @@ static void shift_potentials(simplex *self, nlds_subtree moved, double reduced_c
     }
 }
 
-/* Pivots on the most negative arc of each block of rows. */
+/* Pivots on the most negative arc of each block of rows. Overflow only ends this early. */
 static nlds_status sweep_quickly(simplex *self)
 {
     const nlds_problem *problem = self->problem;
@@ -92,7 +92,7 @@ static nlds_status sweep_quickly(simplex *self)
         size_t row = 0;
         const double reduced_cost =
             self->loops->price(block, &self->potentials[first_node], self->potentials, &row);
-        if (reduced_cost < -tolerance) {
+        if (reduced_cost < -tolerance && isfinite(reduced_cost)) {
             const double *costs = &block.costs[row * block.stride];
             const size_t column =
                 self->loops->cheapest_column(costs, self->potentials, block.stride);
@@ -222,9 +222,7 @@ static nlds_status optimise(simplex *self)
     nlds_basis *basis = &self->basis;
     NLDS_TRY(nlds_basis_start(basis, self->problem));
     NLDS_TRY(NLDS_NEW_ZEROED(self->potentials, basis->tree.node_count + NLDS_MAX_DOUBLE_LANES));
-    if (basis->largest_cost < 1e290) { /* beyond it, rounded potentials could overflow */
-        NLDS_TRY(sweep_until_still(self, sweep_quickly, MOST_QUICK_SWEEPS));
-    }
+    NLDS_TRY(sweep_until_still(self, sweep_quickly, MOST_QUICK_SWEEPS));
     self->cost_format =
         nlds_wide_format_for(basis->least_cost, fmax(basis->least_cost, basis->largest_cost), 0);
     NLDS_TRY(

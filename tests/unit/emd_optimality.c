@@ -210,7 +210,7 @@ START_TEST(huge_costs_do_not_blur_small_ones)
         HALF = 15,
         SIZE = 2 * HALF
     };
-    static const double walls[] = {1e9, 1e18, 1e300, DBL_MAX};
+    static const double walls[] = {1e9, 1e18, 1e300, 5e307, DBL_MAX};
     nlds_random random = {2};
     for (int trial = 0; trial < 20; trial++) {
         double parts[2][HALF * HALF];
@@ -305,7 +305,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, duality_proves_seeded_problems, 0, COST_KINDS);
     tcase_add_test(tests, scaling_costs_scales_the_distance_and_scaling_masses_does_not);
-    tcase_add_loop_test(tests, huge_costs_do_not_blur_small_ones, 0, 4);
+    tcase_add_loop_test(tests, huge_costs_do_not_blur_small_ones, 0, 5);
     tcase_add_test(tests, a_tiny_mass_at_a_huge_cost_counts);
     tcase_add_test(tests, many_pivots_reach_the_optimum_on_a_small_stack);
     tcase_add_loop_test(tests, points_on_a_line_match_the_closed_form, 0, 2);
