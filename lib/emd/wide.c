@@ -40,10 +40,11 @@ double nlds_wide_split(nlds_wide_format format, const nlds_limb *value, int *exp
     static const nlds_limb zero[NLDS_WIDE_MAX_LIMBS] = {0};
     const bool is_negative = value[format.limbs - 1] >> (LIMB_BITS - 1);
     nlds_limb size[NLDS_WIDE_MAX_LIMBS];
+    size[0] = size[1] = 0;
     nlds_wide_combine(format.limbs, size, zero, value, is_negative);
-    size_t top = format.limbs - 1;
-    while (top > 1 && size[top] == 0) {
-        top--;
+    size_t top = 1;
+    for (size_t i = 2; i < format.limbs; i++) {
+        top = size[i] != 0 ? i : top;
     }
     const double fraction = frexp((double)size[top] * 0x1p64 + (double)size[top - 1], exponent);
     *exponent += format.exponent + (int)(top - 1) * LIMB_BITS;
