@@ -185,17 +185,17 @@ NLDS_INLINE nlds_doubles widen(nlds_floats values, size_t first)
 /* Each step has a long latency. So a batch is divided in one round, binned in the next and added
  * some rounds later, which gives the processor independent work. */
 typedef struct pipeline {
+    bin_scale scale;
+    nlds_ints partial_starts;
     batch latest;
     nlds_floats tangent; /* of the angle from the diagonal: -1 if horizontal, 1 if vertical */
     size_t entered;
-    nlds_ints partial_starts;
-    bin_scale scale;
-    bool selective; /* whole batches are often dropped, so it pays to look for them */
-    float too_short;
-    double least_square;
-    double *partials;
     int32_t *places; /* rings of RING_SIZE batches */
     double *lengths;
+    double *partials;
+    double least_square;
+    float too_short;
+    bool selective; /* whole batches are often dropped, so it pays to look for them */
 } pipeline;
 
 NLDS_INLINE void measure_latest(const pipeline *line)

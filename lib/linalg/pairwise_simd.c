@@ -101,7 +101,8 @@ NLDS_INLINE nlds_doubles add_terms(nlds_pair_term term, nlds_doubles sum, const 
     case NLDS_TERM_SQUARE:
         return nlds_doubles_fma(x - y, x - y, sum);
     case NLDS_TERM_ABSOLUTE:
-        return sum + nlds_doubles_abs(x - y);
+        /* Subtracting by a fused product is as exact, and leaves the adders to the sum. */
+        return sum + nlds_doubles_abs(nlds_doubles_fma(y, nlds_doubles_splat(-1), x));
     case NLDS_TERM_LESSER:
         return sum + nlds_doubles_min(x, y);
     default:
