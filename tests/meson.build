@@ -71,7 +71,7 @@ python_settings = {
   'timeout': 300,
 }
 
-foreach file : ['docs/layers.py', 'docs/manual.py']
+foreach file : ['docs/layers.py', 'docs/manual.py', 'install/packages.py']
   test(fs.stem(file), python, args: files(file), suite: 'source', kwargs: python_settings)
 endforeach
 
