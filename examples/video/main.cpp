@@ -86,15 +86,6 @@ void train_model(const Options &options, const std::string &model_path)
           "\n");
 }
 
-nlds::recognizer load_model(const std::string &path)
-{
-    try {
-        return make<nlds_recognizer_load_file>(path.c_str());
-    } catch (const nlds::error &failure) {
-        throw file_error(path, printable(failure.what()));
-    }
-}
-
 Format format_of(const nlds_recognizer *model)
 {
     return {nlds_recognizer_get_working_height(model), nlds_recognizer_get_frame_rate(model)};
@@ -120,7 +111,7 @@ std::string prediction_line(const nlds_recognizer *model, const std::string &pat
 // A video that fails does not cost the others their lines.
 void predict(const Options &options)
 {
-    nlds::recognizer model = load_model(options.operands[0]);
+    nlds::recognizer model = make<nlds_recognizer_load_file>(options.operands[0].c_str());
     std::vector<std::string> lines(options.operands.size() - 1);
     std::exception_ptr failure;
     try {
@@ -155,7 +146,7 @@ void note_span(void *user_data, std::size_t start, std::size_t end, const char *
 
 void scan(const Options &options)
 {
-    nlds::recognizer model = load_model(options.operands[0]);
+    nlds::recognizer model = make<nlds_recognizer_load_file>(options.operands[0].c_str());
     Video source = probe(options.operands[1]);
     Player player(source, format_of(model));
     Spans spans{player.frame_rate(), ""};

@@ -10,6 +10,9 @@ foreach module : ['core', 'imgcodecs', 'imgproc', 'video', 'videoio']
   opencv_modules += cpp.find_library('opencv_' + module, dirs: opencv.get_variable('libdir'))
 endforeach
 
+# Under a sanitizer, GCC warns falsely inside <regex>.
+regex_flags = get_option('b_sanitize') == 'none' ? [] : cpp.get_supported_arguments('-Wno-maybe-uninitialized')
+
 video_dependencies = [nlds_dep, dependency('threads')]
 video_parts = static_library(
   'video_parts',
@@ -19,6 +22,7 @@ video_parts = static_library(
   'player.cpp',
   'text.cpp',
   'work.cpp',
+  cpp_args: regex_flags,
   dependencies: video_dependencies + opencv_modules,
   override_options: cpp17,
 )

@@ -67,7 +67,7 @@ class Models(Case):
         self.assertIn("absent.avi: cannot be read", result.stderr)
         self.assertIn("still.y4m: shows no motion", result.stderr)
         (self.folder / "cut").write_bytes((self.folder / "model").read_bytes()[:-9])
-        self.assert_refused(["predict", "cut", "unseen.y4m"], "cut: ", "truncated")
+        self.assert_refused(["predict", "cut", "unseen.y4m"], '"cut"', "truncated")
 
     def test_scan_reports_seconds_of_the_source(self):
         for rate in [25, 60]:
