@@ -59,6 +59,16 @@ NLDS_API nlds_status nlds_cuboids_set_mirror_rule(nlds_cuboids *cuboids, bool en
  *  @threads May share the describer. */
 NLDS_API bool nlds_cuboids_get_mirror_rule(const nlds_cuboids *cuboids);
 
+/** Turns even contrast on or off. Under it, a clip's covariances and descriptors are those of its
+ *  gradients scaled to a deviation of 15 over its cuboids, and its flow to 0.5; by 100 at most.
+ *  @errors #NLDS_ERROR_ARGUMENT; #NLDS_ERROR_STATE after the first frame.
+ *  @threads Needs the describer to itself. */
+NLDS_API nlds_status nlds_cuboids_set_even_contrast(nlds_cuboids *cuboids, bool enabled);
+
+/** Whether even contrast is on; false for NULL. Cannot fail.
+ *  @threads May share the describer. */
+NLDS_API bool nlds_cuboids_get_even_contrast(const nlds_cuboids *cuboids);
+
 /** Describes the caller's points in the coming clip, in the order given, and detects none.
  *  @param points count x #NLDS_POINT_SIZE, as nlds_detector_get_points() gives them. Copied.
  *                Positions are rounded to the nearest pixel and frame, and must lie in the clip.

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/validate.h"
+#include "cuboid/contrast.h"
 #include "cuboid/detector.h"
 #include "logcov/mapping.h"
 
@@ -11,6 +12,7 @@ struct nlds_cuboids {
     nlds_detector detector;
     double ridge;
     bool mirror_rule;
+    bool even_contrast;
     double *descriptors; /* in the same slots as the covariances */
     size_t descriptor_capacity;
 };
@@ -60,6 +62,19 @@ bool nlds_cuboids_get_mirror_rule(const nlds_cuboids *cuboids)
     return cuboids != NULL && cuboids->mirror_rule;
 }
 
+nlds_status nlds_cuboids_set_even_contrast(nlds_cuboids *cuboids, bool enabled)
+{
+    NLDS_TRY(NLDS_NOT_NULL(cuboids));
+    NLDS_TRY(nlds_detector_validate_unstarted(&cuboids->detector, "even contrast"));
+    cuboids->even_contrast = enabled;
+    return NLDS_OK;
+}
+
+bool nlds_cuboids_get_even_contrast(const nlds_cuboids *cuboids)
+{
+    return cuboids != NULL && cuboids->even_contrast;
+}
+
 nlds_status nlds_cuboids_set_points(nlds_cuboids *cuboids, const double *points, size_t count)
 {
     NLDS_TRY(NLDS_NOT_NULL(cuboids));
@@ -85,6 +100,19 @@ static size_t count_slots(const nlds_selection *selection)
     return count;
 }
 
+static void even_out_contrast(const nlds_selection *selection)
+{
+    nlds_contrast contrast = {0};
+    for (size_t i = 0; i < selection->count; i++) {
+        nlds_contrast_add(&contrast, selection->covariances +
+                                         selection->points[i].slot * NLDS_CUBOID_COVARIANCE_SIZE);
+    }
+    for (size_t i = 0; i < selection->count; i++) {
+        nlds_contrast_even_out(&contrast, selection->covariances + selection->points[i].slot *
+                                                                       NLDS_CUBOID_COVARIANCE_SIZE);
+    }
+}
+
 static nlds_status describe_all(nlds_cuboids *cuboids, nlds_mapper *mapper)
 {
     const nlds_detector *detector = &cuboids->detector;
@@ -95,6 +123,9 @@ static nlds_status describe_all(nlds_cuboids *cuboids, nlds_mapper *mapper)
         for (size_t slot = 0; slot < count; slot++) {
             nlds_cuboid_mirror_covariance(covariances + slot * NLDS_CUBOID_COVARIANCE_SIZE);
         }
+    }
+    if (cuboids->even_contrast) {
+        even_out_contrast(&detector->selection);
     }
     const nlds_mapping mapping = nlds_logarithms_of(NLDS_CUBOID_FEATURES, cuboids->ridge,
                                                     covariances, count, cuboids->descriptors);

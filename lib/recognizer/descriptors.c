@@ -1,7 +1,7 @@
 #include "recognizer/descriptors.h"
 
 #include "core/memory.h"
-#include "core/size.h"
+#include "cuboid/contrast.h"
 #include "cuboid/stream.h"
 #include "recognizer/quantile.h"
 
@@ -11,18 +11,11 @@
 
 enum {
     FEATURES = NLDS_CUBOID_FEATURES,
-    MATRIX_SIZE = FEATURES * FEATURES,
-    FIRST_GRADIENT = 3, /* after x, y and t */
-    FIRST_FLOW = 6
+    MATRIX_SIZE = NLDS_CUBOID_COVARIANCE_SIZE
 };
 
 /* Weaker cuboids than this share of the strongest are noise. */
 static const float LEAST_STRENGTH_SHARE = 0.01F;
-/* What contrast is evened to, in grey levels and in pixels a frame. */
-static const double GRADIENT_DEVIATION = 15;
-static const double FLOW_DEVIATION = 0.5;
-/* Features that vary by less than this share of those deviations are not blown up any further. */
-static const double LEAST_DEVIATION_SHARE = 0.01;
 
 static float find_least_strength(const nlds_track *track, size_t most, float *strengths)
 {
@@ -62,28 +55,6 @@ static size_t gather(const nlds_track *track, float least_strength, size_t most,
     return count;
 }
 
-/* Scales features first to end - 1 alike, so that their deviation over all cuboids is as given. */
-static void even_out(double *covariances, size_t count, size_t first, size_t end, double deviation)
-{
-    double variance = 0;
-    for (size_t i = 0; i < count; i++) {
-        for (size_t feature = first; feature < end; feature++) {
-            variance += covariances[i * MATRIX_SIZE + feature * (FEATURES + 1)] /
-                        (double)(count * (end - first));
-        }
-    }
-    const double factor = deviation / fmax(sqrt(variance), LEAST_DEVIATION_SHARE * deviation);
-    for (double *matrix = covariances; matrix < covariances + count * MATRIX_SIZE;
-         matrix += MATRIX_SIZE) {
-        for (size_t feature = first; feature < end; feature++) {
-            for (size_t other = 0; other < FEATURES; other++) {
-                matrix[feature * FEATURES + other] *= factor;
-                matrix[other * FEATURES + feature] *= factor;
-            }
-        }
-    }
-}
-
 /* The ridge goes in here, since rounding to float can leave a singular covariance indefinite. */
 static void add_ridge(double *matrix)
 {
@@ -108,11 +79,14 @@ nlds_status nlds_describe_cuboids(nlds_context *context, const nlds_track *track
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(covariances, most * MATRIX_SIZE));
     NLDS_TRY_OR_CLEAN_UP(nlds_logcov_create(FEATURES, &logcov));
     *count = gather(track, find_least_strength(track, most, strengths), most, covariances);
-    if (even_contrast) {
-        even_out(covariances, *count, FIRST_GRADIENT, FIRST_FLOW, GRADIENT_DEVIATION);
-        even_out(covariances, *count, FIRST_FLOW, FEATURES, FLOW_DEVIATION);
+    nlds_contrast contrast = {0};
+    for (size_t i = 0; i < *count; i++) {
+        nlds_contrast_add(&contrast, covariances + i * MATRIX_SIZE);
     }
     for (size_t i = 0; i < *count; i++) {
+        if (even_contrast) {
+            nlds_contrast_even_out(&contrast, covariances + i * MATRIX_SIZE);
+        }
         add_ridge(covariances + i * MATRIX_SIZE);
     }
     status = nlds_logcov_from_covariances(logcov, context, covariances, *count, descriptors,

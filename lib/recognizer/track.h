@@ -4,11 +4,11 @@
 
 #include "recognizer/layout.h"
 
+#include <nlds/cuboids.h>
+
 #include <stdbool.h>
 
 enum {
-    NLDS_CUBOID_FEATURES = 8,
-    NLDS_CUBOID_TRIANGLE = NLDS_CUBOID_FEATURES * (NLDS_CUBOID_FEATURES + 1) / 2,
     NLDS_MOMENT_CUBOIDS = 4,
     /* One or two changing frames are a cut or a flicker. */
     NLDS_LEAST_MOVING_FRAMES = 3
@@ -23,7 +23,7 @@ typedef enum nlds_moment_kind {
 
 typedef struct nlds_kept_cuboid {
     float strength;
-    float covariance[NLDS_CUBOID_TRIANGLE]; /* the upper triangle, row by row */
+    float covariance[NLDS_CUBOID_DESCRIPTOR_SIZE]; /* the upper triangle, row by row */
 } nlds_kept_cuboid;
 
 /* The step from the previous frame to frame number `frame`. */

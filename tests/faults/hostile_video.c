@@ -30,6 +30,8 @@ static void cuboid_round(void)
     JUDGE(nlds_cuboids_create(detector, OR_NULL(&cuboids)));
     JUDGE(nlds_cuboids_set_ridge(cuboids, number_or_worse(0)));
     JUDGE(nlds_cuboids_set_mirror_rule(cuboids, !nlds_cuboids_get_mirror_rule(cuboids)));
+    JUDGE(nlds_cuboids_set_even_contrast(cuboids,
+                                         pick(2) || nlds_cuboids_get_even_contrast(cuboids)));
     assert_true(nlds_cuboids_get_ridge(cuboids) >= 0);
     for (size_t i = 0; i < COUNT_OF(points); i++) {
         points[i] = i == 5 ? number_or_worse(1) : (double)pick(4);

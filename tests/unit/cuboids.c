@@ -296,6 +296,31 @@ START_TEST(the_mirror_rule_gives_a_clip_and_its_mirror_image_the_same_descriptor
 }
 END_TEST
 
+START_TEST(even_contrast_gives_a_faint_slow_clip_the_same_descriptors)
+{
+    const volume clip = noise_volume(9, 29, 20, 18);
+    const volume faint = black_volume(29, 20, 18);
+    for (size_t i = 0; i < voxel_count(&clip); i++) {
+        faint.grey[i] = clip.grey[i] / 4;
+        faint.u[i] = clip.u[i] / 2;
+        faint.v[i] = clip.v[i] / 2;
+    }
+    nlds_cuboids *cuboids = make_cuboids(2, 1.5, 20);
+    assert_ok(nlds_cuboids_set_even_contrast(cuboids, true));
+    const results of_bold = describe(cuboids, NULL, &clip);
+    const results of_faint = describe(cuboids, NULL, &faint);
+    assert_true(of_bold.count == 20 && of_faint.count == 20);
+    assert_all_close(of_faint.descriptors, of_bold.descriptors, of_bold.count * SIZE, 1e-9);
+    double variances[FEATURES] = {0};
+    for (size_t i = 0; i < of_bold.count * FEATURES; i++) {
+        variances[i % FEATURES] += of_bold.covariances[i * FEATURES + i % FEATURES] / 20;
+    }
+    assert_close(variances[3] + variances[4] + variances[5], 3 * 15 * 15, 1e-12);
+    assert_close(variances[6] + variances[7], 2 * 0.5 * 0.5, 1e-12);
+    nlds_cuboids_destroy(cuboids);
+}
+END_TEST
+
 static int cancel(void *user_data, const char *stage, size_t done, size_t total)
 {
     (void)user_data;
@@ -369,6 +394,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_offset_in_the_flow_changes_nothing);
     tcase_add_test(tests, constant_flow_and_flat_or_tiny_clips_give_finite_descriptors);
     tcase_add_test(tests, the_mirror_rule_gives_a_clip_and_its_mirror_image_the_same_descriptors);
+    tcase_add_test(tests, even_contrast_gives_a_faint_slow_clip_the_same_descriptors);
     tcase_add_test(tests, a_refused_call_leaves_the_clip_as_it_was);
     tcase_add_test(tests, settings_are_checked);
 }
