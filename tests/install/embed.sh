@@ -5,7 +5,8 @@ set -euo pipefail
 # shellcheck source=examples/setup.sh
 source "$(dirname "$0")/../../examples/setup.sh"
 
-need_packages "${library_packages[@]}" cmake make git xz-utils python3-numpy
+# Debian's openblas.pc names libgfortran for static linking.
+need_packages "${library_packages[@]}" cmake make gfortran git xz-utils python3-numpy
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
