@@ -9,7 +9,8 @@ foreach file : example_sources
   test(name, example_programs[name], suite: 'examples', timeout: 300)
 endforeach
 
-says_wave = ['-c', 'test "$("$0")" = wave', example_programs['recognize']]
+# Meson sets MESON_EXE_WRAPPER to the emulator in a cross build.
+says_wave = ['-c', 'test "$($MESON_EXE_WRAPPER "$0")" = wave', example_programs['recognize']]
 test('the README\'s program names the action', find_program('sh'), args: says_wave, suite: 'examples')
 
 subdir('demo')
