@@ -111,6 +111,8 @@ NLDS_INLINE nlds_doubles nlds_doubles_load_first(const double *source, size_t co
 {
 #if NLDS_VECTOR_BYTES == 64
     return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), source);
+#elif NLDS_VECTOR_BYTES == 32
+    return _mm256_maskload_pd(source, (__m256i)((nlds_longs){0, 1, 2, 3} < (int64_t)count));
 #else
     nlds_doubles result = {0};
     for (size_t lane = 0; lane < count; lane++) {
@@ -124,6 +126,8 @@ NLDS_INLINE void nlds_doubles_store_first(double *target, nlds_doubles value, si
 {
 #if NLDS_VECTOR_BYTES == 64
     _mm512_mask_storeu_pd(target, (__mmask8)((1U << count) - 1), value);
+#elif NLDS_VECTOR_BYTES == 32
+    _mm256_maskstore_pd(target, (__m256i)((nlds_longs){0, 1, 2, 3} < (int64_t)count), value);
 #else
     for (size_t lane = 0; lane < count; lane++) {
         target[lane] = value[lane];
@@ -210,6 +214,8 @@ NLDS_INLINE nlds_floats nlds_floats_load_first(const float *source, size_t count
 {
 #if NLDS_VECTOR_BYTES == 64
     return _mm512_maskz_loadu_ps((__mmask16)((1U << count) - 1), source);
+#elif NLDS_VECTOR_BYTES == 32
+    return _mm256_maskload_ps(source, (__m256i)((nlds_ints){0, 1, 2, 3, 4, 5, 6, 7} < (int)count));
 #else
     nlds_floats result = {0};
     for (size_t lane = 0; lane < count; lane++) {
@@ -223,6 +229,8 @@ NLDS_INLINE void nlds_floats_store_first(float *target, nlds_floats value, size_
 {
 #if NLDS_VECTOR_BYTES == 64
     _mm512_mask_storeu_ps(target, (__mmask16)((1U << count) - 1), value);
+#elif NLDS_VECTOR_BYTES == 32
+    _mm256_maskstore_ps(target, (__m256i)((nlds_ints){0, 1, 2, 3, 4, 5, 6, 7} < (int)count), value);
 #else
     for (size_t lane = 0; lane < count; lane++) {
         target[lane] = value[lane];
