@@ -17,18 +17,6 @@ using Numbers = std::vector<double>;
 
 constexpr std::size_t descriptor_size = NLDS_CUBOID_DESCRIPTOR_SIZE;
 
-nlds::cuboids make_cuboids()
-{
-    // A low threshold lets a clip with one strong movement still fill its quota of cuboids.
-    nlds::detector detector = make<nlds_detector_create>();
-    check(nlds_detector_set_threshold(detector, 0.001));
-    nlds::cuboids cuboids = make<nlds_cuboids_create>(detector);
-    check(nlds_cuboids_set_mirror_rule(cuboids, true));
-    // The paper has no ridge. Gradients dominate the trace, so a larger one hides the flow.
-    check(nlds_cuboids_set_ridge(cuboids, 1e-6));
-    return cuboids;
-}
-
 void append_histogram(const nlds_hoof *hoof, const nlds_flow *flow, Features &features)
 {
     std::size_t bins = nlds_hoof_get_bins(hoof);
@@ -56,7 +44,12 @@ Features play_through(Player &player, const Wanted &wanted)
     for (std::size_t bins : wanted.bin_counts) {
         hoofs.push_back(make<nlds_hoof_create>(bins));
     }
-    nlds::cuboids cuboids = wanted.cuboids ? make_cuboids() : nlds::cuboids();
+    nlds::cuboids cuboids;
+    if (wanted.cuboids) {
+        cuboids = make<nlds_cuboids_create>(nullptr);
+        check(nlds_cuboids_set_mirror_rule(cuboids, true));
+        check(nlds_cuboids_set_even_contrast(cuboids, true));
+    }
     if (wanted.recognizer) {
         features.clip = make<nlds_clip_create>(wanted.recognizer);
     }
@@ -162,28 +155,18 @@ nlds::codebook learn_codebook(const std::vector<Features> &features, const Indic
                                  pooled.size() / descriptor_size);
 }
 
-// Mirroring negates x, fx and u, and so each entry that pairs one of them with another feature.
-Numbers mirrored(Numbers descriptors)
-{
-    const double signs[NLDS_CUBOID_FEATURES] = {-1, 1, 1, -1, 1, 1, -1, 1};
-    for (auto entry = descriptors.begin(); entry != descriptors.end();) {
-        for (std::size_t row = 0; row < NLDS_CUBOID_FEATURES; row++) {
-            for (std::size_t column = row; column < NLDS_CUBOID_FEATURES; column++) {
-                *entry++ *= signs[row] * signs[column];
-            }
-        }
-    }
-    return descriptors;
-}
-
-void append_signature(const nlds_codebook *codebook, nlds_context *context,
-                      const Numbers &descriptors, Numbers &rows)
+Numbers signatures(const std::vector<Features> &features, const Indices &chosen,
+                   const nlds_codebook *codebook, nlds_context *context)
 {
     std::size_t words = nlds_codebook_get_word_count(codebook);
-    rows.resize(rows.size() + words);
-    check(nlds_codebook_signature(codebook, context, descriptors.data(),
-                                  descriptors.size() / descriptor_size, &rows[rows.size() - words],
-                                  words));
+    Numbers rows(chosen.size() * words);
+    for (std::size_t row = 0; row < chosen.size(); row++) {
+        const Numbers &descriptors = features[chosen[row]].descriptors;
+        check(nlds_codebook_signature(codebook, context, descriptors.data(),
+                                      descriptors.size() / descriptor_size, &rows[row * words],
+                                      words));
+    }
+    return rows;
 }
 
 nlds::emd ground_distance(const nlds_codebook *codebook)
@@ -195,57 +178,34 @@ nlds::emd ground_distance(const nlds_codebook *codebook)
                                              count);
 }
 
-// For each query, its nearest known signature and how far that is.
-struct Matches {
-    Indices nearest;
-    Numbers distances;
-};
-
-Matches match(const nlds_codebook *codebook, nlds_context *context, Distance distance,
-              const Numbers &queries, const Numbers &known)
-{
-    std::size_t words = nlds_codebook_get_word_count(codebook);
-    std::size_t count = queries.size() / words, known_count = known.size() / words;
-    Matches matches{Indices(count), Numbers(count)};
-    if (distance == Distance::emd) {
-        nlds::emd emd = ground_distance(codebook);
-        check(nlds_emd_nearest(emd, context, queries.data(), count, known.data(), known_count,
-                               matches.nearest.data(), matches.distances.data(), count));
-        return matches;
-    }
-    nlds::kernel euclidean = make<nlds_kernel_create>(NLDS_KERNEL_LINEAR);
-    Numbers all(count * known_count);
-    check(nlds_kernel_distances(euclidean, context, words, queries.data(), count, known.data(),
-                                known_count, all.data(), all.size()));
-    for (std::size_t i = 0; i < count; i++) {
-        const double *row = &all[i * known_count];
-        matches.nearest[i] =
-            static_cast<std::size_t>(std::min_element(row, row + known_count) - row);
-        matches.distances[i] = row[matches.nearest[i]];
-    }
-    return matches;
-}
-
-// The mirror rule turns a clip by the sign of its summed flow, which is chance for an action in
-// place. So a test clip is also tried the other way round.
 Indices test_cuboids(const Experiment &experiment, const Split &split, const Settings &settings,
                      nlds_context *context)
 {
-    const std::vector<Features> &features = experiment.features;
-    nlds::codebook codebook = learn_codebook(features, split.training, settings, context);
-    Numbers known, queries;
+    nlds::codebook codebook =
+        learn_codebook(experiment.features, split.training, settings, context);
+    Numbers known = signatures(experiment.features, split.training, codebook, context);
+    Numbers queries = signatures(experiment.features, split.test, codebook, context);
+    std::size_t known_count = split.training.size(), query_count = split.test.size();
+    Indices labels, predicted(query_count);
     for (std::size_t i : split.training) {
-        append_signature(codebook, context, features[i].descriptors, known);
+        labels.push_back(experiment.dataset.labels[i]);
     }
-    for (std::size_t i : split.test) {
-        append_signature(codebook, context, features[i].descriptors, queries);
-        append_signature(codebook, context, mirrored(features[i].descriptors), queries);
-    }
-    Matches matches = match(codebook, context, settings.distance, queries, known);
-    Indices predicted;
-    for (std::size_t i = 0; i < matches.nearest.size(); i += 2) {
-        std::size_t better = matches.distances[i + 1] < matches.distances[i] ? i + 1 : i;
-        predicted.push_back(experiment.dataset.labels[split.training[matches.nearest[better]]]);
+
+    if (settings.distance == Distance::emd) {
+        nlds::emd emd = ground_distance(codebook);
+        check(nlds_emd_nearest(emd, context, queries.data(), query_count, known.data(), known_count,
+                               predicted.data(), nullptr, query_count));
+        for (std::size_t &nearest : predicted) {
+            nearest = labels[nearest];
+        }
+    } else {
+        nlds::kernel euclidean = make<nlds_kernel_create>(NLDS_KERNEL_LINEAR);
+        Numbers distances(query_count * known_count);
+        check(nlds_kernel_distances(euclidean, context, nlds_codebook_get_word_count(codebook),
+                                    queries.data(), query_count, known.data(), known_count,
+                                    distances.data(), distances.size()));
+        check(nlds_neighbours_classify(1, distances.data(), query_count, known_count, labels.data(),
+                                       predicted.data(), query_count));
     }
     return predicted;
 }
