@@ -40,7 +40,12 @@ benchmark_sources = run_command('sh', '-c', 'ls bench/*.c', check: false).stdout
 foreach file : benchmark_sources
   name = fs.stem(file)
   program = executable('bench_' + name, file, dependencies: test_dep, build_by_default: not instrumented)
-  benchmark(name, program, env: {'OPENBLAS_NUM_THREADS': '1'}, timeout: 900, verbose: true)
+  settings = {'env': {'OPENBLAS_NUM_THREADS': '1'}, 'timeout': 900}
+  if meson.version().version_compare('>= 0.62')
+    benchmark(name, program, verbose: true, kwargs: settings)
+  else
+    benchmark(name, program, kwargs: settings)
+  endif
 endforeach
 
 # The peer table times some stages that have no public call of their own.
@@ -87,6 +92,7 @@ if get_option('default_library') == 'both' and not instrumented and not meson.is
   example = files('../examples/python/classify.py')
   test('python', oracle_python, args: example, suite: 'oracle', kwargs: python_settings)
 endif
+
 subdir('faults')
 subdir('fuzz')
 
