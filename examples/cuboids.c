@@ -54,7 +54,7 @@ int main(void)
     }
     CHECK(nlds_cuboids_finish(cuboids, NULL));
 
-    const size_t count = nlds_cuboids_get_count(cuboids);
+    const size_t count = nlds_cuboids_get_point_count(cuboids);
     double points[MAX_POINTS * NLDS_POINT_SIZE];
     double descriptors[MAX_POINTS * NLDS_CUBOID_DESCRIPTOR_SIZE];
     CHECK(nlds_cuboids_get_points(cuboids, points, count * NLDS_POINT_SIZE));

@@ -76,7 +76,7 @@ static void film(size_t index, nlds_context *context, features *out)
     CHECK(nlds_cuboids_finish(cuboids, context));
     CHECK(nlds_cuboids_get_descriptors(cuboids, out->descriptors,
                                        sizeof out->descriptors / sizeof(double)));
-    out->cuboid_count = nlds_cuboids_get_count(cuboids);
+    out->cuboid_count = nlds_cuboids_get_point_count(cuboids);
 
     nlds_recognizer_destroy(recognizer);
     nlds_cuboids_destroy(cuboids);

@@ -30,8 +30,8 @@ void finish_cuboids(nlds_cuboids *cuboids, Features &features)
 {
     check(nlds_cuboids_finish(cuboids, nullptr));
     Numbers &points = features.points, &descriptors = features.descriptors;
-    points.resize(nlds_cuboids_get_count(cuboids) * NLDS_POINT_SIZE);
-    descriptors.resize(nlds_cuboids_get_count(cuboids) * descriptor_size);
+    points.resize(nlds_cuboids_get_point_count(cuboids) * NLDS_POINT_SIZE);
+    descriptors.resize(nlds_cuboids_get_point_count(cuboids) * descriptor_size);
     check(nlds_cuboids_get_points(cuboids, points.data(), points.size()));
     check(nlds_cuboids_get_descriptors(cuboids, descriptors.data(), descriptors.size()));
 }

@@ -172,7 +172,7 @@ Settings settings_of(const Given &given)
     settings.bins =
         number_of(given, "bins", 2, fused ? NLDS_RECOGNIZER_MAX_BINS : NLDS_HOOF_MAX_BINS);
     settings.order =
-        number_of(given, "order", 1, fused ? NLDS_RECOGNIZER_MAX_ORDER : NLDS_MAX_ORDER);
+        number_of(given, "order", 1, fused ? NLDS_RECOGNIZER_MAX_ORDER : NLDS_SYSTEM_MAX_ORDER);
     settings.words =
         number_of(given, "words", 1, fused ? NLDS_RECOGNIZER_MAX_WORDS : NLDS_CODEBOOK_MAX_WORDS);
     settings.seed = number_of(given, "seed", 0, UINT64_MAX).value_or(0);

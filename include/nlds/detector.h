@@ -16,13 +16,13 @@ NLDS_BEGIN_DECLARATIONS
 #define NLDS_POINT_SIZE 4
 
 /** The largest sigma, in pixels, and the largest tau, in frames. */
-#define NLDS_MAX_DETECTOR_SCALE 64
+#define NLDS_DETECTOR_MAX_SCALE 64
 
 /** The most points in one clip. */
-#define NLDS_MAX_POINTS 10000000
+#define NLDS_DETECTOR_MAX_POINTS 10000000
 
 /** The most bytes in a ring of frames (8 GiB). Cuboids of 8K video at the default tau fit. */
-#define NLDS_MAX_RING_BYTES 8589934592
+#define NLDS_DETECTOR_MAX_RING_BYTES 8589934592
 
 /** The detector's settings and the clip it is working on. */
 typedef struct nlds_detector nlds_detector;
@@ -38,7 +38,7 @@ NLDS_API nlds_status nlds_detector_create(nlds_detector **out);
 NLDS_API void nlds_detector_destroy(nlds_detector *detector);
 
 /** Sets the deviation of the Gaussian that smooths each frame.
- *  @param sigma In pixels, from 0.1 to #NLDS_MAX_DETECTOR_SCALE.
+ *  @param sigma In pixels, from 0.1 to #NLDS_DETECTOR_MAX_SCALE.
  *  @errors #NLDS_ERROR_ARGUMENT; #NLDS_ERROR_STATE after the first frame.
  *  @threads Needs the detector to itself. */
 NLDS_API nlds_status nlds_detector_set_sigma(nlds_detector *detector, double sigma);
@@ -48,7 +48,7 @@ NLDS_API nlds_status nlds_detector_set_sigma(nlds_detector *detector, double sig
 NLDS_API double nlds_detector_get_sigma(const nlds_detector *detector);
 
 /** Sets the temporal scale. The filters respond most to a period of 2 tau frames.
- *  @param tau In frames, above 1 and up to #NLDS_MAX_DETECTOR_SCALE.
+ *  @param tau In frames, above 1 and up to #NLDS_DETECTOR_MAX_SCALE.
  *  @errors #NLDS_ERROR_ARGUMENT; #NLDS_ERROR_STATE after the first frame.
  *  @threads Needs the detector to itself. */
 NLDS_API nlds_status nlds_detector_set_tau(nlds_detector *detector, double tau);
@@ -58,7 +58,7 @@ NLDS_API nlds_status nlds_detector_set_tau(nlds_detector *detector, double tau);
 NLDS_API double nlds_detector_get_tau(const nlds_detector *detector);
 
 /** Sets how many of a clip's strongest points are kept.
- *  @param count 1 to #NLDS_MAX_POINTS.
+ *  @param count 1 to #NLDS_DETECTOR_MAX_POINTS.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT; #NLDS_ERROR_STATE after the first frame.
  *  @threads Needs the detector to itself. */
 NLDS_API nlds_status nlds_detector_set_max_points(nlds_detector *detector, size_t count);

@@ -12,9 +12,6 @@
 
 NLDS_BEGIN_DECLARATIONS
 
-/** The most words on either side of a ground distance. */
-#define NLDS_EMD_MAX_WORDS NLDS_MAX_DIMENSION
-
 /** The most words with mass in one signature. */
 #define NLDS_EMD_MAX_SUPPORT 65536
 
@@ -23,7 +20,7 @@ typedef struct nlds_emd nlds_emd;
 
 /** Creates a ground distance from a matrix, which need not be square, symmetric or a metric.
  *  @param ground   `rows` x `columns` costs, finite and not negative; copied.
- *  @param rows     From 1 to #NLDS_EMD_MAX_WORDS, as is `columns`.
+ *  @param rows     From 1 to #NLDS_MAX_DIMENSION, as is `columns`.
  *  @param[out] out The handle, for nlds_emd_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY.
  *  @threads Any. */
@@ -35,7 +32,7 @@ NLDS_API nlds_status nlds_emd_create(const double *ground, size_t rows, size_t c
  *  @param dimension From 1 to #NLDS_MAX_DIMENSION.
  *  @param a         The row words, `a_count` x `dimension`, finite; copied.
  *  @param b         The column words, `b_count` x `dimension`, finite; copied.
- *  @param a_count   From 1 to #NLDS_EMD_MAX_WORDS, as is `b_count`.
+ *  @param a_count   From 1 to #NLDS_MAX_DIMENSION, as is `b_count`.
  *  @param[out] out  The handle, for nlds_emd_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY;
  *          #NLDS_ERROR_NUMERIC, here or from the call that needs it, if a cost overflows.

@@ -11,14 +11,14 @@ NLDS_BEGIN_DECLARATIONS
 
 /** The longest side of the Gram matrix that identification forms. That side is the frame count;
  *  with the geodesic and linear kernels, it is the lesser of the frame count and the dimension. */
-#define NLDS_MAX_GRAM_SIDE 32768
+#define NLDS_IDENTIFIER_MAX_GRAM_SIDE 32768
 
 /** A frame kernel and the order to ask for. */
 typedef struct nlds_identifier nlds_identifier;
 
 /** Creates an identifier.
  *  @param kernel   Copied. A custom kernel's user data must outlive the systems made with it.
- *  @param order    From 1 to #NLDS_MAX_ORDER.
+ *  @param order    From 1 to #NLDS_SYSTEM_MAX_ORDER.
  *  @param[out] out The identifier, for nlds_identifier_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY.
  *  @threads May share the kernel. */
@@ -29,7 +29,7 @@ NLDS_API nlds_status nlds_identifier_create(const nlds_kernel *kernel, size_t or
  *  @threads Needs the identifier to itself. */
 NLDS_API void nlds_identifier_destroy(nlds_identifier *identifier);
 
-/** Sets the order to ask for, from 1 to #NLDS_MAX_ORDER.
+/** Sets the order to ask for, from 1 to #NLDS_SYSTEM_MAX_ORDER.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT.
  *  @threads Needs the identifier to itself. */
 NLDS_API nlds_status nlds_identifier_set_order(nlds_identifier *identifier, size_t order);
@@ -43,10 +43,10 @@ NLDS_API size_t nlds_identifier_get_order(const nlds_identifier *identifier);
  *  The system's order is the least of the order asked for, `frame_count - 2` and the rank of the
  *  centred series. It never parts eigenvalues that are within 1e-6 of each other, relatively: it
  *  is lowered, or raised past the tie if lowering would give 0. A tie that reaches past
- *  #NLDS_MAX_ORDER is #NLDS_ERROR_LIMIT. Kept eigenvalues outside 1e-290 to 1e290, as the linear
- *  kernel gives on extreme values, are #NLDS_ERROR_NUMERIC.
+ *  #NLDS_SYSTEM_MAX_ORDER is #NLDS_ERROR_LIMIT. Kept eigenvalues outside 1e-290 to 1e290, as the
+ * linear kernel gives on extreme values, are #NLDS_ERROR_NUMERIC.
  *  @param frames      frame_count x dimension, in order of time. The array is not kept.
- *  @param frame_count At least 1; see #NLDS_MAX_GRAM_SIDE.
+ *  @param frame_count At least 1; see #NLDS_IDENTIFIER_MAX_GRAM_SIDE.
  *  @param[out] out    The system, for nlds_system_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_MISMATCH, #NLDS_ERROR_LIMIT,
  *          #NLDS_ERROR_MEMORY, #NLDS_ERROR_NUMERIC, #NLDS_ERROR_CANCELLED.

@@ -16,13 +16,13 @@
 NLDS_BEGIN_DECLARATIONS
 
 /** The most rows in a covariance matrix. */
-#define NLDS_MAX_LOGCOV_DIMENSION 4096
+#define NLDS_LOGCOV_MAX_DIMENSION 4096
 
 /** A dimension and a ridge. */
 typedef struct nlds_logcov nlds_logcov;
 
 /** Creates the tools for d x d matrices, with no ridge.
- *  @param dimension 1 to #NLDS_MAX_LOGCOV_DIMENSION.
+ *  @param dimension 1 to #NLDS_LOGCOV_MAX_DIMENSION.
  *  @param[out] out  The handle, for nlds_logcov_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY.
  *  @threads Any. */

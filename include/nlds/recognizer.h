@@ -70,7 +70,7 @@ NLDS_API void nlds_recognizer_destroy(nlds_recognizer *recognizer);
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy remedy,
-                                                bool on);
+                                                bool enabled);
 
 /** Whether a remedy is on; false for NULL or an unknown remedy. Cannot fail.
  *  @threads May share the recognizer. */

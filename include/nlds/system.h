@@ -15,7 +15,7 @@
 NLDS_BEGIN_DECLARATIONS
 
 /** The highest order of a system. */
-#define NLDS_MAX_ORDER 256
+#define NLDS_SYSTEM_MAX_ORDER 256
 
 /** The result of nlds_identifier_fit(). It holds its own copy of the frame kernel. */
 typedef struct nlds_system nlds_system;

@@ -158,7 +158,7 @@ nlds_status nlds_cuboids_reset(nlds_cuboids *cuboids)
     return nlds_detector_reset(&cuboids->detector);
 }
 
-size_t nlds_cuboids_get_count(const nlds_cuboids *cuboids)
+size_t nlds_cuboids_get_point_count(const nlds_cuboids *cuboids)
 {
     return cuboids != NULL ? nlds_detector_get_point_count(&cuboids->detector) : 0;
 }

@@ -96,7 +96,7 @@ double nlds_detector_get_tau(const nlds_detector *detector)
 nlds_status nlds_detector_set_max_points(nlds_detector *detector, size_t count)
 {
     NLDS_TRY(NLDS_NOT_NULL(detector));
-    NLDS_TRY(nlds_validate_size("the point count", count, 1, NLDS_MAX_POINTS));
+    NLDS_TRY(nlds_validate_size("the point count", count, 1, NLDS_DETECTOR_MAX_POINTS));
     NLDS_TRY(nlds_detector_validate_unstarted(detector, "the point count"));
     detector->selection.max_points = count;
     return NLDS_OK;

@@ -79,7 +79,7 @@ void nlds_selection_reset(nlds_selection *selection)
 static nlds_status validate_positions(const double *points, size_t count)
 {
     static const char axes[] = "xyt";
-    NLDS_TRY(nlds_validate_size("count", count, 0, NLDS_MAX_POINTS));
+    NLDS_TRY(nlds_validate_size("count", count, 0, NLDS_DETECTOR_MAX_POINTS));
     NLDS_TRY(nlds_validate_matrix("points", points, count, NLDS_POINT_SIZE));
     for (size_t i = 0; i < count; i++) {
         for (size_t axis = 0; axes[axis] != '\0'; axis++) {

@@ -37,10 +37,10 @@ struct nlds_cuboid_stream {
 
 nlds_status nlds_cuboid_validate_scales(double sigma, double tau)
 {
-    NLDS_TRY(nlds_validate_range("sigma", sigma, 0.1, NLDS_MAX_DETECTOR_SCALE));
-    if (!(tau > 1 && tau <= NLDS_MAX_DETECTOR_SCALE)) {
+    NLDS_TRY(nlds_validate_range("sigma", sigma, 0.1, NLDS_DETECTOR_MAX_SCALE));
+    if (!(tau > 1 && tau <= NLDS_DETECTOR_MAX_SCALE)) {
         return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "tau is %g, but must be above 1 and at most %d", tau,
-                         NLDS_MAX_DETECTOR_SCALE);
+                         NLDS_DETECTOR_MAX_SCALE);
     }
     return NLDS_OK;
 }
@@ -83,12 +83,12 @@ static nlds_status allocate_rings(nlds_cuboid_stream *stream)
     for (size_t i = 0; i < RING_COUNT; i++) {
         bytes += stream->rings[i].length * stream->shape.size * sizeof(float);
     }
-    if (bytes > NLDS_MAX_RING_BYTES) {
+    if (bytes > NLDS_DETECTOR_MAX_RING_BYTES) {
         return NLDS_FAIL(NLDS_ERROR_LIMIT,
                          "frames of %zu x %zu need a ring of %zu bytes at this tau, but the limit "
                          "is %lld",
                          stream->shape.width, stream->shape.height, bytes,
-                         (long long)NLDS_MAX_RING_BYTES);
+                         (long long)NLDS_DETECTOR_MAX_RING_BYTES);
     }
     for (size_t i = 0; i < RING_COUNT; i++) {
         NLDS_TRY(nlds_ring_allocate(&stream->rings[i]));

@@ -24,8 +24,8 @@ static nlds_status create_empty(size_t rows, size_t columns, nlds_emd **out)
 
 static nlds_status validate_ground(const double *ground, size_t rows, size_t columns)
 {
-    NLDS_TRY(nlds_validate_size("rows", rows, 1, NLDS_EMD_MAX_WORDS));
-    NLDS_TRY(nlds_validate_size("columns", columns, 1, NLDS_EMD_MAX_WORDS));
+    NLDS_TRY(nlds_validate_size("rows", rows, 1, NLDS_MAX_DIMENSION));
+    NLDS_TRY(nlds_validate_size("columns", columns, 1, NLDS_MAX_DIMENSION));
     NLDS_TRY(nlds_validate_matrix("ground", ground, rows, columns));
     for (size_t i = 0; i < rows * columns; i++) {
         if (ground[i] < 0) {
@@ -92,8 +92,8 @@ nlds_status nlds_emd_create_from_points(size_t dimension, const double *a, size_
 {
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_MAX_DIMENSION));
-    NLDS_TRY(nlds_validate_size("a_count", a_count, 1, NLDS_EMD_MAX_WORDS));
-    NLDS_TRY(nlds_validate_size("b_count", b_count, 1, NLDS_EMD_MAX_WORDS));
+    NLDS_TRY(nlds_validate_size("a_count", a_count, 1, NLDS_MAX_DIMENSION));
+    NLDS_TRY(nlds_validate_size("b_count", b_count, 1, NLDS_MAX_DIMENSION));
     NLDS_TRY(nlds_validate_array("b", b, b_count, dimension));
     NLDS_TRY(nlds_validate_matrix("a", a, a_count, dimension));
     NLDS_TRY(nlds_validate_matrix("b", b, b_count, dimension));

@@ -19,7 +19,7 @@ struct nlds_logcov {
 nlds_status nlds_logcov_create(size_t dimension, nlds_logcov **out)
 {
     NLDS_TRY(NLDS_CLEAR_OUT(out));
-    NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_MAX_LOGCOV_DIMENSION));
+    NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_LOGCOV_MAX_DIMENSION));
     const nlds_logcov logcov = {dimension, nlds_descriptor_size(dimension), 0};
     return NLDS_NEW_COPY(*out, &logcov, 1);
 }

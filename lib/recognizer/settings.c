@@ -27,13 +27,14 @@ static nlds_status adopt(nlds_recognizer *recognizer, const nlds_options *option
     return NLDS_OK;
 }
 
-nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy remedy, bool on)
+nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy remedy,
+                                       bool enabled)
 {
     if ((unsigned)remedy >= NLDS_REMEDY_COUNT) {
         return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "remedy is %d, which is no nlds_remedy", (int)remedy);
     }
     nlds_options options = options_of(recognizer);
-    options.remedies[remedy] = on;
+    options.remedies[remedy] = enabled;
     return adopt(recognizer, &options);
 }
 

@@ -74,8 +74,8 @@ static size_t lane_size(const nlds_bundles *set, size_t order)
  * neither slows its neighbours nor changes their bits. */
 static nlds_status sort_into_bundles(nlds_bundles *set)
 {
-    size_t counts[NLDS_MAX_ORDER + 1] = {0};
-    size_t open_bundle[NLDS_MAX_ORDER + 1];
+    size_t counts[NLDS_SYSTEM_MAX_ORDER + 1] = {0};
+    size_t open_bundle[NLDS_SYSTEM_MAX_ORDER + 1];
     for (size_t i = 0; i < set->count; i++) {
         counts[set->members[i].order]++;
     }

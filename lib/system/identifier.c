@@ -27,7 +27,7 @@ void nlds_identifier_destroy(nlds_identifier *identifier)
 nlds_status nlds_identifier_set_order(nlds_identifier *identifier, size_t order)
 {
     NLDS_TRY(NLDS_NOT_NULL(identifier));
-    NLDS_TRY(nlds_validate_size("order", order, 1, NLDS_MAX_ORDER));
+    NLDS_TRY(nlds_validate_size("order", order, 1, NLDS_SYSTEM_MAX_ORDER));
     identifier->order = order;
     return NLDS_OK;
 }
@@ -41,10 +41,10 @@ static nlds_status validate_series(const nlds_series *series)
 {
     const bool has_features = nlds_kernel_has_feature_map(series->kernel);
     NLDS_TRY(nlds_validate_size("frame_count", series->frame_count, 1, NLDS_MAX_COUNT));
-    if (series->frame_count > NLDS_MAX_GRAM_SIDE &&
-        (!has_features || series->dimension > NLDS_MAX_GRAM_SIDE)) {
+    if (series->frame_count > NLDS_IDENTIFIER_MAX_GRAM_SIDE &&
+        (!has_features || series->dimension > NLDS_IDENTIFIER_MAX_GRAM_SIDE)) {
         return NLDS_FAIL(NLDS_ERROR_LIMIT, "frame_count is %zu, but the limit is %d %s",
-                         series->frame_count, NLDS_MAX_GRAM_SIDE,
+                         series->frame_count, NLDS_IDENTIFIER_MAX_GRAM_SIDE,
                          has_features ? "when the dimension is past that too"
                                       : "unless the kernel is the geodesic or the linear one");
     }

@@ -87,7 +87,7 @@ static void keep_columns(nlds_spectrum *spectrum, size_t rows, size_t count)
 static nlds_status keep_leading(nlds_context *context, const nlds_gram *gram, size_t wanted,
                                 nlds_spectrum *out)
 {
-    const size_t most = nlds_min(gram->size, NLDS_MAX_ORDER);
+    const size_t most = nlds_min(gram->size, NLDS_SYSTEM_MAX_ORDER);
     for (size_t count = wanted;; count = nlds_min(4 * count + 3, most)) {
         NLDS_TRY(solve(context, gram, count, out));
         out->order = choose_order(out->values, count, wanted, gram->floor);
@@ -99,7 +99,7 @@ static nlds_status keep_leading(nlds_context *context, const nlds_gram *gram, si
             return NLDS_FAIL(NLDS_ERROR_LIMIT,
                              "more than %d leading eigenvalues are tied, which is past the highest "
                              "order: the kernel finds no frames alike, as when gamma is too large",
-                             NLDS_MAX_ORDER);
+                             NLDS_SYSTEM_MAX_ORDER);
         }
     }
 }

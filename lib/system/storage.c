@@ -62,8 +62,8 @@ static nlds_status read_shape(nlds_reader *reader, nlds_system **out)
     NLDS_TRY(nlds_read_size(reader, "the dimension", 1, NLDS_MAX_DIMENSION, &dimension));
     NLDS_TRY(as_format_error(nlds_kernel_validate_dimension(&kernel, dimension)));
     NLDS_TRY(nlds_read_size(reader, "the frame count", 1, NLDS_MAX_COUNT, &frame_count));
-    NLDS_TRY(
-        nlds_read_size(reader, "the order", 0, nlds_min(frame_count - 1, NLDS_MAX_ORDER), &order));
+    NLDS_TRY(nlds_read_size(reader, "the order", 0,
+                            nlds_min(frame_count - 1, NLDS_SYSTEM_MAX_ORDER), &order));
     if (order > 0) {
         const size_t rows = nlds_kernel_has_feature_map(&kernel) ? order : frame_count;
         NLDS_TRY(nlds_reader_expect(reader, "the states", frame_count, order * sizeof(double)));

@@ -51,7 +51,7 @@ static void cuboid_round(void)
     JUDGE(nlds_detector_finish(OR_NULL(detector), NULL));
     JUDGE(nlds_cuboids_finish(OR_NULL(cuboids), NULL));
     assert_true(nlds_detector_get_point_count(detector) <= nlds_detector_get_max_points(detector));
-    assert_true(nlds_cuboids_get_count(cuboids) <= 100);
+    assert_true(nlds_cuboids_get_point_count(cuboids) <= 100);
     JUDGE(nlds_detector_get_points(detector, OUTPUT));
     JUDGE(nlds_cuboids_get_points(cuboids, OUTPUT));
     JUDGE(nlds_cuboids_get_covariances(cuboids, OUTPUT));

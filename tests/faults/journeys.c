@@ -214,7 +214,7 @@ static void cuboid_pipeline(journey *trip)
     for (size_t i = 0; i < 2; i++) {
         STEP(nlds_cuboids_finish(cuboids[i], context));
         RESULT(nlds_cuboids_get_descriptors(cuboids[i], trip->out, ROOM),
-               NLDS_CUBOID_DESCRIPTOR_SIZE * nlds_cuboids_get_count(cuboids[i]));
+               NLDS_CUBOID_DESCRIPTOR_SIZE * nlds_cuboids_get_point_count(cuboids[i]));
         nlds_cuboids_destroy(cuboids[i]);
     }
     nlds_detector_destroy(detector);

@@ -51,7 +51,7 @@ static void assert_planes_close(const nlds_ring *pair)
 START_TEST(filters_agree)
 {
     static const double scales[][2] = {
-        {2, 1.5}, {0.4, 1.8}, {9, 2}, {NLDS_MAX_DETECTOR_SCALE, 1.2}};
+        {2, 1.5}, {0.4, 1.8}, {9, 2}, {NLDS_DETECTOR_MAX_SCALE, 1.2}};
     nlds_context *context = make_context(1, _i);
     const struct nlds_response_loops *levels[] = {&nlds_response_loops_scalar,
                                                   nlds_response_loops_for(context)};

@@ -121,7 +121,7 @@ static results finish(nlds_cuboids *cuboids, nlds_context *context)
 {
     assert_ok(nlds_cuboids_finish(cuboids, context));
     assert_ok(nlds_cuboids_finish(cuboids, context));
-    const size_t count = nlds_cuboids_get_count(cuboids);
+    const size_t count = nlds_cuboids_get_point_count(cuboids);
     const results found = {count, scratch(count + 1, NLDS_POINT_SIZE * sizeof(double)),
                            scratch(count + 1, ENTRIES * sizeof(double)),
                            scratch(count + 1, SIZE * sizeof(double))};
@@ -380,7 +380,7 @@ START_TEST(settings_are_checked)
     assert_fails(nlds_cuboids_set_points(cuboids, NULL, 1), NLDS_ERROR_ARGUMENT, "points is NULL");
     assert_fails(nlds_cuboids_set_points(cuboids, NULL, SIZE_MAX), NLDS_ERROR_LIMIT, "count");
     assert_true(nlds_cuboids_get_ridge(cuboids) == 1e-4 && !nlds_cuboids_get_mirror_rule(cuboids));
-    assert_true(nlds_cuboids_get_ridge(NULL) == 0 && nlds_cuboids_get_count(NULL) == 0);
+    assert_true(nlds_cuboids_get_ridge(NULL) == 0 && nlds_cuboids_get_point_count(NULL) == 0);
     nlds_cuboids_destroy(cuboids);
     nlds_cuboids_destroy(NULL);
 }

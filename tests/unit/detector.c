@@ -345,8 +345,8 @@ START_TEST(settings_and_sizes_are_checked)
 
     const nlds_image vast = {"", NLDS_MAX_FRAME_SIDE, NLDS_MAX_FRAME_SIDE, 0, 0, NLDS_PIXEL_U8};
     assert_fails(nlds_detector_add_frame(detector, NULL, &vast, NULL), NLDS_ERROR_LIMIT, "ring");
-    assert_ok(nlds_detector_set_sigma(detector, NLDS_MAX_DETECTOR_SCALE));
-    assert_ok(nlds_detector_set_tau(detector, NLDS_MAX_DETECTOR_SCALE));
+    assert_ok(nlds_detector_set_sigma(detector, NLDS_DETECTOR_MAX_SCALE));
+    assert_ok(nlds_detector_set_tau(detector, NLDS_DETECTOR_MAX_SCALE));
     const volume clip = noise_volume(10, 5, 4, 200);
     assert_true(detect(detector, NULL, &clip, NULL).count > 0);
     nlds_detector_destroy(detector);

@@ -125,7 +125,7 @@ START_TEST(a_bad_series_is_named)
     self.frame_counts[4] = 0;
     assert_fails(fit_batch(identifier, context, &self), NLDS_ERROR_ARGUMENT,
                  "series 4: frame_count is 0");
-    self.frame_counts[0] = NLDS_MAX_GRAM_SIDE + 1;
+    self.frame_counts[0] = NLDS_IDENTIFIER_MAX_GRAM_SIDE + 1;
     assert_fails(fit_batch(identifier, context, &self), NLDS_ERROR_LIMIT, "the limit is 32768");
     assert_fails(fit_batch(NULL, context, &self), NLDS_ERROR_ARGUMENT, "identifier is NULL");
     nlds_identifier_destroy(identifier);
@@ -161,8 +161,8 @@ START_TEST(arguments_are_checked)
     assert_fails(nlds_identifier_set_order(identifier, 0), NLDS_ERROR_ARGUMENT, "order is 0");
     assert_fails(nlds_identifier_set_order(identifier, 257), NLDS_ERROR_LIMIT, "order is 257");
     assert_true(nlds_identifier_get_order(identifier) == 5 && nlds_identifier_get_order(NULL) == 0);
-    assert_ok(nlds_identifier_set_order(identifier, NLDS_MAX_ORDER));
-    assert_true(nlds_identifier_get_order(identifier) == NLDS_MAX_ORDER);
+    assert_ok(nlds_identifier_set_order(identifier, NLDS_SYSTEM_MAX_ORDER));
+    assert_true(nlds_identifier_get_order(identifier) == NLDS_SYSTEM_MAX_ORDER);
     nlds_identifier_destroy(identifier);
     assert_fails(nlds_identifier_create(NULL, 1, &identifier), NLDS_ERROR_ARGUMENT, "kernel");
     assert_true(identifier == NULL);

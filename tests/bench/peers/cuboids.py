@@ -107,7 +107,7 @@ def cuboid_covariances(bench: Bench, clip_count):
         for frame, field in zip(frames, flow):
             lib.cuboids_add_frame(cuboids, None, frame, field, None)
         lib.cuboids_finish(cuboids, None)
-        found.append(np.empty((lib.cuboids_get_count(cuboids), 8, 8)))
+        found.append(np.empty((lib.cuboids_get_point_count(cuboids), 8, 8)))
         lib.cuboids_get_covariances(cuboids, found[-1], found[-1].size)
         lib.cuboids_reset(cuboids)
     covariances = np.concatenate(found)
