@@ -31,7 +31,7 @@ nlds_status nlds_binet_cauchy_set_decay(nlds_binet_cauchy *kernel, double decay)
 {
     NLDS_TRY(NLDS_NOT_NULL(kernel));
     if (!(decay > 0 && decay < 1)) {
-        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "decay is %g, but must be above 0 and below 1",
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "decay is %.17g, but must be above 0 and below 1",
                          decay);
     }
     kernel->measure.decay = decay;
