@@ -12,6 +12,9 @@
 /* Two raw values of this size, or of its reciprocal, still have a product. */
 static const double LARGEST_SELF_VALUE = 1e150;
 
+/* Up to this dimension, the copies of C in a bundle's spare lanes are too small to matter. */
+static const size_t SMALL_DIMENSION = 128;
+
 static nlds_status validate_match(const nlds_system *system, const nlds_kernel *kernel,
                                   size_t dimension)
 {
@@ -64,10 +67,10 @@ static nlds_status list_members(nlds_bundles *set, nlds_system *const *systems)
 }
 
 /* The numbers of each profile that a bundle interleaves. */
-static size_t lane_size(const nlds_bundles *set, size_t order)
+static size_t lane_size(const nlds_bundles *set, const nlds_bundle *bundle)
 {
-    const size_t rows = nlds_kernel_has_feature_map(&set->kernel) ? set->dimension : 0;
-    return nlds_profile_components(order) + rows * order;
+    const size_t rows = bundle->has_components ? set->dimension : 0;
+    return nlds_profile_components(bundle->order) + rows * bundle->order;
 }
 
 /* Sorts the members into bundles by order. None is padded to another's order, so a large system
@@ -94,13 +97,23 @@ static nlds_status sort_into_bundles(nlds_bundles *set)
     return NLDS_OK;
 }
 
+/* Interleaving C lets one product serve eight pairs, at the price of eight copies. */
+static void choose_interleaving(nlds_bundles *set)
+{
+    for (size_t i = 0; i < set->bundle_count; i++) {
+        nlds_bundle *bundle = &set->bundles[i];
+        bundle->has_components =
+            bundle->count == NLDS_BUNDLE_WIDTH || set->dimension <= SMALL_DIMENSION;
+    }
+}
+
 /* One block holds the bundles' lanes and then the profiles. The allocator keeps one block from call
  * to call, where it would return two to the system and fault them in again. */
 static nlds_status place_numbers(nlds_bundles *set, nlds_system *const *systems)
 {
     size_t total = 0;
     for (size_t i = 0; i < set->bundle_count; i++) {
-        total += NLDS_BUNDLE_WIDTH * lane_size(set, set->bundles[i].order);
+        total += NLDS_BUNDLE_WIDTH * lane_size(set, &set->bundles[i]);
     }
     for (size_t i = 0; i < set->count; i++) {
         total += nlds_profile_size(systems[i]);
@@ -109,7 +122,7 @@ static nlds_status place_numbers(nlds_bundles *set, nlds_system *const *systems)
     double *next = set->numbers;
     for (size_t i = 0; i < set->bundle_count; i++) {
         set->bundles[i].lanes = next;
-        next += NLDS_BUNDLE_WIDTH * lane_size(set, set->bundles[i].order);
+        next += NLDS_BUNDLE_WIDTH * lane_size(set, &set->bundles[i]);
     }
     for (size_t i = 0; i < set->count; i++) {
         set->members[i].profile = next;
@@ -124,7 +137,7 @@ static void interleave(const nlds_bundles *set, const nlds_bundle *bundle)
     for (size_t lane = 0; lane < NLDS_BUNDLE_WIDTH; lane++) {
         profiles[lane] = set->members[bundle->indices[nlds_min(lane, bundle->count - 1)]].profile;
     }
-    const size_t size = lane_size(set, bundle->order);
+    const size_t size = lane_size(set, bundle);
     for (size_t i = 0; i < size; i++) {
         for (size_t lane = 0; lane < NLDS_BUNDLE_WIDTH; lane++) {
             bundle->lanes[i * NLDS_BUNDLE_WIDTH + lane] = profiles[lane][i];
@@ -191,7 +204,8 @@ static nlds_status prepare_bundle(void *argument, size_t task, size_t worker)
 }
 
 nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_measure_form form,
-                                 nlds_context *context, const nlds_system_list *list)
+                                 nlds_side side, nlds_context *context,
+                                 const nlds_system_list *list)
 {
     set->name = list->name;
     set->measure = measure;
@@ -203,6 +217,9 @@ nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_m
     set->dimension = list->systems[0]->dimension;
     NLDS_TRY(list_members(set, list->systems));
     NLDS_TRY(sort_into_bundles(set));
+    if (side == NLDS_SIDE_COLUMNS && nlds_kernel_has_feature_map(&set->kernel)) {
+        choose_interleaving(set);
+    }
     NLDS_TRY(place_numbers(set, list->systems));
     preparation job = {
         .systems = list->systems,

@@ -24,8 +24,15 @@ typedef struct nlds_bundle {
     size_t order;
     size_t count;
     size_t indices[NLDS_BUNDLE_WIDTH]; /* rising */
-    double *lanes;                     /* components are left out if they are alpha */
+    bool has_components;               /* whether the lanes hold C as well; they never hold alpha */
+    double *lanes;
 } nlds_bundle;
+
+/* The side of a result on which a set stands. One prepared for columns can serve as rows too. */
+typedef enum nlds_side {
+    NLDS_SIDE_ROWS,
+    NLDS_SIDE_COLUMNS
+} nlds_side;
 
 typedef struct nlds_bundles {
     const char *name;
@@ -49,7 +56,8 @@ nlds_status nlds_system_list_validate_match(const nlds_system_list *list, const 
 /* Prepares a valid list into a zeroed set, which is to be released even after a failure. One
  * prepared for values may serve no other form, as it leaves out the values with themselves. */
 nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_measure_form form,
-                                 nlds_context *context, const nlds_system_list *list);
+                                 nlds_side side, nlds_context *context,
+                                 const nlds_system_list *list);
 
 /* Lets the set outlive its systems.  */
 nlds_status nlds_bundles_detach(nlds_bundles *set);

@@ -16,8 +16,8 @@ static nlds_status create(nlds_measure measure, nlds_context *context, nlds_syst
     nlds_status status = NLDS_OK;
     nlds_collection *collection = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(collection, 1));
-    NLDS_TRY_OR_CLEAN_UP(
-        nlds_bundles_prepare(&collection->set, measure, NLDS_FORM_DISTANCES, context, &list));
+    NLDS_TRY_OR_CLEAN_UP(nlds_bundles_prepare(&collection->set, measure, NLDS_FORM_DISTANCES,
+                                              NLDS_SIDE_COLUMNS, context, &list));
     NLDS_TRY_OR_CLEAN_UP(nlds_bundles_detach(&collection->set));
     collection->set.name = "the collection's systems";
     *out = collection;

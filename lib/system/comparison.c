@@ -126,7 +126,8 @@ static nlds_status compare_list(const nlds_system_list *list, const nlds_bundles
                                 nlds_measure_form form, nlds_context *context, double *out)
 {
     nlds_bundles left = {0};
-    nlds_status status = nlds_bundles_prepare(&left, right->measure, form, context, list);
+    nlds_status status =
+        nlds_bundles_prepare(&left, right->measure, form, NLDS_SIDE_ROWS, context, list);
     if (status == NLDS_OK) {
         status = compare_prepared(&left, right, form, context, out);
     }
@@ -154,7 +155,8 @@ nlds_status nlds_compare_sets(nlds_measure measure, nlds_measure_form form, nlds
     }
     NLDS_TRY(nlds_system_list_validate_match(&rows, "b", &b[0]->kernel, b[0]->dimension));
     nlds_bundles right = {0};
-    nlds_status status = nlds_bundles_prepare(&right, measure, form, context, &columns);
+    nlds_status status =
+        nlds_bundles_prepare(&right, measure, form, NLDS_SIDE_COLUMNS, context, &columns);
     if (status == NLDS_OK) {
         status = are_same(&rows, &columns) ? compare_prepared(&right, &right, form, context, out)
                                            : compare_list(&rows, &right, form, context, out);

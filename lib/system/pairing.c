@@ -91,12 +91,24 @@ static nlds_status add_frame_overlap(const nlds_pairing *pairing, const nlds_mem
     return NLDS_OK;
 }
 
+/* C1' C2 for one lane of F, with the bits that the product with a whole bundle gives. */
+static void set_feature_overlap(const nlds_pairing *pairing, const nlds_member *left,
+                                const nlds_member *right, double *overlap, double *work)
+{
+    nlds_multiply_transposed(pairing->context, left->order, right->order, pairing->right->dimension,
+                             left->profile + nlds_profile_components(left->order),
+                             right->profile + nlds_profile_components(right->order), work);
+    for (size_t i = 0; i < left->order * right->order; i++) {
+        overlap[i * NLDS_BUNDLE_WIDTH] = work[i];
+    }
+}
+
 static nlds_status fill_overlap(const nlds_pairing *pairing, const nlds_member *left,
                                 const nlds_bundle *bundle, nlds_lane_range *wanted, double *overlap)
 {
     const nlds_bundles *right = pairing->right;
     const size_t columns = bundle->order * NLDS_BUNDLE_WIDTH;
-    if (nlds_kernel_has_feature_map(&right->kernel)) {
+    if (bundle->has_components) {
         /* Interleaved, the bundle's components are one wide matrix, and so is F. */
         nlds_multiply_transposed(
             pairing->context, left->order, columns, right->dimension,
@@ -106,9 +118,13 @@ static nlds_status fill_overlap(const nlds_pairing *pairing, const nlds_member *
     }
     memset(overlap, 0, left->order * columns * sizeof *overlap);
     for (size_t lane = wanted->first; lane < wanted->end; lane++) {
-        const nlds_status status =
-            add_frame_overlap(pairing, left, &right->members[bundle->indices[lane]], overlap + lane,
-                              overlap + pairing->overlap_size);
+        const nlds_member *member = &right->members[bundle->indices[lane]];
+        double *work = overlap + pairing->overlap_size;
+        if (nlds_kernel_has_feature_map(&right->kernel)) {
+            set_feature_overlap(pairing, left, member, overlap + lane, work);
+            continue;
+        }
+        const nlds_status status = add_frame_overlap(pairing, left, member, overlap + lane, work);
         if (status != NLDS_OK) {
             wanted->first = lane;
             return status;
