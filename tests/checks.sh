@@ -48,7 +48,7 @@ sources() {
 test_build() {
     local folder=$work/$1
     shift
-    need_packages "${library_packages[@]}" check
+    need_packages "${library_packages[@]}" check g++
     configure "$folder" -Dwerror=true -Dtests=enabled "${without_clients[@]}" "$@"
     run_tests "$folder" --no-suite source --no-suite oracle --timeout-multiplier 4
 }
@@ -113,7 +113,7 @@ step_threads() {
 
 step_clang() {
     need_packages clang
-    CC=clang test_build clang
+    CC=clang CXX=clang++ test_build clang
 }
 
 step_coverage() {
