@@ -45,11 +45,20 @@ static inline double larger(double a, double b)
     return a > b ? a : b;
 }
 
-/* A variance with the most that rounding can have taken from it, which is above 0. */
+/* A variance with the most that rounding can have taken from it, which is above 0. Only one that
+ * has no correlations, being 0 or less, is measured against the largest. */
 static inline double with_slack(double variance)
 {
-    return variance > 0 ? (1 + FORGIVEN) * variance + 4 * DBL_EPSILON * TOP
-                        : variance + SINGULAR * TOP;
+    return variance > 0 ? (1 + FORGIVEN) * variance + DBL_MIN : variance + SINGULAR * TOP;
+}
+
+/* Denormal numbers, of either precision, are rounded to a fixed step and not by a share. */
+static inline double denormal_step(double variance)
+{
+    if (variance >= FLT_MIN || variance <= 0) {
+        return 0;
+    }
+    return (float)variance == variance ? FLT_TRUE_MIN : DBL_TRUE_MIN;
 }
 
 static inline double *entry_at(const nlds_jacobi *jacobi, size_t lane, size_t row, size_t column)
@@ -89,12 +98,22 @@ static nlds_status validate_span(const batch *self, size_t lane, size_t index, d
 }
 
 /* Lanes past the batch's end repeat its last matrix. */
+static size_t index_of(const batch *self, size_t lane)
+{
+    return self->first + nlds_min(lane, self->count - 1);
+}
+
+static const double *input_of(const batch *self, size_t lane)
+{
+    return self->mapping->input + index_of(self, lane) * self->jacobi->size * self->jacobi->size;
+}
+
 static nlds_status load_lane(batch *self, size_t lane)
 {
     const nlds_jacobi jacobi = *self->jacobi;
     const size_t size = jacobi.size;
-    const size_t index = self->first + nlds_min(lane, self->count - 1);
-    const double *matrix = self->mapping->input + index * size * size;
+    const size_t index = index_of(self, lane);
+    const double *matrix = input_of(self, lane);
     size_t *places = self->places + lane * size;
     self->exponents[lane] = ilogb(rank_variances(matrix, size, places));
 
@@ -142,22 +161,59 @@ static unsigned factor_shifted(const batch *self, double scale)
     return jacobi->loops->factor(jacobi);
 }
 
+/* Names the row at which the factor broke down, and its strongest correlation with those before. */
+static nlds_status fail_indefinite(const batch *self, size_t lane)
+{
+    const nlds_jacobi *jacobi = self->jacobi;
+    const size_t size = jacobi->size;
+    const size_t *places = self->places + lane * size;
+    size_t place = 0;
+    while (place + 1 < size && jacobi->vectors[place * (size + 1) * jacobi->lanes + lane] > 0) {
+        place++;
+    }
+    size_t row = 0;
+    size_t column = 0;
+    double strongest = -1;
+    for (size_t i = 0; i < size; i++) {
+        row = places[i] == place ? i : row;
+        const double link = fabs(*entry_at(jacobi, lane, places[i], place)) /
+                            sqrt(fabs(jacobi->diagonal[places[i] * jacobi->lanes + lane]));
+        if (places[i] < place && link > strongest) {
+            strongest = link;
+            column = i;
+        }
+    }
+    const double *values = input_of(self, lane) + row * size;
+    if (values[row] < 0) {
+        return NLDS_FAIL(NLDS_ERROR_DATA,
+                         "covariance %zu is indefinite: row %zu has a variance of %g",
+                         index_of(self, lane), row, values[row]);
+    }
+    return NLDS_FAIL(NLDS_ERROR_DATA,
+                     "covariance %zu is indefinite: row %zu has a variance of %g, too little for "
+                     "its covariances, such as %g in column %zu",
+                     index_of(self, lane), row, values[row], values[column], column);
+}
+
+/* Raising each variance by a share of itself raises the correlation matrix's eigenvalues by it. */
 static nlds_status validate_semidefinite(const batch *self)
 {
     nlds_jacobi *jacobi = self->jacobi;
-    for (size_t i = 0; i < jacobi->size; i++) {
-        const double *variances = entry_at(jacobi, 0, i, i);
-        for (size_t lane = 0; lane < jacobi->lanes; lane++) {
-            jacobi->diagonal[i * jacobi->lanes + lane] = with_slack(variances[lane]);
+    const size_t size = jacobi->size;
+    for (size_t lane = 0; lane < jacobi->lanes; lane++) {
+        const double *matrix = input_of(self, lane);
+        for (size_t i = 0; i < size; i++) {
+            const size_t place = self->places[lane * size + i];
+            const double given = matrix[i * size + i];
+            const double variance = *entry_at(jacobi, lane, place, place);
+            const double step = denormal_step(given);
+            const double coarseness =
+                step > 0 ? fmin((double)size * step / given * variance, SINGULAR * TOP) : 0;
+            jacobi->diagonal[place * jacobi->lanes + lane] = with_slack(variance) + coarseness;
         }
     }
     const unsigned indefinite = self->all_lanes & ~jacobi->loops->factor(jacobi);
-    if (indefinite != 0) {
-        return NLDS_FAIL(NLDS_ERROR_DATA,
-                         "covariance %zu is indefinite: it has an eigenvalue clearly below 0",
-                         self->first + (size_t)__builtin_ctz(indefinite));
-    }
-    return NLDS_OK;
+    return indefinite != 0 ? fail_indefinite(self, (size_t)__builtin_ctz(indefinite)) : NLDS_OK;
 }
 
 static void shift_other_lanes(batch *self, unsigned spared_lanes, double shift)

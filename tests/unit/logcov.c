@@ -451,6 +451,45 @@ START_TEST(arguments_are_checked)
 }
 END_TEST
 
+START_TEST(a_large_variance_hides_no_flaw_among_the_small_ones)
+{
+    static const size_t sizes[] = {3, 8, 45, 150};
+    static const double variances[] = {1, 1e14, 1e20, 1e200};
+    for (size_t trial = 0; trial < 16; trial++) {
+        const size_t d = sizes[trial / 4];
+        double *matrix = scratch(d * d, sizeof *matrix);
+        double *descriptor = scratch(size_of(d), sizeof *descriptor);
+        for (size_t i = 0; i < d; i++) {
+            matrix[i * d + i] = i < 2 ? 1 : i % 2 == 0 ? variances[trial % 4] : 0.5;
+        }
+        matrix[1] = matrix[d] = 1.05;
+        assert_fails(try_logarithm(d, 0, matrix, descriptor), NLDS_ERROR_DATA,
+                     "row 1 has a variance of 1, too little for its covariances, such as 1.05 in "
+                     "column 0");
+        matrix[1] = 0.95;
+        assert_fails(try_logarithm(d, 0, matrix, descriptor), NLDS_ERROR_DATA, "not symmetric");
+        matrix[1] = matrix[d] = 1.000001;
+        assert_ok(try_logarithm(d, 0, matrix, descriptor));
+        matrix[0] = -variances[trial % 4];
+        assert_fails(try_logarithm(d, 0, matrix, descriptor), NLDS_ERROR_DATA,
+                     "indefinite: row 0 has a variance of -1");
+    }
+}
+END_TEST
+
+START_TEST(singular_covariances_survive_rounding_to_denormal_floats)
+{
+    for (size_t seed = 0; seed < 200; seed++) {
+        double *covariance = make_covariance(seed, 8, 2 + seed % 5, 1);
+        for (size_t i = 0; i < 64; i++) {
+            const int exponent = -(int)(i / 8 + i % 8) * (int)(8 + seed % 5);
+            covariance[i] = (float)ldexp(covariance[i], exponent);
+        }
+        assert_true(isfinite(logarithm(8, 0, covariance)[35]));
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     const int dimensions = COUNT_OF(DIMENSIONS);
@@ -470,4 +509,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_result_depends_neither_on_its_batch_nor_on_the_threads);
     tcase_add_loop_test(tests, two_hundred_threads_take_logarithms_at_once, 0, 2);
     tcase_add_test(tests, arguments_are_checked);
+    tcase_add_test(tests, a_large_variance_hides_no_flaw_among_the_small_ones);
+    tcase_add_test(tests, singular_covariances_survive_rounding_to_denormal_floats);
 }
