@@ -1,16 +1,36 @@
 #include "core/validate.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
+
+/* The fewest digits, from the usual six on, with which two numbers print differently. */
+static int digits_to_tell_apart(double a, double b)
+{
+    int digits = 6;
+    for (; digits < DBL_DECIMAL_DIG; digits++) {
+        char texts[2][32];
+        (void)snprintf(texts[0], sizeof texts[0], "%.*g", digits, a);
+        (void)snprintf(texts[1], sizeof texts[1], "%.*g", digits, b);
+        if (strcmp(texts[0], texts[1]) != 0) {
+            break;
+        }
+    }
+    return digits;
+}
 
 nlds_status nlds_validate_range(const char *name, double value, double least, double most)
 {
-    if (!(value >= least && value <= most)) {
-        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", name, value,
-                         least, most);
+    if (value >= least && value <= most) {
+        return NLDS_OK;
     }
-    return NLDS_OK;
+    const int digits = digits_to_tell_apart(value, value < least ? least : most);
+    /* More would print a bound of 0.1 as 0.10000000000000001. */
+    const int bound_digits = digits < DBL_DIG ? digits : DBL_DIG;
+    return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "%s is %.*g, but must be from %.*g to %.*g", name, digits,
+                     value, bound_digits, least, bound_digits, most);
 }
 
 nlds_status nlds_validate_shape(const char *name, size_t rows, size_t columns)

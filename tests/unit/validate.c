@@ -74,6 +74,21 @@ START_TEST(a_getter_writes_all_or_nothing)
 }
 END_TEST
 
+START_TEST(a_value_never_prints_as_the_bound_it_misses)
+{
+    assert_fails(nlds_validate_range("sigma", 64.00001, 0.1, 64), NLDS_ERROR_ARGUMENT,
+                 "sigma is 64.00001, but must be from 0.1 to 64");
+    assert_fails(nlds_validate_range("sigma", nextafter(64, 65), 0.1, 64), NLDS_ERROR_ARGUMENT,
+                 "is 64.00000000000001, but must be from 0.1 to 64");
+    assert_fails(nlds_validate_range("sigma", nextafter(0.1, 1), 0, 0.1), NLDS_ERROR_ARGUMENT,
+                 "is 0.10000000000000002, but must be from 0 to 0.1");
+    assert_fails(nlds_validate_range("sigma", 0.09999999, 0.1, 64), NLDS_ERROR_ARGUMENT,
+                 "is 0.09999999, but");
+    assert_fails(nlds_validate_range("sigma", 200.0 / 3, 0.1, 64), NLDS_ERROR_ARGUMENT,
+                 "is 66.6667, but");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, bounds_are_inclusive);
@@ -81,4 +96,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_an_empty_array_may_be_null);
     tcase_add_loop_test(tests, a_value_that_is_not_finite_is_found_wherever_it_stands, 0, 4);
     tcase_add_test(tests, a_getter_writes_all_or_nothing);
+    tcase_add_test(tests, a_value_never_prints_as_the_bound_it_misses);
 }
