@@ -1,8 +1,7 @@
 #include "classify/labels.h"
 
+#include "core/heap.h"
 #include "core/validate.h"
-
-#include <stdbool.h>
 
 nlds_status nlds_validate_labels(const char *name, const size_t *labels, size_t count,
                                  size_t class_count)
@@ -17,40 +16,24 @@ nlds_status nlds_validate_labels(const char *name, const size_t *labels, size_t 
     return NLDS_OK;
 }
 
-static bool precedes(nlds_keyed a, nlds_keyed b)
+static inline bool precedes(const void *earlier, const void *later)
 {
-    return a.key < b.key || (a.key == b.key && a.index < b.index);
-}
-
-/* Puts `item` at `place` or below it, in a heap that has its greatest item on top. */
-static void sink(nlds_keyed *heap, size_t size, size_t place, nlds_keyed item)
-{
-    for (size_t child = 2 * place + 1; child < size; child = 2 * place + 1) {
-        child += child + 1 < size && precedes(heap[child], heap[child + 1]);
-        if (!precedes(item, heap[child])) {
-            break;
-        }
-        heap[place] = heap[child];
-        place = child;
-    }
-    heap[place] = item;
+    const nlds_keyed *a = earlier;
+    const nlds_keyed *b = later;
+    return a->key < b->key || (a->key == b->key && a->index < b->index);
 }
 
 void nlds_keep_least(nlds_keyed *items, size_t count, size_t kept)
 {
-    for (size_t i = kept / 2; i > 0; i--) {
-        sink(items, kept, i - 1, items[i - 1]);
-    }
+    const nlds_heap heap = {items, sizeof *items, kept, precedes};
+    nlds_keyed spare;
+    nlds_heap_build(heap, &spare);
     for (size_t i = kept; i < count; i++) {
-        if (precedes(items[i], items[0])) {
-            sink(items, kept, 0, items[i]);
+        if (precedes(&items[i], &items[0])) {
+            nlds_heap_replace(heap, 0, &items[i]);
         }
     }
-    for (size_t size = kept; size > 1; size--) {
-        const nlds_keyed last = items[size - 1];
-        items[size - 1] = items[0];
-        sink(items, size - 1, 0, last);
-    }
+    nlds_heap_sort(heap, &spare);
 }
 
 size_t nlds_run_end(const nlds_keyed *items, size_t count, size_t start)

@@ -1,5 +1,6 @@
 #include "cuboid/selection.h"
 
+#include "core/heap.h"
 #include "core/memory.h"
 #include "core/validate.h"
 
@@ -8,58 +9,36 @@
 /* Past this, a position is no frame number that a double can hold exactly. */
 static const double LARGEST_POSITION = 1e15;
 
-typedef bool point_order(const nlds_point *a, const nlds_point *b);
-
-static bool is_earlier(const nlds_point *a, const nlds_point *b)
+static bool is_earlier(const void *earlier, const void *later)
 {
+    const nlds_point *a = earlier;
+    const nlds_point *b = later;
     if (a->t != b->t) {
         return a->t < b->t;
     }
     return a->y != b->y ? a->y < b->y : a->x < b->x;
 }
 
-static bool is_stronger(const nlds_point *a, const nlds_point *b)
+static bool is_stronger(const void *earlier, const void *later)
 {
+    const nlds_point *a = earlier;
+    const nlds_point *b = later;
     return a->strength != b->strength ? a->strength > b->strength : is_earlier(a, b);
 }
 
-static bool was_chosen_before(const nlds_point *a, const nlds_point *b)
+static bool was_chosen_before(const void *earlier, const void *later)
 {
+    const nlds_point *a = earlier;
+    const nlds_point *b = later;
     return a->slot < b->slot;
 }
 
-/* Sinks a point from the given place of a heap, which has the last in the order on top. */
-static void sink(nlds_point *heap, size_t count, size_t place, nlds_point point,
-                 point_order *precedes)
+static void sort_points(nlds_point *points, size_t count, nlds_order *precedes)
 {
-    for (size_t child = 2 * place + 1; child < count; child = 2 * place + 1) {
-        if (child + 1 < count && precedes(&heap[child], &heap[child + 1])) {
-            child++;
-        }
-        if (!precedes(&point, &heap[child])) {
-            break;
-        }
-        heap[place] = heap[child];
-        place = child;
-    }
-    heap[place] = point;
-}
-
-static void make_heap(nlds_point *points, size_t count, point_order *precedes)
-{
-    for (size_t place = count / 2; place-- > 0;) {
-        sink(points, count, place, points[place], precedes);
-    }
-}
-
-static void sort_points(nlds_point *points, size_t count, point_order *precedes)
-{
-    make_heap(points, count, precedes);
-    for (size_t end = count; end-- > 1;) {
-        const nlds_point displaced = points[end];
-        points[end] = points[0];
-        sink(points, end, 0, displaced, precedes);
-    }
+    const nlds_heap heap = {points, sizeof *points, count, precedes};
+    nlds_point spare;
+    nlds_heap_build(heap, &spare);
+    nlds_heap_sort(heap, &spare);
 }
 
 void nlds_selection_free(nlds_selection *selection)
@@ -160,11 +139,13 @@ static bool passes_threshold(const nlds_selection *selection, const nlds_point *
 /* Gives the point a slot if it is among the strongest so far. The heap is built once it is full. */
 static bool admit(nlds_selection *selection, nlds_point *point)
 {
+    const nlds_heap heap = {selection->points, sizeof *point, selection->max_points, is_stronger};
     if (selection->count < selection->max_points) {
         point->slot = selection->count;
         selection->points[selection->count++] = *point;
         if (selection->count == selection->max_points) {
-            make_heap(selection->points, selection->count, is_stronger);
+            nlds_point spare;
+            nlds_heap_build(heap, &spare);
         }
         return true;
     }
@@ -172,7 +153,7 @@ static bool admit(nlds_selection *selection, nlds_point *point)
         return false;
     }
     point->slot = selection->points[0].slot;
-    sink(selection->points, selection->count, 0, *point, is_stronger);
+    nlds_heap_replace(heap, 0, point);
     return true;
 }
 
