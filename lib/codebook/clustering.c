@@ -69,8 +69,10 @@ static void sketch_tile(nlds_clustering *self, size_t tile, word_range words)
     (void)words;
     const size_t first = tile * NLDS_TILE_POINTS;
     const size_t count = points_in(self, tile);
-    self->loops->sketch(&self->lexicon.sketching, point_at(self, first), count,
-                        tile_at(self, tile));
+    if (self->is_sketched) {
+        self->loops->sketch(&self->lexicon.sketching, point_at(self, first), count,
+                            tile_at(self, tile));
+    }
     for (size_t i = 0; i < NLDS_TILE_POINTS; i++) {
         self->gaps[first + i] = i < count ? INFINITY : 0;
         self->limits[first + i] = i < count ? INFINITY : -INFINITY;
@@ -87,9 +89,11 @@ nlds_status nlds_clustering_begin(nlds_clustering *self, nlds_context *context, 
         .count = count,
         .dimension = dimension,
         .tile_count = nlds_divide_up(count, NLDS_TILE_POINTS),
+        .is_sketched = nlds_points_repay_tiles(count, dimension),
     };
     NLDS_TRY(nlds_lexicon_allocate(&self->lexicon, word_count, dimension, points, count));
-    NLDS_TRY(NLDS_NEW(self->tiles, self->tile_count * nlds_tile_size(dimension)));
+    NLDS_TRY(NLDS_NEW(self->tiles,
+                      self->is_sketched ? self->tile_count * nlds_tile_size(dimension) : 0));
     NLDS_TRY(NLDS_NEW(self->labels, count));
     NLDS_TRY(NLDS_NEW_ZEROED(self->previous, count));
     NLDS_TRY(NLDS_NEW(self->gaps, self->tile_count * NLDS_TILE_POINTS));
@@ -149,8 +153,10 @@ static void claim_points(nlds_clustering *self, size_t tile, word_range words)
 {
     const size_t first = tile * NLDS_TILE_POINTS;
     for (size_t word = words.start; word < words.end; word++) {
-        uint64_t nearer = self->loops->find_nearer(&self->lexicon, word, tile_at(self, tile),
-                                                   &self->limits[first]);
+        uint64_t nearer = !self->is_sketched
+                              ? (UINT64_C(1) << self->count) - 1
+                              : self->loops->find_nearer(&self->lexicon, word, tile_at(self, tile),
+                                                         &self->limits[first]);
         for (; nearer != 0; nearer &= nearer - 1) {
             const size_t point = first + (size_t)__builtin_ctzll(nearer);
             const double gap = gap_between(self, point, word);

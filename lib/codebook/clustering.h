@@ -12,6 +12,7 @@ typedef struct nlds_clustering {
     size_t dimension;
     nlds_lexicon lexicon;
     size_t tile_count;
+    bool is_sketched; /* if not, the points are too few for one tile, and `tiles` is empty */
     float *tiles;
     size_t *labels;    /* each point's word */
     size_t *previous;  /* its word when the means were last taken */

@@ -86,7 +86,7 @@ static nlds_status assign_run(void *argument, size_t index, size_t worker)
     for (size_t i = index * job->points_a_task; i < end; i += NLDS_TILE_POINTS) {
         const double *points = &job->points[i * sketching->dimension];
         const size_t count = nlds_min(NLDS_TILE_POINTS, end - i);
-        if (count >= NLDS_LEAST_SKETCHED_POINTS) {
+        if (nlds_points_repay_tiles(count, sketching->dimension)) {
             job->loops->sketch(sketching, points, count, tile);
         }
         nlds_lexicon_assign(job->lexicon, job->loops, points, count, tile, &job->words[i]);
@@ -107,7 +107,7 @@ nlds_status nlds_codebook_assign(const nlds_codebook *codebook, nlds_context *co
         .points = points,
         .count = count,
         .points_a_task = NLDS_TILE_POINTS * nlds_tiles_a_task(dimension, codebook->lexicon.count),
-        .tile_size = count >= NLDS_LEAST_SKETCHED_POINTS ? nlds_tile_size(dimension) : 0,
+        .tile_size = nlds_points_repay_tiles(count, dimension) ? nlds_tile_size(dimension) : 0,
         .words = words,
     };
     const size_t task_count = nlds_divide_up(count, job.points_a_task);

@@ -37,17 +37,18 @@ static void choose_sketching(nlds_sketching *sketching, const double *points, si
 nlds_status nlds_lexicon_allocate(nlds_lexicon *lexicon, size_t capacity, size_t dimension,
                                   const double *points, size_t count)
 {
-    const size_t padded = nlds_round_up(capacity, NLDS_MAX_DOUBLE_LANES);
+    const size_t padded = nlds_round_up(capacity, NLDS_WORD_GROUP);
     lexicon->sketching.dimension = dimension;
-    lexicon->padded_count = padded;
+    /* Whole vectors load faster, but would multiply the size of a few words. */
+    lexicon->stride = capacity < NLDS_MAX_DOUBLE_LANES
+                          ? capacity
+                          : nlds_round_up(capacity, NLDS_MAX_DOUBLE_LANES);
     NLDS_TRY(NLDS_NEW_ZEROED(lexicon->sketching.centre, dimension));
     NLDS_TRY(NLDS_NEW(lexicon->words, capacity * dimension));
-    NLDS_TRY(NLDS_NEW(lexicon->columns, padded * dimension));
+    NLDS_TRY(
+        NLDS_NEW_ZEROED(lexicon->columns, lexicon->stride * dimension + NLDS_MAX_DOUBLE_LANES));
     NLDS_TRY(NLDS_NEW_ZEROED(lexicon->sketches, padded * dimension));
     NLDS_TRY(NLDS_NEW(lexicon->half_norms, padded));
-    for (size_t i = 0; i < padded * dimension; i++) {
-        lexicon->columns[i] = INFINITY;
-    }
     for (size_t word = 0; word < padded; word++) {
         lexicon->half_norms[word] = INFINITY;
     }
@@ -73,7 +74,7 @@ void nlds_lexicon_set_word(nlds_lexicon *lexicon, size_t word, const double *val
         const double sketch =
             nlds_sketch_clamp((values[k] - sketching->centre[k]) * sketching->scale);
         lexicon->words[word * dimension + k] = values[k];
-        lexicon->columns[k * lexicon->padded_count + word] = values[k];
+        lexicon->columns[k * lexicon->stride + word] = values[k];
         lexicon->sketches[word * dimension + k] = (float)-sketch;
         norm += sketch * sketch;
     }
@@ -98,7 +99,7 @@ void nlds_lexicon_assign(const nlds_lexicon *lexicon, const struct nlds_nearest_
 {
     const size_t dimension = lexicon->sketching.dimension;
     const float error = nlds_sketch_error(dimension);
-    if (count < NLDS_LEAST_SKETCHED_POINTS) {
+    if (!nlds_points_repay_tiles(count, dimension)) {
         for (size_t i = 0; i < count; i++) {
             words[i] = assign_exactly(lexicon, loops, &points[i * dimension]);
         }

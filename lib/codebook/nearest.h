@@ -27,17 +27,24 @@ typedef struct nlds_sketching {
 typedef struct nlds_lexicon {
     nlds_sketching sketching;
     size_t count;
-    size_t padded_count; /* a multiple of NLDS_MAX_DOUBLE_LANES */
-    double *words;       /* count x dimension */
-    double *columns;     /* dimension x padded_count, padded with +infinity */
-    float *sketches;     /* padded_count x dimension, negated */
-    float *half_norms;   /* half of each sketch's squared length, padded with +infinity */
+    size_t stride;
+    double *words;   /* count x dimension */
+    double *columns; /* dimension x stride, and readable a vector further */
+    float *sketches; /* count x dimension, negated; whole groups */
+    float
+        *half_norms; /* half of each sketch's squared length; whole groups, padded with +infinity */
 } nlds_lexicon;
 
 /* The sketches of NLDS_TILE_POINTS points, followed by half of each one's squared length. */
 static inline size_t nlds_tile_size(size_t dimension)
 {
     return (dimension + 1) * NLDS_TILE_POINTS;
+}
+
+/* Whether this many points are sketched. A large tile must be no larger than the points are. */
+static inline bool nlds_points_repay_tiles(size_t count, size_t dimension)
+{
+    return count >= (dimension <= 4096 ? NLDS_LEAST_SKETCHED_POINTS : NLDS_TILE_POINTS / 2);
 }
 
 /* A word's score is half its squared length less its product with the point. */
@@ -99,7 +106,7 @@ void nlds_lexicon_release(nlds_lexicon *lexicon);
 /* Sets or replaces a word. `word` may be `count`, which adds one. */
 void nlds_lexicon_set_word(nlds_lexicon *lexicon, size_t word, const double *values);
 
-/* Assigns the `count` points of one tile, which is not read for too few points. */
+/* Assigns the `count` points of one tile, which is read only if they repay it. */
 void nlds_lexicon_assign(const nlds_lexicon *lexicon, const struct nlds_nearest_loops *loops,
                          const double *points, size_t count, const float *tile, size_t *words);
 

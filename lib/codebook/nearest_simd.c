@@ -1,4 +1,5 @@
 #include "codebook/nearest.h"
+#include "core/size.h"
 #include "core/vector.h"
 
 #define LANES NLDS_FLOAT_LANES
@@ -134,16 +135,17 @@ static size_t measure(const nlds_lexicon *lexicon, const double *point, double m
     for (size_t word = 0; word < lexicon->count; word += NLDS_MAX_DOUBLE_LANES) {
         nlds_doubles sums[VECTORS] = {{0}};
         for (size_t k = 0; k < lexicon->sketching.dimension; k++) {
-            const double *column = &lexicon->columns[k * lexicon->padded_count + word];
+            const double *column = &lexicon->columns[k * lexicon->stride + word];
             for (size_t v = 0; v < VECTORS; v++) {
                 const nlds_doubles difference =
                     (nlds_doubles_load(&column[v * NLDS_DOUBLE_LANES]) - point[k]) * magnifier;
                 sums[v] += difference * difference;
             }
         }
+        const unsigned words = (1U << nlds_min(lexicon->count - word, NLDS_MAX_DOUBLE_LANES)) - 1;
         for (size_t v = 0; v < VECTORS; v++) {
-            for (unsigned wins = nlds_longs_bits((nlds_longs)(sums[v] < best)); wins != 0;
-                 wins = nlds_longs_bits((nlds_longs)(sums[v] < best))) {
+            for (unsigned wins = words >> v * NLDS_DOUBLE_LANES;
+                 (wins &= nlds_longs_bits((nlds_longs)(sums[v] < best))) != 0;) {
                 const size_t lane = (size_t)__builtin_ctz(wins);
                 best = sums[v][lane];
                 nearest = word + v * NLDS_DOUBLE_LANES + lane;

@@ -344,6 +344,37 @@ START_TEST(kmeans_keeps_valid_settings_and_names_bad_input)
 }
 END_TEST
 
+START_TEST(a_few_long_points_cluster_as_their_short_forms_do)
+{
+    const size_t length = 5000;
+    static const size_t counts[] = {4, 8, 31, 32};
+    nlds_random random = {9};
+    for (size_t trial = 0; trial < COUNT_OF(counts); trial++) {
+        const size_t count = counts[trial];
+        const size_t word_count = 2 + 3 * trial;
+        double *numbers = scratch(count, sizeof *numbers);
+        double *points = scratch(count * length, sizeof *points);
+        for (size_t i = 0; i < count; i++) {
+            numbers[i] = points[i * length] = random_normal(&random);
+        }
+        nlds_codebook *expected = fit(NULL, 1, numbers, count, word_count, trial, 100);
+        nlds_codebook *actual = fit(NULL, length, points, count, word_count, trial, 100);
+        const double *words = nlds_codebook_words(expected);
+        for (size_t word = 0; word < word_count; word++) {
+            assert_close(nlds_codebook_words(actual)[word * length], words[word], 0);
+        }
+        size_t assigned[32];
+        assert_ok(nlds_codebook_assign(actual, NULL, points, count, assigned, count));
+        for (size_t i = 0; i < count; i++) {
+            assert_true(assigned[i] ==
+                        nearest_by_brute_force(1, words, word_count, &numbers[i], 1));
+        }
+        nlds_codebook_destroy(expected);
+        nlds_codebook_destroy(actual);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, assignment_matches_brute_force, 0, simd_level_count());
@@ -358,4 +389,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_wrong_payload_under_a_right_checksum_is_refused);
     tcase_add_test(tests, bad_input_to_a_codebook_is_named);
     tcase_add_test(tests, kmeans_keeps_valid_settings_and_names_bad_input);
+    tcase_add_test(tests, a_few_long_points_cluster_as_their_short_forms_do);
 }
