@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    PIXELS_IN_A_TASK = 1 << 17
+    PIXELS_IN_A_TASK = 1 << 17,
+    BINS_ALWAYS_AFFORDED = 1 << 17 /* of all slices together */
 };
 
 nlds_status nlds_hoof_create(size_t bins, nlds_hoof **out)
@@ -62,7 +63,8 @@ size_t nlds_hoof_get_size(const nlds_hoof *hoof)
 }
 
 /* The frame is cut into slices of whole rows, each with a histogram. With bands a slice is one
- * row, since the boundaries are known only once every row is summed. */
+ * row, since the boundaries are known only once every row is summed; but it is several where the
+ * histograms would outgrow the frame. */
 typedef struct hoof_job {
     const struct nlds_hoof_loops *loops;
     nlds_hoof_frame frame;
@@ -130,27 +132,68 @@ static void add_share(double *restrict band, const double *restrict slice, size_
     }
 }
 
-/* Pours the slices into the bands, top to bottom, each band until it has its part of the total. */
+/* Rows are poured into the bands, top to bottom, each band until it has its part of the total. */
+typedef struct pouring {
+    size_t bins;
+    double band_total;
+    double *band;
+    size_t later_bands;
+    double room;
+} pouring;
+
+static bool overflows_band(const pouring *self, double total)
+{
+    return total > self->room && self->later_bands > 0;
+}
+
+static void pour(pouring *self, const double *lengths, double total)
+{
+    double left = total;
+    while (overflows_band(self, left)) {
+        add_share(self->band, lengths, self->bins, self->room / total);
+        left -= self->room;
+        self->room = self->band_total;
+        self->band += self->bins;
+        self->later_bands--;
+    }
+    if (left > 0) {
+        add_share(self->band, lengths, self->bins, left / total);
+        self->room -= left;
+    }
+}
+
+/* Only a single row is shared between bands. So rows that hold a boundary are summed again, in runs
+ * that shrink towards it and grow after it. */
+static void pour_in_runs(const hoof_job *job, pouring *self, size_t top, size_t bottom,
+                         double *lengths)
+{
+    const nlds_hoof_scratch scratch = scratch_of(job, 0);
+    memset(scratch.partials, 0, scratch_size(job) * sizeof *scratch.partials);
+    for (size_t rows = (bottom - top) / 2; top < bottom;) {
+        const double total = job->loops->sum_rows(&job->frame, top, top + rows, &scratch, lengths);
+        if (rows > 1 && overflows_band(self, total)) {
+            rows /= 2;
+        } else {
+            pour(self, lengths, total);
+            top += rows;
+            rows = nlds_min(2 * rows, bottom - top);
+        }
+    }
+}
+
 static void fill_bands(const hoof_job *job, size_t bands, double total, double *histogram)
 {
-    const size_t bins = job->frame.bins;
     const double band_total = total / (double)bands;
-    size_t band = 0;
-    double room = band_total;
-    memset(histogram, 0, bands * bins * sizeof *histogram);
+    pouring self = {job->frame.bins, band_total, histogram, bands - 1, band_total};
+    memset(histogram, 0, bands * self.bins * sizeof *histogram);
     for (size_t slice = 0; slice < job->slice_count; slice++) {
-        const double *lengths = job->histograms + slice * job->frame.padded_bins;
-        const double slice_total = job->totals[slice];
-        double left = slice_total;
-        while (left > room && band + 1 < bands) {
-            add_share(histogram + band * bins, lengths, bins, room / slice_total);
-            left -= room;
-            room = band_total;
-            band++;
-        }
-        if (left > 0) {
-            add_share(histogram + band * bins, lengths, bins, left / slice_total);
-            room -= left;
+        double *lengths = job->histograms + slice * job->frame.padded_bins;
+        const size_t top = slice * job->rows_in_a_slice;
+        const size_t bottom = nlds_min(top + job->rows_in_a_slice, job->frame.flow->height);
+        if (bottom - top > 1 && overflows_band(&self, job->totals[slice])) {
+            pour_in_runs(job, &self, top, bottom, lengths);
+        } else {
+            pour(&self, lengths, job->totals[slice]);
         }
     }
 }
@@ -189,9 +232,12 @@ nlds_status nlds_hoof_compute(const nlds_hoof *hoof, nlds_context *context, cons
         .rows_in_a_task = nlds_divide_up(PIXELS_IN_A_TASK, flow->width),
         .row_room = nlds_round_up(flow->width, NLDS_MAX_FLOAT_LANES),
     };
+    const size_t afforded = nlds_max(flow->width * flow->height, BINS_ALWAYS_AFFORDED);
+    job.rows_in_a_slice =
+        hoof->bands > 1 ? nlds_divide_up(flow->height * padded_bins, afforded) : job.rows_in_a_task;
+    job.rows_in_a_task = nlds_round_up(job.rows_in_a_task, job.rows_in_a_slice);
+    job.slice_count = nlds_divide_up(flow->height, job.rows_in_a_slice);
     const size_t tasks = nlds_divide_up(flow->height, job.rows_in_a_task);
-    job.rows_in_a_slice = hoof->bands > 1 ? 1 : job.rows_in_a_task;
-    job.slice_count = hoof->bands > 1 ? flow->height : tasks;
 
     nlds_status status = NLDS_OK;
     NLDS_TRY_OR_CLEAN_UP(

@@ -277,6 +277,26 @@ START_TEST(bad_arguments_are_named)
 }
 END_TEST
 
+START_TEST(tall_narrow_frames_with_many_bins_follow_the_definition)
+{
+    nlds_random random = {7};
+    nlds_context *context = make_context(2, NLDS_SIMD_AVX512);
+    static const size_t band_counts[] = {2, 3, 7, 40};
+    for (size_t round = 0; round < 8; round++) {
+        const size_t width = round == 7 ? 300 : 1 + round % 3;
+        const size_t height = 450 + nlds_random_index(&random, 100);
+        const size_t bins = round % 2 == 0 ? 500 : 1000;
+        nlds_hoof *hoof = make_hoof(bins, band_counts[round % 4], round < 4 ? 0 : 2.5);
+        const float *pairs = make_pairs(&random, width * height, bins);
+        assert_all_close(
+            compute(hoof, context, nlds_flow_interleaved(pairs, width, height, 0), NULL),
+            define_hoof(hoof, pairs, NULL, width, height), nlds_hoof_get_size(hoof) + 1, 1e-13);
+        nlds_hoof_destroy(hoof);
+    }
+    nlds_context_destroy(context);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, histograms_follow_the_definition, 0, simd_level_count());
@@ -288,4 +308,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, mirroring_and_scaling_change_nothing);
     tcase_add_loop_test(tests, threads_change_no_bit, 1, 3);
     tcase_add_test(tests, bad_arguments_are_named);
+    tcase_add_test(tests, tall_narrow_frames_with_many_bins_follow_the_definition);
 }
