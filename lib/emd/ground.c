@@ -70,6 +70,27 @@ nlds_status nlds_emd_create(const double *ground, size_t rows, size_t columns, n
     return NLDS_OK;
 }
 
+/* Finds the pair to blame, with `out` as scratch. A list without words counts from 0. */
+static nlds_status fail_overflow(size_t dimension, const double *a, nlds_word_list rows,
+                                 const double *b, nlds_word_list columns, double *out)
+{
+    size_t i = 0;
+    while (i + 1 < rows.count &&
+           nlds_euclidean_distances(NULL, dimension, &a[i * dimension], 1, b, columns.count, out) !=
+               NLDS_ERROR_NUMERIC) {
+        i++;
+    }
+    size_t j = 0;
+    while (j + 1 < columns.count &&
+           nlds_euclidean_distances(NULL, dimension, &a[i * dimension], 1, &b[j * dimension], 1,
+                                    out) != NLDS_ERROR_NUMERIC) {
+        j++;
+    }
+    return NLDS_FAIL(
+        NLDS_ERROR_NUMERIC, "the distance from point %zu of a to point %zu of b overflows",
+        rows.words != NULL ? rows.words[i] : i, columns.words != NULL ? columns.words[j] : j);
+}
+
 static nlds_status take_points(nlds_emd *emd, size_t dimension, const double *a, const double *b)
 {
     const bool same = emd->rows == emd->columns &&
@@ -79,8 +100,12 @@ static nlds_status take_points(nlds_emd *emd, size_t dimension, const double *a,
     emd->obeys_triangle_inequality = same;
     if (emd->rows * emd->columns <= LARGEST_POINT_TABLE) {
         NLDS_TRY(NLDS_NEW(emd->table, emd->rows * emd->columns));
-        return nlds_euclidean_distances(NULL, dimension, a, emd->rows, same ? a : b, emd->columns,
-                                        emd->table);
+        const nlds_status status = nlds_euclidean_distances(NULL, dimension, a, emd->rows,
+                                                            same ? a : b, emd->columns, emd->table);
+        return status != NLDS_ERROR_NUMERIC
+                   ? status
+                   : fail_overflow(dimension, a, (nlds_word_list){emd->rows, NULL}, b,
+                                   (nlds_word_list){emd->columns, NULL}, emd->table);
     }
     emd->dimension = dimension;
     NLDS_TRY(NLDS_NEW_COPY(emd->row_points, a, emd->rows * dimension));
@@ -143,12 +168,12 @@ static nlds_status compute_costs(const nlds_emd *emd, nlds_context *context, nld
     double *b = &a[rows.count * emd->dimension];
     pick_points(emd->row_points, emd->dimension, rows, a);
     pick_points(emd->column_points, emd->dimension, columns, b);
-    const nlds_status status =
+    nlds_status status =
         nlds_euclidean_distances(context, emd->dimension, a, rows.count, b, columns.count, out);
-    nlds_free(a);
     if (status == NLDS_ERROR_NUMERIC) {
-        return NLDS_FAIL(status, "the distance between two words with mass overflows");
+        status = fail_overflow(emd->dimension, a, rows, b, columns, out);
     }
+    nlds_free(a);
     for (size_t i = rows.count; status == NLDS_OK && i-- > 1;) {
         memmove(&out[i * stride], &out[i * columns.count], columns.count * sizeof *out);
     }

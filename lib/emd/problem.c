@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    LARGEST_WINDOW = 1 << 23, /* costs: 64 MiB */
+    MOST_RESIDENT_COSTS = 1 << 23, /* 64 MiB */
+    MOST_WINDOW_COSTS = 1 << 20,
     EFFORT_BETWEEN_REPORTS = 1 << 21
 };
 
@@ -158,45 +159,62 @@ void nlds_problem_set_dummy(nlds_problem *problem, nlds_dummy dummy)
     problem->row_count = problem->rows.count + (dummy == NLDS_DUMMY_ROW);
     problem->column_count = problem->columns.count + (dummy == NLDS_DUMMY_COLUMN);
     problem->stride = nlds_round_up(problem->column_count, NLDS_MAX_DOUBLE_LANES);
-    problem->window.rows = 0;
+    problem->resident_rows = nlds_min(problem->row_count, MOST_RESIDENT_COSTS / problem->stride);
+    problem->has_resident_costs = false;
+    problem->window_start = problem->window_rows = 0;
 }
 
-static nlds_status load_window(nlds_problem *problem, size_t start)
+static nlds_status load_rows(const nlds_problem *problem, size_t start, size_t rows, double *costs)
 {
     const size_t stride = problem->stride;
-    const size_t rows = nlds_min(problem->row_count - start, LARGEST_WINDOW / stride);
     const size_t real_rows = nlds_min(rows, problem->rows.count - start);
     const size_t real_columns = problem->columns.count;
-    NLDS_TRY(NLDS_RESERVE(problem->costs, problem->cost_capacity, rows * stride));
     if (real_rows > 0) {
         NLDS_TRY(nlds_ground_load(problem->emd, problem->context,
                                   (nlds_word_list){real_rows, &problem->rows.words[start]},
-                                  (nlds_word_list){real_columns, problem->columns.words},
-                                  problem->costs, stride));
+                                  (nlds_word_list){real_columns, problem->columns.words}, costs,
+                                  stride));
     }
     for (size_t j = real_columns; j < stride; j++) {
         const double filler = j < problem->column_count ? 0 : INFINITY;
         for (size_t i = 0; i < rows; i++) {
-            problem->costs[i * stride + j] = filler;
+            costs[i * stride + j] = filler;
         }
     }
     if (real_rows < rows) {
-        memset(&problem->costs[real_rows * stride], 0, real_columns * sizeof *problem->costs);
+        memset(&costs[real_rows * stride], 0, real_columns * sizeof *costs);
     }
-    problem->window = (nlds_cost_block){problem->costs, rows, stride};
-    problem->window_start = start;
     return NLDS_OK;
+}
+
+static size_t window_rows_from(const nlds_problem *problem, size_t start)
+{
+    return nlds_min(problem->row_count - start, MOST_WINDOW_COSTS / problem->stride);
 }
 
 nlds_status nlds_problem_costs(nlds_problem *problem, size_t row, nlds_cost_block *out)
 {
-    if (row < problem->window_start || row >= problem->window_start + problem->window.rows) {
-        NLDS_TRY(load_window(problem, row));
+    const size_t stride = problem->stride;
+    const size_t resident = problem->resident_rows;
+    if (!problem->has_resident_costs) {
+        NLDS_TRY(NLDS_RESERVE(problem->costs, problem->cost_capacity,
+                              (resident + window_rows_from(problem, resident)) * stride));
+        NLDS_TRY(load_rows(problem, 0, resident, problem->costs));
+        problem->has_resident_costs = true;
+    }
+    if (row < resident) {
+        *out = (nlds_cost_block){&problem->costs[row * stride], resident - row, stride};
+        return NLDS_OK;
+    }
+    double *window = &problem->costs[resident * stride];
+    if (row < problem->window_start || row >= problem->window_start + problem->window_rows) {
+        problem->window_rows = 0;
+        NLDS_TRY(load_rows(problem, row, window_rows_from(problem, row), window));
+        problem->window_start = row;
+        problem->window_rows = window_rows_from(problem, row);
     }
     const size_t skipped = row - problem->window_start;
-    *out = problem->window;
-    out->costs += skipped * out->stride;
-    out->rows -= skipped;
+    *out = (nlds_cost_block){&window[skipped * stride], problem->window_rows - skipped, stride};
     return NLDS_OK;
 }
 

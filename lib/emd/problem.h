@@ -35,8 +35,10 @@ typedef struct nlds_problem {
     size_t row_count; /* these two count the dummy */
     size_t column_count;
     size_t stride;
-    nlds_cost_block window; /* the rows in memory: all of them, unless the problem is huge */
-    size_t window_start;
+    size_t resident_rows; /* the first rows, whose costs stay: all, unless the problem is huge */
+    bool has_resident_costs;
+    size_t window_start; /* the other rows pass through a window, which follows those in `costs` */
+    size_t window_rows;
     double *costs;
     size_t cost_capacity;
     size_t side_capacity;

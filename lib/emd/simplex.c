@@ -6,12 +6,14 @@
 #include "core/memory.h"
 #include "core/size.h"
 #include "emd/basis.h"
+#include "emd/shortlist.h"
 
 #include <float.h>
 #include <math.h>
 
 enum {
     PRICED_BLOCK = 1024, /* costs looked at for one pivot, in whole rows */
+    PRICED_SHORTLISTS = 8,
     /* Rounding could make quick sweeps cycle; past this many, the exact ones take over. */
     MOST_QUICK_SWEEPS = 10000
 };
@@ -27,6 +29,7 @@ typedef struct simplex {
     double largest_potential;
     nlds_wide_format cost_format;
     nlds_limb *exact_potentials;
+    nlds_shortlist *shortlists; /* one a row, if not all costs stay in memory */
     size_t pivots;
 } simplex;
 
@@ -78,28 +81,74 @@ static void shift_potentials(simplex *self, nlds_subtree moved, double reduced_c
     }
 }
 
+static bool is_worth_a_pivot(const simplex *self, double reduced_cost)
+{
+    return reduced_cost < -0x1p-46 * self->largest_potential && isfinite(reduced_cost);
+}
+
+static void pivot_quickly(simplex *self, size_t row_node, size_t column, double cost,
+                          double reduced_cost)
+{
+    const nlds_subtree moved =
+        nlds_tree_pivot(&self->basis.tree, (uint32_t)row_node, (uint32_t)column, cost);
+    shift_potentials(self, moved, reduced_cost);
+    self->pivots++;
+}
+
 /* Pivots on the most negative arc of each block of rows. Overflow only ends this early. */
 static nlds_status sweep_quickly(simplex *self)
 {
     const nlds_problem *problem = self->problem;
     refresh_rounded_potentials(self);
-    const double tolerance = 0x1p-46 * self->largest_potential;
     const size_t block_rows = nlds_divide_up(PRICED_BLOCK, problem->stride);
     nlds_cost_block block;
     for (size_t start = 0; start < problem->row_count; start += block.rows) {
         NLDS_TRY(next_block(self, start, block_rows, &block));
         const size_t first_node = problem->column_count + start;
+        for (size_t i = 0; self->shortlists != NULL && i < block.rows; i++) {
+            nlds_shortlist_fill(&self->shortlists[start + i], &block.costs[i * block.stride],
+                                self->potentials, problem->column_count);
+        }
         size_t row = 0;
         const double reduced_cost =
             self->loops->price(block, &self->potentials[first_node], self->potentials, &row);
-        if (reduced_cost < -tolerance && isfinite(reduced_cost)) {
+        if (is_worth_a_pivot(self, reduced_cost)) {
             const double *costs = &block.costs[row * block.stride];
             const size_t column =
                 self->loops->cheapest_column(costs, self->potentials, block.stride);
-            const nlds_subtree moved = nlds_tree_pivot(
-                &self->basis.tree, (uint32_t)(first_node + row), (uint32_t)column, costs[column]);
-            shift_potentials(self, moved, reduced_cost);
-            self->pivots++;
+            pivot_quickly(self, first_node + row, column, costs[column], reduced_cost);
+        }
+    }
+    return NLDS_OK;
+}
+
+/* The same, on the arcs that the last quick sweep listed. */
+static nlds_status sweep_shortlists(simplex *self)
+{
+    nlds_problem *problem = self->problem;
+    refresh_rounded_potentials(self);
+    const double *row_potentials = &self->potentials[problem->column_count];
+    for (size_t start = 0; start < problem->row_count; start += PRICED_SHORTLISTS) {
+        NLDS_TRY(nlds_problem_count_effort(problem, self->basis.tree.node_count));
+        double least = 0;
+        size_t best_row = 0;
+        size_t best_arc = 0;
+        for (size_t row = start; row < nlds_min(start + PRICED_SHORTLISTS, problem->row_count);
+             row++) {
+            const nlds_shortlist *list = &self->shortlists[row];
+            const size_t arc = nlds_shortlist_best(list, self->potentials);
+            const double reduced_cost =
+                list->costs[arc] + self->potentials[list->columns[arc]] - row_potentials[row];
+            if (reduced_cost < least) {
+                least = reduced_cost;
+                best_row = row;
+                best_arc = arc;
+            }
+        }
+        if (is_worth_a_pivot(self, least)) {
+            const nlds_shortlist *list = &self->shortlists[best_row];
+            pivot_quickly(self, problem->column_count + best_row, list->columns[best_arc],
+                          list->costs[best_arc], least);
         }
     }
     return NLDS_OK;
@@ -192,12 +241,33 @@ static nlds_status sweep_exactly(simplex *self)
     return NLDS_OK;
 }
 
-static nlds_status sweep_until_still(simplex *self, nlds_status sweep(simplex *), size_t most)
+/* Sweeps until one finds no pivot, or none are left. */
+static nlds_status sweep_until_still(simplex *self, nlds_status sweep(simplex *), size_t *left)
 {
-    self->pivots = 1;
-    for (size_t sweeps = 0; sweeps < most && self->pivots > 0; sweeps++) {
+    for (self->pivots = 1; *left > 0 && self->pivots > 0;) {
+        --*left;
         self->pivots = 0;
         NLDS_TRY(sweep(self));
+    }
+    return NLDS_OK;
+}
+
+/* Where a full sweep has to compute costs anew, the shortlists are exhausted before the next. */
+static nlds_status approach_optimum(simplex *self)
+{
+    const nlds_problem *problem = self->problem;
+    size_t left = MOST_QUICK_SWEEPS;
+    if (problem->resident_rows == problem->row_count) {
+        return sweep_until_still(self, sweep_quickly, &left);
+    }
+    NLDS_TRY(NLDS_NEW(self->shortlists, problem->row_count));
+    while (left > 0) {
+        self->pivots = 0;
+        NLDS_TRY(sweep_quickly(self));
+        if (self->pivots == 0) {
+            break;
+        }
+        NLDS_TRY(sweep_until_still(self, sweep_shortlists, &left));
     }
     return NLDS_OK;
 }
@@ -222,12 +292,12 @@ static nlds_status optimise(simplex *self)
     nlds_basis *basis = &self->basis;
     NLDS_TRY(nlds_basis_start(basis, self->problem));
     NLDS_TRY(NLDS_NEW_ZEROED(self->potentials, basis->tree.node_count + NLDS_MAX_DOUBLE_LANES));
-    NLDS_TRY(sweep_until_still(self, sweep_quickly, MOST_QUICK_SWEEPS));
+    NLDS_TRY(approach_optimum(self));
     self->cost_format =
         nlds_wide_format_for(basis->least_cost, fmax(basis->least_cost, basis->largest_cost), 0);
     NLDS_TRY(
         NLDS_NEW_ZEROED(self->exact_potentials, basis->tree.node_count * self->cost_format.limbs));
-    return sweep_until_still(self, sweep_exactly, SIZE_MAX);
+    return sweep_until_still(self, sweep_exactly, &(size_t){SIZE_MAX});
 }
 
 nlds_status nlds_simplex_solve(nlds_problem *problem, nlds_solution *solution)
@@ -245,6 +315,7 @@ nlds_status nlds_simplex_solve(nlds_problem *problem, nlds_solution *solution)
     }
     nlds_tree_release(&self.basis.tree);
     nlds_free(self.potentials);
+    nlds_free(self.shortlists);
     nlds_free(self.exact_potentials);
     return status;
 }

@@ -26,6 +26,14 @@ static void measure_all_pairs(void *argument)
                                   self->count * self->count));
 }
 
+static void solve_pair(void *argument)
+{
+    const job *self = argument;
+    double distance = 0;
+    require_ok(nlds_emd_solve(self->emd, NULL, self->signatures, &self->signatures[self->count],
+                              &distance, NULL, 0));
+}
+
 static void search(void *argument)
 {
     const job *self = argument;
@@ -60,6 +68,27 @@ static void time_levels(job *self, const char *ground, size_t count, size_t supp
     printf("\n");
 }
 
+/* Either side of the size at which the costs stop fitting in memory. */
+static void time_dense_points(size_t count)
+{
+    const size_t dimension = 512;
+    double *points = calloc(2 * count * (dimension + 1), sizeof *points);
+    require_ok(points != NULL ? NLDS_OK : NLDS_ERROR_MEMORY);
+    double *masses = &points[2 * count * dimension];
+    nlds_random random = {count};
+    for (size_t i = 0; i < 2 * count * dimension; i++) {
+        points[i] = nlds_random_uniform(&random);
+    }
+    fill_signatures(&random, masses, 2, count, count);
+    job self = {.signatures = masses, .count = count};
+    require_ok(nlds_emd_create_from_points(dimension, points, count, &points[count * dimension],
+                                           count, &self.emd));
+    printf("%zu dense words of %zu dimensions: %.2f s\n", count, dimension,
+           best_seconds(solve_pair, &self));
+    nlds_emd_destroy(self.emd);
+    free(points);
+}
+
 int main(void)
 {
     static double words[WORDS * DIMENSION];
@@ -91,5 +120,7 @@ int main(void)
            one / microseconds_a_pair(&self, search, 1, NLDS_SIMD_AVX512));
     nlds_emd_destroy(self.emd);
     nlds_context_destroy(self.context);
+    time_dense_points(2800);
+    time_dense_points(3200);
     return EXIT_SUCCESS;
 }

@@ -255,8 +255,9 @@ START_TEST(a_bad_ground_is_named)
                  "dimension");
     assert_fails(nlds_emd_create_from_points(1, good, 2, &(double){NAN}, 1, &emd), NLDS_ERROR_DATA,
                  "b holds");
-    assert_fails(nlds_emd_create_from_points(1, &(double){-1e308}, 1, &(double){1e308}, 1, &emd),
-                 NLDS_ERROR_NUMERIC, "overflow");
+    assert_fails(nlds_emd_create_from_points(1, (double[]){0, -1e308, 0}, 3,
+                                             (double[]){0, 1, 1e308, 2}, 4, &emd),
+                 NLDS_ERROR_NUMERIC, "from point 1 of a to point 2 of b overflows");
     assert_true(emd == NULL && nlds_emd_get_rows(NULL) == 0 && nlds_emd_get_columns(NULL) == 0);
 }
 END_TEST
@@ -302,10 +303,10 @@ START_TEST(too_many_words_and_overflowing_results_are_refused)
     const size_t size = NLDS_EMD_MAX_SUPPORT + 1;
     double *values = scratch(size, sizeof *values);
     double out[4];
-    values[0] = 1e308;
-    nlds_emd *emd = from_points(1, values, size, (double[20]){-1e308}, 20);
+    values[7] = 1e308;
+    nlds_emd *emd = from_points(1, values, size, (double[20]){[7] = -1e308}, 20);
     assert_fails(nlds_emd_solve(emd, NULL, values, values, out, NULL, 0), NLDS_ERROR_NUMERIC,
-                 "overflows");
+                 "from point 7 of a to point 7 of b overflows");
     for (size_t i = 0; i < size; i++) {
         values[i] = 1;
     }

@@ -7,6 +7,7 @@
 #include <float.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 enum {
@@ -301,6 +302,50 @@ START_TEST(points_on_a_line_match_the_closed_form)
 }
 END_TEST
 
+START_TEST(duals_prove_a_problem_that_outgrows_memory)
+{
+    /* Two windows of rows follow the resident ones. Each side is the heavier in turn. */
+    const size_t rows = 9600;
+    const size_t columns = 1000;
+    nlds_random random = {5};
+    double *from = scratch(4 * (rows + columns), sizeof *from);
+    double *to = &from[2 * rows];
+    double *a = &to[2 * columns];
+    double *b = &a[rows];
+    double *u = &b[columns];
+    double *v = &u[rows];
+    for (double *value = from; value < u; value++) {
+        *value = 0.1 + nlds_random_uniform(&random);
+    }
+    for (size_t j = 0; j < columns; j++) {
+        b[j] *= _i == 0 ? 9 : 10;
+    }
+    nlds_emd *emd = NULL;
+    double distance = NAN;
+    assert_ok(nlds_emd_create_from_points(2, from, rows, to, columns, &emd));
+    assert_ok(nlds_emd_solve(emd, NULL, a, b, &distance, NULL, 0));
+    assert_ok(nlds_emd_duals(emd, NULL, a, b, u, rows, v, columns));
+    double bound = 0;
+    double totals[2] = {0};
+    for (size_t i = 0; i < rows + columns; i++) {
+        bound += a[i] * u[i];
+        totals[i >= rows] += a[i];
+    }
+    bool is_feasible = true;
+    for (size_t i = 0; i < rows; i++) {
+        for (size_t j = 0; j < columns; j++) {
+            const double x = from[2 * i] - to[2 * j];
+            const double y = from[2 * i + 1] - to[2 * j + 1];
+            is_feasible &=
+                u[i] + v[j] <= sqrt(x * x + y * y) + 1e-12 && (_i == 0 ? u[i] : v[j]) <= 0;
+        }
+    }
+    assert_true(is_feasible);
+    assert_close(bound / fmin(totals[0], totals[1]), distance, 1e-11);
+    nlds_emd_destroy(emd);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, duality_proves_seeded_problems, 0, COST_KINDS);
@@ -309,4 +354,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_tiny_mass_at_a_huge_cost_counts);
     tcase_add_test(tests, many_pivots_reach_the_optimum_on_a_small_stack);
     tcase_add_loop_test(tests, points_on_a_line_match_the_closed_form, 0, 2);
+    tcase_add_loop_test(tests, duals_prove_a_problem_that_outgrows_memory, 0, 2);
 }
