@@ -62,7 +62,7 @@ NLDS_API double nlds_binet_cauchy_get_decay(const nlds_binet_cauchy *kernel);
  *          #NLDS_ERROR_NUMERIC if a value overflows; #NLDS_ERROR_DATA if a custom frame kernel
  *          gives a value that is not finite; #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY,
  *          #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
- *  @threads May share the kernel, the context and the systems. */
+ *  @threads May share the kernel and the systems. */
 NLDS_API nlds_status nlds_binet_cauchy_values(const nlds_binet_cauchy *kernel,
                                               nlds_context *context,
                                               NLDS_CXX_CONST nlds_system *const *a, size_t a_count,
@@ -72,7 +72,7 @@ NLDS_API nlds_status nlds_binet_cauchy_values(const nlds_binet_cauchy *kernel,
 /** The similarities `k12 / sqrt(k11 k22)`, from -1 to 1. A system of order 0 has similarity 1 with
  *  another such, and 0 with any other. Shapes are as for nlds_binet_cauchy_values().
  *  @errors As nlds_binet_cauchy_values().
- *  @threads May share the kernel, the context and the systems. */
+ *  @threads May share the kernel and the systems. */
 NLDS_API nlds_status nlds_binet_cauchy_similarities(const nlds_binet_cauchy *kernel,
                                                     nlds_context *context,
                                                     NLDS_CXX_CONST nlds_system *const *a,
@@ -83,7 +83,7 @@ NLDS_API nlds_status nlds_binet_cauchy_similarities(const nlds_binet_cauchy *ker
 /** The distances `2 (1 - similarity)`: never negative, and exactly 0 from a system to itself.
  *  Shapes are as for nlds_binet_cauchy_values().
  *  @errors As nlds_binet_cauchy_values().
- *  @threads May share the kernel, the context and the systems. */
+ *  @threads May share the kernel and the systems. */
 NLDS_API nlds_status nlds_binet_cauchy_distances(const nlds_binet_cauchy *kernel,
                                                  nlds_context *context,
                                                  NLDS_CXX_CONST nlds_system *const *a,

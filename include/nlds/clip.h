@@ -24,8 +24,8 @@ NLDS_API void nlds_clip_destroy(nlds_clip *clip);
 
 /** Adds the next frame. The clip keeps no pointer into either view.
  *  @param frame Grey pixels, of the same size throughout the clip.
- *  @param flow  The flow from the previous frame to this one, of the frame's size. With the first
- *               frame it is not read, and may be NULL.
+ *  @param flow  The flow from the previous frame to this one, on the previous frame's pixels. With
+ *               the first frame it is not read, and may be NULL.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_MISMATCH, #NLDS_ERROR_LIMIT,
  *          #NLDS_ERROR_STATE (finished), #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
  *  @threads Needs the clip to itself. */

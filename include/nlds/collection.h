@@ -22,7 +22,7 @@ typedef struct nlds_collection nlds_collection;
  *  @param systems  `count` systems of one frame kernel and dimension, of any orders.
  *  @param[out] out The collection, for nlds_collection_destroy(); NULL on failure.
  *  @errors As nlds_binet_cauchy_values(), but for #NLDS_ERROR_CAPACITY.
- *  @threads May share the kernel, the context and the systems. */
+ *  @threads May share the kernel and the systems. */
 NLDS_API nlds_status nlds_collection_create(const nlds_binet_cauchy *kernel, nlds_context *context,
                                             NLDS_CXX_CONST nlds_system *const *systems,
                                             size_t count, nlds_collection **out);
@@ -31,7 +31,7 @@ NLDS_API nlds_status nlds_collection_create(const nlds_binet_cauchy *kernel, nld
  *  values and its similarities are both those of nlds_martin_similarities().
  *  @param[out] out The collection, for nlds_collection_destroy(); NULL on failure.
  *  @errors As nlds_martin_distances(), but for #NLDS_ERROR_CAPACITY.
- *  @threads May share the context and the systems. */
+ *  @threads May share the systems. */
 NLDS_API nlds_status nlds_collection_create_martin(nlds_context *context,
                                                    NLDS_CXX_CONST nlds_system *const *systems,
                                                    size_t count, nlds_collection **out);
@@ -49,7 +49,7 @@ NLDS_API size_t nlds_collection_get_count(const nlds_collection *collection);
  *  @param[out] out `out[i * count + j]` is for `queries[i]` and the collection's system `j`.
  *  @param capacity The length of `out`: at least `query_count * count`.
  *  @errors As nlds_binet_cauchy_values().
- *  @threads May share the collection, the context and the queries. */
+ *  @threads May share the collection and the queries. */
 NLDS_API nlds_status nlds_collection_values(const nlds_collection *collection,
                                             nlds_context *context,
                                             NLDS_CXX_CONST nlds_system *const *queries,
@@ -58,7 +58,7 @@ NLDS_API nlds_status nlds_collection_values(const nlds_collection *collection,
 /** The similarities of nlds_binet_cauchy_similarities() or nlds_martin_similarities(). Shapes are
  *  as for nlds_collection_values().
  *  @errors As nlds_binet_cauchy_values().
- *  @threads May share the collection, the context and the queries. */
+ *  @threads May share the collection and the queries. */
 NLDS_API nlds_status nlds_collection_similarities(const nlds_collection *collection,
                                                   nlds_context *context,
                                                   NLDS_CXX_CONST nlds_system *const *queries,
@@ -67,7 +67,7 @@ NLDS_API nlds_status nlds_collection_similarities(const nlds_collection *collect
 /** The distances of nlds_binet_cauchy_distances() or nlds_martin_distances(). Shapes are as for
  *  nlds_collection_values().
  *  @errors As nlds_binet_cauchy_values().
- *  @threads May share the collection, the context and the queries. */
+ *  @threads May share the collection and the queries. */
 NLDS_API nlds_status nlds_collection_distances(const nlds_collection *collection,
                                                nlds_context *context,
                                                NLDS_CXX_CONST nlds_system *const *queries,

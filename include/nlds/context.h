@@ -3,7 +3,8 @@
  *
  *  Every call that computes takes a context. NULL means the calling thread alone and the best SIMD
  *  level. Results do not depend on the number of threads. Several threads may compute with one
- *  context at once: while its pool is busy, a caller does its own work. */
+ *  context at once: while its pool is busy, a caller does its own work. So wherever a call takes a
+ *  context, it may share it. */
 #ifndef NLDS_CONTEXT_H
 #define NLDS_CONTEXT_H
 

@@ -71,7 +71,7 @@ NLDS_API size_t nlds_hoof_get_size(const nlds_hoof *hoof);
  *                           moves.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_MISMATCH (the mask's size), #NLDS_ERROR_CAPACITY,
  *          #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
- *  @threads May share the handle and the context. */
+ *  @threads May share the handle. */
 NLDS_API nlds_status nlds_hoof_compute(const nlds_hoof *hoof, nlds_context *context,
                                        const nlds_flow *flow, const nlds_image *mask,
                                        double *histogram, size_t capacity, double *total_length);

@@ -50,7 +50,7 @@ NLDS_API size_t nlds_identifier_get_order(const nlds_identifier *identifier);
  *  @param[out] out    The system, for nlds_system_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_MISMATCH, #NLDS_ERROR_LIMIT,
  *          #NLDS_ERROR_MEMORY, #NLDS_ERROR_NUMERIC, #NLDS_ERROR_CANCELLED.
- *  @threads May share the identifier and the context. */
+ *  @threads May share the identifier. */
 NLDS_API nlds_status nlds_identifier_fit(const nlds_identifier *identifier, nlds_context *context,
                                          size_t dimension, const double *frames, size_t frame_count,
                                          nlds_system **out);
@@ -61,7 +61,7 @@ NLDS_API nlds_status nlds_identifier_fit(const nlds_identifier *identifier, nlds
  *  @param[out] out     `count` systems, each for nlds_system_destroy(); all NULL on failure.
  *  @errors Those of nlds_identifier_fit(), with the series' index in the sentence, and
  *          #NLDS_ERROR_CAPACITY.
- *  @threads May share the identifier and the context. */
+ *  @threads May share the identifier. */
 NLDS_API nlds_status nlds_identifier_fit_many(const nlds_identifier *identifier,
                                               nlds_context *context, size_t dimension,
                                               NLDS_CXX_CONST double *const *series,

@@ -91,7 +91,7 @@ NLDS_API size_t nlds_kernel_get_bands(const nlds_kernel *kernel);
  *          histogram), #NLDS_ERROR_MISMATCH (bands that do not divide the dimension),
  *          #NLDS_ERROR_CAPACITY, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY, #NLDS_ERROR_NUMERIC (a
  *          result overflows), #NLDS_ERROR_CANCELLED.
- *  @threads May share the handle and the context. */
+ *  @threads May share the handle. */
 NLDS_API nlds_status nlds_kernel_values(const nlds_kernel *kernel, nlds_context *context,
                                         size_t dimension, const double *a, size_t a_count,
                                         const double *b, size_t b_count, double *out,
@@ -100,7 +100,7 @@ NLDS_API nlds_status nlds_kernel_values(const nlds_kernel *kernel, nlds_context 
 /** Computes the kernel's distance: never negative, and exactly 0 between equal frames. The
  *  arguments are those of nlds_kernel_values().
  *  @errors As nlds_kernel_values().
- *  @threads May share the handle and the context. */
+ *  @threads May share the handle. */
 NLDS_API nlds_status nlds_kernel_distances(const nlds_kernel *kernel, nlds_context *context,
                                            size_t dimension, const double *a, size_t a_count,
                                            const double *b, size_t b_count, double *out,
@@ -113,7 +113,7 @@ NLDS_API nlds_status nlds_kernel_distances(const nlds_kernel *kernel, nlds_conte
  *  @param[out] mean   `dimension` numbers.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_MISMATCH, #NLDS_ERROR_CAPACITY,
  *          #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
- *  @threads May share the handle and the context. */
+ *  @threads May share the handle. */
 NLDS_API nlds_status nlds_kernel_mean(const nlds_kernel *kernel, nlds_context *context,
                                       size_t dimension, const double *frames, size_t frame_count,
                                       double *mean, size_t capacity);

@@ -25,7 +25,7 @@ NLDS_BEGIN_DECLARATIONS
  *          #NLDS_ERROR_NUMERIC if a system's outputs overflow; #NLDS_ERROR_DATA if a custom frame
  *          kernel gives a value that is not finite; #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY,
  *          #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
- *  @threads May share the context and the systems. */
+ *  @threads May share the systems. */
 NLDS_API nlds_status nlds_martin_distances(nlds_context *context,
                                            NLDS_CXX_CONST nlds_system *const *a, size_t a_count,
                                            NLDS_CXX_CONST nlds_system *const *b, size_t b_count,
@@ -35,7 +35,7 @@ NLDS_API nlds_status nlds_martin_distances(nlds_context *context,
  *  positive semidefinite and 1 for a system with itself, so its values are its similarities.
  *  Shapes are as for nlds_martin_distances().
  *  @errors As nlds_martin_distances().
- *  @threads May share the context and the systems. */
+ *  @threads May share the systems. */
 NLDS_API nlds_status nlds_martin_similarities(nlds_context *context,
                                               NLDS_CXX_CONST nlds_system *const *a, size_t a_count,
                                               NLDS_CXX_CONST nlds_system *const *b, size_t b_count,

@@ -36,13 +36,21 @@ NLDS_API const char *nlds_prediction_get_label(const nlds_prediction *prediction
  *  @threads May share the prediction. */
 NLDS_API size_t nlds_prediction_get_class(const nlds_prediction *prediction);
 
+/** The recognizer's number of classes; 0 for NULL. Cannot fail.
+ *  @threads May share the prediction. */
+NLDS_API size_t nlds_prediction_get_class_count(const nlds_prediction *prediction);
+
+/** The recognizer's number of training clips; 0 for NULL. Cannot fail.
+ *  @threads May share the prediction. */
+NLDS_API size_t nlds_prediction_get_clip_count(const nlds_prediction *prediction);
+
 /** The score of the best class; 0 for NULL. Cannot fail.
  *  @threads May share the prediction. */
 NLDS_API double nlds_prediction_get_score(const nlds_prediction *prediction);
 
 /** Copies one score for each class: near 1 for a sure match and near 0 for none. They are
  *  regression outputs, not probabilities.
- *  @param[out] out nlds_recognizer_get_class_count() numbers.
+ *  @param[out] out nlds_prediction_get_class_count() numbers.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY.
  *  @threads May share the prediction. */
 NLDS_API nlds_status nlds_prediction_get_scores(const nlds_prediction *prediction, double *out,
@@ -57,9 +65,9 @@ NLDS_API size_t nlds_prediction_get_nearest_clip(const nlds_prediction *predicti
  *  @threads May share the prediction. */
 NLDS_API double nlds_prediction_get_familiarity(const nlds_prediction *prediction);
 
-/** Copies one cue's distance to each whole training clip, divided by its training mean and not yet
- *  weighted.
- *  @param[out] out nlds_recognizer_get_clip_count() numbers.
+/** Copies one cue's distance to each whole training clip, in units of its training mean and not
+ *  yet weighted. Above 4 it grows as a logarithm; it is 0 if the training clips all agree.
+ *  @param[out] out nlds_prediction_get_clip_count() numbers.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY.
  *  @threads May share the prediction. */
 NLDS_API nlds_status nlds_prediction_get_distances(const nlds_prediction *prediction, nlds_cue cue,

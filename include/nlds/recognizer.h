@@ -39,7 +39,7 @@ typedef struct nlds_clip nlds_clip;
 /** The three distances between clips. */
 typedef enum nlds_cue {
     NLDS_CUE_DYNAMICS = 0, /**< How histograms of flow evolve: a Binet-Cauchy distance. */
-    NLDS_CUE_MEAN = 1,     /**< Where things move which way, averaged over time. */
+    NLDS_CUE_MEAN = 1,     /**< Which part of the actor moves which way, over time. */
     NLDS_CUE_CUBOIDS = 2,  /**< Local motion: the EMD between signatures of cuboids. */
     NLDS_CUE_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
 } nlds_cue;
@@ -87,7 +87,8 @@ NLDS_API nlds_status nlds_recognizer_set_working_height(nlds_recognizer *recogni
 NLDS_API size_t nlds_recognizer_get_working_height(const nlds_recognizer *recognizer);
 
 /** Gives the size at which the recognizer works on frames of `width` x `height`. Flow computed at a
- *  larger size is wasted work. Proportions are kept; the width is at most 8 working heights.
+ *  larger size is wasted work, but leave enlarging to the library: it blurs noise into what looks
+ *  like motion. Proportions are kept; the width is at most 8 working heights.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT.
  *  @threads May share the recognizer. */
 NLDS_API nlds_status nlds_recognizer_fit_size(const nlds_recognizer *recognizer, size_t width,
@@ -95,9 +96,10 @@ NLDS_API nlds_status nlds_recognizer_fit_size(const nlds_recognizer *recognizer,
                                               size_t *working_height);
 
 /** Records the frame rate of the training clips, so that whoever loads the model can feed it video
- *  at that rate. The library itself counts frames, never seconds.
+ *  at that rate. The library itself counts frames, never seconds, so this alone may
+ *  change in a trained or loaded recognizer.
  *  @param frames_per_second 0.001 to 100000; 25 unless set.
- *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
+ *  @errors #NLDS_ERROR_ARGUMENT.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_frame_rate(nlds_recognizer *recognizer,
                                                     double frames_per_second);
@@ -108,7 +110,7 @@ NLDS_API double nlds_recognizer_get_frame_rate(const nlds_recognizer *recognizer
 
 /** Sets the weight of one distance. Each is first divided by its mean over the training clips.
  *  @param weight 0 to 1e6; unless set, 4 for #NLDS_CUE_MEAN and 1 for the others. Training needs
- * one weight above 0.
+ *                one weight above 0.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_weight(nlds_recognizer *recognizer, nlds_cue cue,
@@ -190,6 +192,10 @@ NLDS_API bool nlds_recognizer_is_trained(const nlds_recognizer *recognizer);
 /** The number of training clips; 0 for NULL. Cannot fail.
  *  @threads May share the recognizer. */
 NLDS_API size_t nlds_recognizer_get_clip_count(const nlds_recognizer *recognizer);
+
+/** The class of a training clip; `SIZE_MAX` if there is no such clip. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_clip_class(const nlds_recognizer *recognizer, size_t clip);
 
 /** The number of classes; 0 for NULL. Cannot fail.
  *  @threads May share the recognizer. */

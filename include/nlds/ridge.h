@@ -32,7 +32,7 @@ typedef struct nlds_ridge nlds_ridge;
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA (a label out of range; a matrix that is not
  *          finite or not symmetric), #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY, #NLDS_ERROR_NUMERIC
  *          (the weights overflow), #NLDS_ERROR_CANCELLED.
- *  @threads May share the context. OpenBLAS may use threads of its own. */
+ *  @threads Any. OpenBLAS may use threads of its own. */
 NLDS_API nlds_status nlds_ridge_fit(nlds_context *context, const double *kernel_matrix,
                                     size_t count, const size_t *labels, size_t class_count,
                                     double penalty, nlds_ridge **out);
@@ -66,7 +66,7 @@ NLDS_API nlds_status nlds_ridge_get_held_out_scores(const nlds_ridge *ridge, dou
  *  @param[out] scores query_count x class_count; must not overlap the input.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_LIMIT,
  *          #NLDS_ERROR_MEMORY, #NLDS_ERROR_NUMERIC (a score overflows), #NLDS_ERROR_CANCELLED.
- *  @threads May share the handle and the context. */
+ *  @threads May share the handle. */
 NLDS_API nlds_status nlds_ridge_scores(const nlds_ridge *ridge, nlds_context *context,
                                        const double *kernel_rows, size_t query_count,
                                        double *scores, size_t capacity);

@@ -10,13 +10,14 @@ enum {
 };
 
 /* The grid is centred, and leaves a pixel on each side for the gradients. */
-nlds_status nlds_cells_init(nlds_cells *grid, size_t width, size_t height)
+nlds_status nlds_cells_init(nlds_cells *grid, size_t width, size_t height, float enlargement)
 {
     const size_t columns = (nlds_max(width, 2) - 2) / NLDS_CELL_SIDE;
     const size_t rows = columns > 0 ? (nlds_max(height, 2) - 2) / NLDS_CELL_SIDE : 0;
     *grid = (nlds_cells){
         .width = width,
         .height = height,
+        .enlargement = enlargement,
         .columns = columns,
         .rows = rows,
         .left = (width - columns * NLDS_CELL_SIDE) / 2,

@@ -44,6 +44,7 @@ static inline float nlds_cell_edge_energy(const nlds_cell *cell)
 typedef struct nlds_cells {
     size_t width; /* of the frames */
     size_t height;
+    float enlargement; /* their pixels for each of the caller's, along a side */
     size_t columns;
     size_t rows;
     size_t left; /* the first cell's first pixel */
@@ -56,7 +57,7 @@ typedef struct nlds_cells {
 } nlds_cells;
 
 /* After a failure too, the grid is to be released. */
-nlds_status nlds_cells_init(nlds_cells *grid, size_t width, size_t height);
+nlds_status nlds_cells_init(nlds_cells *grid, size_t width, size_t height, float enlargement);
 void nlds_cells_release(nlds_cells *grid);
 
 static inline size_t nlds_cells_first_pixel(const nlds_cells *grid, size_t row, size_t column)

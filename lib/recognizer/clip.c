@@ -82,8 +82,8 @@ nlds_status nlds_clip_get_track(const nlds_clip *clip, const nlds_options *optio
     }
     if (extractor->track.count == 0) {
         return NLDS_FAIL(NLDS_ERROR_DATA,
-                         "the clip has no motion: in fewer than %d of its %zu frames do both the "
-                         "picture and the flow show any",
+                         "the clip has no motion: fewer than %d of its %zu frames change where the "
+                         "flow is known and above 0.1 pixels at the working height",
                          NLDS_LEAST_MOVING_FRAMES, extractor->frame_count);
     }
     *out = &extractor->track;

@@ -3,6 +3,13 @@
 #include "core/memory.h"
 #include "linalg/pairwise.h"
 
+#include <math.h>
+
+/* A cue on which the training clips agree more closely than this tells no class from another. */
+static const double LEAST_CUE_MEAN = 1e-3;
+/* Beyond so many training means a distance grows slowly, lest one cue silence the others. */
+static const double FAR = 4;
+
 typedef struct scratch {
     double *distances; /* one for each example and side */
     size_t *sides;
@@ -88,6 +95,16 @@ clean_up:
     nlds_free(work.sides);
     nlds_free(work.signatures);
     return status;
+}
+
+double nlds_scale_cue(const nlds_model *model, size_t cue, double distance)
+{
+    if (distance == NLDS_NO_DISTANCE) {
+        return 1;
+    }
+    const double mean = model->cue_means[cue];
+    const double scaled = mean > LEAST_CUE_MEAN ? distance / mean : 0;
+    return scaled <= FAR ? scaled : FAR + log1p(scaled - FAR);
 }
 
 double nlds_join_cues(const nlds_model *model, double *const distances[NLDS_CUE_COUNT],

@@ -13,13 +13,11 @@ nlds_status nlds_measure_cues(const nlds_model *model, nlds_context *context,
                               const nlds_summary *summary, size_t count,
                               double *const out[NLDS_CUE_COUNT]);
 
-static inline double nlds_scale_cue(const nlds_model *model, size_t cue, double distance)
-{
-    return distance < 0 ? 1 : distance / model->cue_means[cue];
-}
+/* A distance in units of its training mean. */
+double nlds_scale_cue(const nlds_model *model, size_t cue, double distance);
 
-/* The weighted mean of the scaled distances at `index`. Over the training pairs it averages 1,
- * and the kernel is exp(-distance). */
+/* The weighted mean of the scaled distances at `index`. Over the training pairs it averages about
+ * 1, and the kernel is exp(-distance). */
 double nlds_join_cues(const nlds_model *model, double *const distances[NLDS_CUE_COUNT],
                       size_t index);
 

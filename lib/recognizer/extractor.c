@@ -55,7 +55,8 @@ static nlds_status fill_workspace(nlds_workspace *work, const nlds_options *opti
     for (size_t plane = 0; plane < PLANES; plane++) {
         NLDS_TRY(NLDS_NEW(work->planes[plane], width * height));
     }
-    NLDS_TRY(nlds_cells_init(&work->grid, width, height));
+    NLDS_TRY(
+        nlds_cells_init(&work->grid, width, height, (float)height / (float)work->source_height));
     NLDS_TRY(nlds_hoof_create(options->bins, &work->hoof));
     NLDS_TRY(nlds_hoof_set_bands(work->hoof, options->bands));
     return NLDS_NEW(work->histogram, nlds_hoof_get_size(work->hoof));
@@ -80,6 +81,8 @@ clean_up:
 nlds_extractor nlds_extractor_start(const nlds_options *options)
 {
     return (nlds_extractor){.options = *options,
+                            .skips_stillness = options->remedies[NLDS_REMEDY_STILL_FRAMES],
+
                             .track.histogram_size = options->bins * options->bands};
 }
 
@@ -153,7 +156,7 @@ static nlds_status compute_histogram(nlds_workspace *work, nlds_context *context
 
 static bool skips(const nlds_extractor *self, nlds_moment_kind kind)
 {
-    return (kind == NLDS_MOMENT_STILL && self->options.remedies[NLDS_REMEDY_STILL_FRAMES]) ||
+    return (kind == NLDS_MOMENT_STILL && self->skips_stillness) ||
            (kind == NLDS_MOMENT_DRIFT && self->skips_drift);
 }
 

@@ -11,6 +11,7 @@ typedef struct nlds_workspace nlds_workspace;
 
 typedef struct nlds_extractor {
     nlds_options options;
+    bool skips_stillness;
     bool skips_drift;
     size_t frame_count;
     nlds_track track;

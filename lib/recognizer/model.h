@@ -10,9 +10,7 @@
 
 #include <stdatomic.h>
 
-/* A cue on which all training clips agree must not turn rounding into distance. */
-#define NLDS_LEAST_CUE_MEAN 1e-3
-/* Nor may copies among the training clips make all else unfamiliar. */
+/* Copies among the training clips must not make all else unfamiliar. */
 #define NLDS_LEAST_FAMILIAR_DISTANCE 0.05
 
 enum {
@@ -23,6 +21,7 @@ enum {
 /* A training clip, or a window of one. */
 typedef struct nlds_example {
     size_t clip;
+    size_t class_index;
     nlds_word_counts words;
 } nlds_example;
 
@@ -56,8 +55,8 @@ nlds_model *nlds_model_hold(nlds_model *model);
 /* The last holder frees it. NULL is harmless. */
 void nlds_model_release(nlds_model *model);
 
-/* The payload of a stored recognizer. */
-void nlds_model_write(nlds_writer *writer, const void *object);
+/* All of a stored recognizer but its options, which the model has before it is read. */
+void nlds_model_write(nlds_writer *writer, const nlds_model *model);
 nlds_status nlds_model_read(nlds_reader *reader, nlds_model *model);
 
 #endif

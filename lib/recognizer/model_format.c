@@ -16,6 +16,7 @@ static void write_example(nlds_writer *writer, const nlds_model *model, size_t i
 {
     const nlds_example *example = &model->examples[index];
     nlds_write_u64(writer, example->clip);
+    nlds_write_u64(writer, example->class_index);
     nlds_write_doubles(writer, model->profiles + index * NLDS_PROFILE_SIZE, NLDS_PROFILE_SIZE);
     nlds_write_u64(writer, example->words.count);
     for (size_t i = 0; i < example->words.count; i++) {
@@ -25,10 +26,8 @@ static void write_example(nlds_writer *writer, const nlds_model *model, size_t i
     nlds_system_write(writer, model->systems[index]);
 }
 
-void nlds_model_write(nlds_writer *writer, const void *object)
+void nlds_model_write(nlds_writer *writer, const nlds_model *model)
 {
-    const nlds_model *model = object;
-    nlds_options_write(writer, &model->options);
     nlds_labels_write(writer, &model->labels);
     nlds_write_u64(writer, model->knows_drift);
     nlds_write_doubles(writer, model->cue_means, NLDS_CUE_COUNT);
@@ -68,6 +67,8 @@ static nlds_status read_example(nlds_reader *reader, nlds_model *model, size_t i
     const bool is_whole = index < model->clip_count;
     NLDS_TRY(nlds_read_size(reader, "an example's clip", is_whole ? index : 0,
                             is_whole ? index : model->clip_count - 1, &example->clip));
+    NLDS_TRY(nlds_read_size(reader, "an example's class", 0, model->labels.count - 1,
+                            &example->class_index));
     NLDS_TRY(nlds_read_doubles(reader, "a profile", LARGEST_PROFILE_VALUE,
                                model->profiles + index * NLDS_PROFILE_SIZE, NLDS_PROFILE_SIZE));
     NLDS_TRY(read_words(reader, nlds_codebook_get_word_count(model->codebook), &example->words));
@@ -96,8 +97,8 @@ static nlds_status read_examples(nlds_reader *reader, nlds_model *model)
 static nlds_status read_scales(nlds_reader *reader, nlds_model *model)
 {
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        NLDS_TRY(nlds_read_double(reader, "a cue's mean", NLDS_LEAST_CUE_MEAN, LARGEST_DISTANCE,
-                                  &model->cue_means[cue]));
+        NLDS_TRY(
+            nlds_read_double(reader, "a cue's mean", 0, LARGEST_DISTANCE, &model->cue_means[cue]));
     }
     return nlds_read_double(reader, "the familiar distance", NLDS_LEAST_FAMILIAR_DISTANCE,
                             LARGEST_DISTANCE, &model->familiar_distance);
@@ -106,7 +107,7 @@ static nlds_status read_scales(nlds_reader *reader, nlds_model *model)
 nlds_status nlds_model_read(nlds_reader *reader, nlds_model *model)
 {
     size_t knows_drift = 0;
-    NLDS_TRY(nlds_options_read(reader, &model->options));
+
     NLDS_TRY(require(nlds_options_total_weight(&model->options) > 0, "all weights are 0"));
     NLDS_TRY(nlds_labels_read(reader, &model->labels));
     NLDS_TRY(nlds_read_size(reader, "the drift flag", 0, 1, &knows_drift));

@@ -63,12 +63,12 @@ const char *nlds_options_feature_difference(const nlds_options *a, const nlds_op
     return NULL;
 }
 
-bool nlds_options_are_equal(const nlds_options *a, const nlds_options *b)
+bool nlds_options_train_alike(const nlds_options *a, const nlds_options *b)
 {
     return nlds_options_feature_difference(a, b) == NULL &&
            memcmp(a->remedies, b->remedies, sizeof a->remedies) == 0 &&
            memcmp(a->weights, b->weights, sizeof a->weights) == 0 && a->order == b->order &&
-           a->word_count == b->word_count && a->seed == b->seed && a->frame_rate == b->frame_rate;
+           a->word_count == b->word_count && a->seed == b->seed;
 }
 
 void nlds_options_fit_size(const nlds_options *options, size_t *width, size_t *height)

@@ -27,7 +27,9 @@ typedef struct nlds_options {
 
 nlds_options nlds_options_default(void);
 nlds_status nlds_options_validate(const nlds_options *options);
-bool nlds_options_are_equal(const nlds_options *a, const nlds_options *b);
+
+/* True if they differ in nothing but the frame rate, which is only recorded. */
+bool nlds_options_train_alike(const nlds_options *a, const nlds_options *b);
 
 /* The name of the first option that shapes a clip's features and differs, or NULL. */
 const char *nlds_options_feature_difference(const nlds_options *a, const nlds_options *b);

@@ -97,6 +97,16 @@ const char *nlds_prediction_get_label(const nlds_prediction *prediction)
     return prediction != NULL ? prediction->model->labels.texts[prediction->class_index] : NULL;
 }
 
+size_t nlds_prediction_get_class_count(const nlds_prediction *prediction)
+{
+    return prediction != NULL ? prediction->model->labels.count : 0;
+}
+
+size_t nlds_prediction_get_clip_count(const nlds_prediction *prediction)
+{
+    return prediction != NULL ? prediction->model->clip_count : 0;
+}
+
 size_t nlds_prediction_get_class(const nlds_prediction *prediction)
 {
     return prediction != NULL ? prediction->class_index : 0;

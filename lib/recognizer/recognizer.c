@@ -120,6 +120,15 @@ size_t nlds_recognizer_get_clip_count(const nlds_recognizer *recognizer)
     return recognizer->is_loaded ? recognizer->model->clip_count : recognizer->clip_count;
 }
 
+size_t nlds_recognizer_get_clip_class(const nlds_recognizer *recognizer, size_t clip)
+{
+    if (clip >= nlds_recognizer_get_clip_count(recognizer)) {
+        return SIZE_MAX;
+    }
+    return recognizer->is_loaded ? recognizer->model->examples[clip].class_index
+                                 : recognizer->clips[clip].class_index;
+}
+
 static const nlds_labels *labels_of(const nlds_recognizer *recognizer)
 {
     return recognizer->is_loaded ? &recognizer->model->labels : &recognizer->labels;

@@ -67,7 +67,7 @@ nlds_status nlds_scanner_create(const nlds_recognizer *recognizer, nlds_span_cal
         .user_data = user_data,
         .extractor = nlds_extractor_start(&recognizer->options),
     };
-    self->extractor.options.remedies[NLDS_REMEDY_STILL_FRAMES] = true;
+
     self->extractor.skips_drift = !self->model->knows_drift;
     NLDS_TRY_OR_CLEAN_UP(allocate_votes(self, NLDS_WINDOW_FRAMES));
     *out = self;
@@ -158,7 +158,9 @@ static void pass_moments(nlds_scanner *self, size_t count)
     const size_t size = vote_size(self);
     nlds_track *track = &self->extractor.track;
     for (size_t i = 0; i < count; i++) {
-        extend_span(self, track->moments[i].frame, self->votes + i * size);
+        if (track->moments[i].kind != NLDS_MOMENT_STILL) {
+            extend_span(self, track->moments[i].frame, self->votes + i * size);
+        }
     }
     const size_t kept = (self->window - count) * size;
     memmove(self->votes, self->votes + count * size, kept * sizeof *self->votes);
@@ -178,7 +180,8 @@ static nlds_status vote(nlds_scanner *self, nlds_context *context, size_t count)
     nlds_prediction *prediction = NULL;
     NLDS_TRY_OR_CLEAN_UP(nlds_track_copy(&view, &window));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(scratch, count));
-    nlds_track_keep_action(&window, true, scratch);
+    nlds_track_keep_action(&window, self->model->options.remedies[NLDS_REMEDY_STILL_FRAMES],
+                           scratch);
     if (window.count > 0) {
         NLDS_TRY_OR_CLEAN_UP(nlds_predict_track(self->model, context, &window, &prediction));
     }
@@ -224,8 +227,12 @@ static nlds_status end_run(nlds_scanner *self, nlds_context *context)
 static bool has_fallen_still(const nlds_scanner *self)
 {
     const nlds_track *track = &self->extractor.track;
-    return track->count > 0 &&
-           self->extractor.frame_count - track->moments[track->count - 1].frame > self->window / 2;
+    for (size_t i = track->count; i-- > 0;) {
+        if (track->moments[i].kind != NLDS_MOMENT_STILL) {
+            return self->extractor.frame_count - track->moments[i].frame > self->window / 2;
+        }
+    }
+    return track->count > 0;
 }
 
 /* The work that earlier frames left due comes first, so that a failure leaves this one untaken. */
@@ -235,12 +242,17 @@ nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
     NLDS_TRY(NLDS_NOT_NULL(scanner));
     NLDS_TRY(nlds_extractor_validate(&scanner->extractor, frame, flow));
     NLDS_TRY(has_fallen_still(scanner) ? end_run(scanner, context) : slide(scanner, context));
+    /* A model that was trained with its pauses is shown those within a run. */
+    scanner->extractor.skips_stillness =
+        scanner->model->options.remedies[NLDS_REMEDY_STILL_FRAMES] ||
+        scanner->extractor.track.count == 0;
     return nlds_extractor_add(&scanner->extractor, context, frame, flow);
 }
 
 nlds_status nlds_scanner_finish(nlds_scanner *scanner, nlds_context *context)
 {
     NLDS_TRY(NLDS_NOT_NULL(scanner));
+    NLDS_TRY(end_run(scanner, context));
     nlds_extractor_finish(&scanner->extractor, context);
-    return end_run(scanner, context);
+    return NLDS_OK;
 }

@@ -12,7 +12,8 @@ static nlds_status adopt(nlds_recognizer *recognizer, const nlds_options *option
 {
     NLDS_TRY(NLDS_NOT_NULL(recognizer));
     NLDS_TRY(nlds_options_validate(options));
-    if (nlds_options_are_equal(options, &recognizer->options)) {
+    if (nlds_options_train_alike(options, &recognizer->options)) {
+        recognizer->options = *options;
         return NLDS_OK;
     }
     NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));

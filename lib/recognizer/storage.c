@@ -4,22 +4,30 @@
 #include "core/validate.h"
 #include "recognizer/recognizer.h"
 
+/* The frame rate may have changed since the model took its copy of the options. */
+static void write_recognizer(nlds_writer *writer, const void *object)
+{
+    const nlds_recognizer *recognizer = object;
+    nlds_options_write(writer, &recognizer->options);
+    nlds_model_write(writer, recognizer->model);
+}
+
 size_t nlds_recognizer_get_saved_size(const nlds_recognizer *recognizer)
 {
-    return nlds_recognizer_is_trained(recognizer)
-               ? nlds_record_size(nlds_model_write, recognizer->model)
-               : 0;
+    return nlds_recognizer_is_trained(recognizer) ? nlds_record_size(write_recognizer, recognizer)
+                                                  : 0;
 }
 
 nlds_status nlds_recognizer_save(const nlds_recognizer *recognizer, void *buffer, size_t capacity)
 {
     NLDS_TRY(nlds_recognizer_validate_trained(recognizer));
-    return nlds_record_write(NLDS_RECORD_RECOGNIZER, nlds_model_write, recognizer->model, buffer,
+    return nlds_record_write(NLDS_RECORD_RECOGNIZER, write_recognizer, recognizer, buffer,
                              capacity);
 }
 
 static nlds_status read_model(nlds_reader *reader, nlds_model *model)
 {
+    NLDS_TRY(nlds_options_read(reader, &model->options));
     NLDS_TRY(nlds_model_read(reader, model));
     NLDS_TRY(nlds_record_close(reader));
     const nlds_status status = nlds_model_prepare(model);

@@ -16,6 +16,8 @@
 static const double RIDGE_PENALTY = 0.1;
 /* This share of the examples has one from another clip within the familiar distance. */
 static const double FAMILIAR_QUANTILE = 0.95;
+/* A class of one clip is taken to reach this share of the way to the nearest other. */
+static const float LONE_CLIP_REACH = 0.3F;
 
 enum {
     DESCRIPTOR_SIZE = NLDS_CUBOID_DESCRIPTOR_SIZE,
@@ -96,8 +98,9 @@ static nlds_status make_example(void *argument, size_t index, size_t worker)
     nlds_model *model = self->model;
     nlds_summary *summary = &self->summaries[index];
     NLDS_TRY(nlds_summary_assign_words(summary, self->context, model->codebook));
-    model->examples[index] =
-        (nlds_example){self->stretches[index].clip, summary->words[NLDS_AS_FILMED]};
+    const size_t clip = self->stretches[index].clip;
+    model->examples[index] = (nlds_example){clip, self->recognizer->clips[clip].class_index,
+                                            summary->words[NLDS_AS_FILMED]};
     memcpy(model->profiles + index * NLDS_PROFILE_SIZE, summary->profiles[NLDS_AS_FILMED],
            sizeof summary->profiles[NLDS_AS_FILMED]);
     return nlds_system_copy(summary->system, &model->systems[index]);
@@ -126,7 +129,7 @@ static double mean_distance(const double *pairs, size_t count)
             measured++;
         }
     }
-    return fmax(sum / (double)nlds_max(measured, 1), NLDS_LEAST_CUE_MEAN);
+    return sum / (double)nlds_max(measured, 1);
 }
 
 static nlds_status measure_pairs(training *self)
@@ -170,6 +173,22 @@ static void fill_kernel(const training *self, double *kernel, float *nearest)
     }
 }
 
+static nlds_status set_familiar_distance(nlds_model *model, float *nearest)
+{
+    size_t *class_sizes = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(class_sizes, model->labels.count));
+    for (size_t clip = 0; clip < model->clip_count; clip++) {
+        class_sizes[model->examples[clip].class_index]++;
+    }
+    for (size_t i = 0; i < model->example_count; i++) {
+        nearest[i] *= class_sizes[model->examples[i].class_index] == 1 ? LONE_CLIP_REACH : 1;
+    }
+    nlds_free(class_sizes);
+    model->familiar_distance = fmax(nlds_quantile(nearest, model->example_count, FAMILIAR_QUANTILE),
+                                    NLDS_LEAST_FAMILIAR_DISTANCE);
+    return NLDS_OK;
+}
+
 static nlds_status fit_classifier(training *self)
 {
     nlds_status status = NLDS_OK;
@@ -183,10 +202,9 @@ static nlds_status fit_classifier(training *self)
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(classes, count));
     fill_kernel(self, kernel, nearest);
     release_pairs(self);
-    model->familiar_distance =
-        fmax(nlds_quantile(nearest, count, FAMILIAR_QUANTILE), NLDS_LEAST_FAMILIAR_DISTANCE);
+    NLDS_TRY_OR_CLEAN_UP(set_familiar_distance(model, nearest));
     for (size_t i = 0; i < count; i++) {
-        classes[i] = self->recognizer->clips[self->stretches[i].clip].class_index;
+        classes[i] = model->examples[i].class_index;
     }
     status = nlds_ridge_fit(self->context, kernel, count, classes, model->labels.count,
                             RIDGE_PENALTY, &model->ridge);

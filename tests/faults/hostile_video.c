@@ -137,8 +137,12 @@ static void use_recognizer(const nlds_recognizer *recognizer)
                                                 nlds_prediction_get_class(prediction)));
     assert_true(isfinite(nlds_prediction_get_score(prediction)) &&
                 nlds_prediction_get_familiarity(prediction) <= 1);
-    assert_true(nlds_prediction_get_nearest_clip(prediction) <=
+    assert_true(nlds_prediction_get_clip_count(prediction) <=
                 nlds_recognizer_get_clip_count(recognizer));
+    assert_true(
+        prediction == NULL ||
+        nlds_recognizer_get_clip_class(recognizer, nlds_prediction_get_nearest_clip(prediction)) <
+            nlds_prediction_get_class_count(prediction));
     nlds_prediction_destroy(prediction);
     nlds_clip_destroy(clip);
     nlds_scanner_destroy(scanner);

@@ -45,12 +45,13 @@ START_TEST(a_reloaded_model_has_the_same_options_and_predicts_the_same_bits)
     nlds_recognizer *loaded = NULL;
     assert_ok(nlds_recognizer_set_bins(recognizer, 12));
     assert_ok(nlds_recognizer_set_seed(recognizer, UINT64_MAX));
-    assert_ok(nlds_recognizer_set_frame_rate(recognizer, 29.97));
+
     assert_ok(nlds_recognizer_set_weight(recognizer, NLDS_CUE_CUBOIDS, 0.3));
     assert_ok(nlds_recognizer_set_remedy(recognizer, NLDS_REMEDY_CONTRAST, false));
     add_figures(recognizer, 2, 2);
     ck_assert_uint_eq(nlds_recognizer_get_saved_size(recognizer), 0);
     assert_ok(nlds_recognizer_train(recognizer, context));
+    assert_ok(nlds_recognizer_set_frame_rate(recognizer, 29.97));
     const size_t size = nlds_recognizer_get_saved_size(recognizer);
     unsigned char *bytes = scratch(2, size);
     assert_fails(nlds_recognizer_save(recognizer, bytes, size - 1), NLDS_ERROR_CAPACITY, "buffer");
@@ -62,6 +63,12 @@ START_TEST(a_reloaded_model_has_the_same_options_and_predicts_the_same_bits)
                 nlds_recognizer_get_frame_rate(loaded) == 29.97);
     ck_assert_uint_eq(nlds_recognizer_get_clip_count(loaded), 4);
     ck_assert_str_eq(nlds_recognizer_get_label(loaded, 1), "wave");
+    for (size_t clip = 0; clip <= 4; clip++) {
+        ck_assert_uint_eq(nlds_recognizer_get_clip_class(recognizer, clip),
+                          clip < 4 ? clip % 2 : SIZE_MAX);
+        ck_assert_uint_eq(nlds_recognizer_get_clip_class(loaded, clip),
+                          clip < 4 ? clip % 2 : SIZE_MAX);
+    }
 
     double before[4];
     double after[4];

@@ -100,7 +100,7 @@ START_TEST(a_pan_is_found_beside_flat_sky_but_not_in_an_actor_or_in_turbulence)
         float pan;
     } scenes[] = {{10, 0.1F, 2}, {4, 0.1F, 2}, {2, 0.1F, 0}, {10, 0.6F, 0}};
     nlds_cells grid;
-    assert_ok(nlds_cells_init(&grid, 42, 42));
+    assert_ok(nlds_cells_init(&grid, 42, 42, 1));
     grid.edge_energy = (float)scenes[_i].textured / 10;
     for (size_t i = 0; i < 100; i++) {
         if (i % 10 < scenes[_i].textured) {

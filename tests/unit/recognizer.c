@@ -190,6 +190,8 @@ START_TEST(a_training_clip_is_its_own_nearest_and_the_prediction_outlives_all)
     double distances[4];
     ck_assert_str_eq(nlds_prediction_get_label(prediction), "wave");
     ck_assert_uint_eq(nlds_prediction_get_class(prediction), 1);
+    ck_assert_uint_eq(nlds_prediction_get_class_count(prediction), 3);
+    ck_assert_uint_eq(nlds_prediction_get_clip_count(prediction), 4);
     ck_assert_uint_eq(nlds_prediction_get_nearest_clip(prediction), 3);
     assert_close(nlds_prediction_get_familiarity(prediction), 1, 1e-9);
     assert_fails(nlds_prediction_get_scores(prediction, scores, 2), NLDS_ERROR_CAPACITY, "needs 3");
@@ -207,7 +209,8 @@ START_TEST(a_training_clip_is_its_own_nearest_and_the_prediction_outlives_all)
 }
 END_TEST
 
-/* With two examples at distance 1, the kernel is [[1, 1/e], [1/e, 1]] and the ridge is 0.1. */
+/* With two examples at distance 1, the kernel is [[1, 1/e], [1/e, 1]] and the ridge is 0.1.
+ * Each is alone in its class, so the familiar distance is 0.3. */
 START_TEST(scores_follow_from_the_weighted_distances)
 {
     const double weights[] = {0.5, 3, 1.5};
@@ -235,7 +238,8 @@ START_TEST(scores_follow_from_the_weighted_distances)
     double scores[2];
     assert_ok(nlds_prediction_get_scores(prediction, scores, 2));
     assert_all_close(scores, expected, 2, 1e-12);
-    assert_close(nlds_prediction_get_familiarity(prediction), exp2(-pow(log(row[1]), 2)), 1e-6);
+    assert_close(nlds_prediction_get_familiarity(prediction), exp2(-pow(log(row[1]) / 0.3, 2)),
+                 1e-6);
     nlds_prediction_destroy(prediction);
     nlds_clip_destroy(clip);
     nlds_recognizer_destroy(recognizer);

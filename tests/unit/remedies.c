@@ -132,6 +132,38 @@ START_TEST(a_model_without_any_cuboids_works)
 }
 END_TEST
 
+/* Steady sliding has no dynamics, until noise in the flow gives it some. */
+START_TEST(a_cue_on_which_all_training_clips_agree_is_left_out)
+{
+    nlds_recognizer *recognizer = small_recognizer();
+    add_take(recognizer, (take){.scene = SCENERY_RISING, .frames = 12});
+    add_take(recognizer, (take){.scene = SCENERY_FALLING, .frames = 12});
+    assert_ok(nlds_recognizer_set_weight(recognizer, NLDS_CUE_DYNAMICS, 10));
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+    nlds_prediction *prediction =
+        predict(recognizer, (take){.scene = SCENERY_FALLING, .frames = 12, .noise = 1});
+    ck_assert_str_eq(nlds_prediction_get_label(prediction), "falling");
+    ck_assert_double_gt(nlds_prediction_get_score(prediction), 0.5);
+    nlds_prediction_destroy(prediction);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
+START_TEST(noise_is_no_motion_at_any_working_height)
+{
+    static const size_t heights[] = {40, 55, 60, 66, 90, 144, 220};
+    nlds_recognizer *recognizer = small_recognizer();
+    assert_ok(nlds_recognizer_set_working_height(recognizer, heights[_i]));
+    for (size_t frames = 1; frames <= 9; frames += 8) {
+        nlds_clip *clip = film_clip(
+            recognizer, NULL, (take){.frames = frames, .lead_in = 15, .noise = 6, .dimming = 0.3});
+        ck_assert_int_eq(nlds_clip_has_motion(clip), frames > 1);
+        nlds_clip_destroy(clip);
+    }
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 START_TEST(an_unseen_kind_of_motion_is_unfamiliar)
 {
     nlds_recognizer *recognizer = small_recognizer();
@@ -160,5 +192,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, windows_make_the_start_of_a_clip_familiar);
     tcase_add_test(tests, scenes_that_move_all_over_are_told_apart);
     tcase_add_test(tests, a_model_without_any_cuboids_works);
+    tcase_add_test(tests, a_cue_on_which_all_training_clips_agree_is_left_out);
+    tcase_add_loop_test(tests, noise_is_no_motion_at_any_working_height, 0, 7);
     tcase_add_test(tests, an_unseen_kind_of_motion_is_unfamiliar);
 }

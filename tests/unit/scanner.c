@@ -113,6 +113,30 @@ START_TEST(a_model_of_sliding_scenes_finds_them)
 }
 END_TEST
 
+START_TEST(a_model_that_keeps_still_frames_sees_the_pauses_within_an_action)
+{
+    timeline line = {0};
+    nlds_scanner *scanner = NULL;
+    nlds_recognizer *recognizer = small_recognizer();
+    assert_ok(nlds_recognizer_set_remedy(recognizer, NLDS_REMEDY_STILL_FRAMES, false));
+    add_take(recognizer, (take){.frames = 40});
+    nlds_clip *clip = film_clip(recognizer, NULL, (take){.frames = 40, .repeat_every = 2});
+    assert_ok(nlds_recognizer_add_clip(recognizer, clip, "stagger"));
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+    assert_ok(nlds_scanner_create(recognizer, note_span, &line, &scanner));
+    play(scanner, (take){.frames = 40, .repeat_every = 2, .lead_in = 30});
+    play(scanner, (take){.frames = 1, .lead_in = 40});
+    ck_assert_uint_gt(line.span_count, 0);
+    assert_ok(nlds_scanner_finish(scanner, NULL));
+    assert_labelled(&line, 0, 30, NULL);
+    assert_labelled(&line, 30, 85, "stagger");
+    assert_labelled(&line, 91, 130, NULL);
+    nlds_clip_destroy(clip);
+    nlds_scanner_destroy(scanner);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 START_TEST(unfamiliar_motion_gets_no_span_on_request)
 {
     timeline line = {0};
@@ -150,6 +174,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, spans_cover_actions_as_they_end_and_leave_out_stillness);
     tcase_add_test(tests, an_empty_pan_is_no_action_and_a_brief_action_is_one);
     tcase_add_test(tests, a_model_of_sliding_scenes_finds_them);
+    tcase_add_test(tests, a_model_that_keeps_still_frames_sees_the_pauses_within_an_action);
     tcase_add_test(tests, unfamiliar_motion_gets_no_span_on_request);
     tcase_add_test(tests, a_video_without_frames_has_no_spans);
 }
