@@ -2,6 +2,8 @@
 
 #include <cstdio>
 #include <cstring>
+#include <locale>
+#include <string_view>
 
 namespace video
 {
@@ -13,35 +15,25 @@ bool continues_character(char byte)
     return (static_cast<unsigned char>(byte) & 0xc0) == 0x80;
 }
 
-bool is_shown(unsigned code)
+bool is_shown(char32_t code)
 {
     bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
     bool breaks_or_reorders =
         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     bool surrogate = code >= 0xd800 && code < 0xe000;
-    return !control && !breaks_or_reorders && !surrogate && code <= 0x10ffff && code != '\\';
+    return !control && !breaks_or_reorders && !surrogate && code != '\\';
 }
 
 // The bytes of the UTF-8 character that starts the text, or 0 if it needs escaping.
-std::size_t shown_length(const char *text)
+std::size_t shown_length(std::string_view text)
 {
-    static const unsigned least_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned code = static_cast<unsigned char>(*text);
-    if (code < 0x80) {
-        return is_shown(code) ? 1 : 0;
-    }
-    if (code < 0xc0 || code >= 0xf8) {
-        return 0;
-    }
-    std::size_t length = code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
-    code &= 0x7fU >> length;
-    for (std::size_t i = 1; i < length; i++) {
-        if (!continues_character(text[i])) {
-            return 0;
-        }
-        code = code << 6 | (static_cast<unsigned char>(text[i]) & 0x3f);
-    }
-    return code >= least_code[length] && is_shown(code) ? length : 0;
+    using Utf8 = std::codecvt<char32_t, char, std::mbstate_t>;
+    std::mbstate_t state = {};
+    const char *rest = nullptr;
+    char32_t code = 0, *written = nullptr;
+    std::use_facet<Utf8>(std::locale::classic())
+        .in(state, text.data(), text.data() + text.size(), rest, &code, &code + 1, written);
+    return is_shown(code) ? static_cast<std::size_t>(rest - text.data()) : 0;
 }
 
 std::string escaped(char byte)
@@ -66,7 +58,7 @@ std::string printable(const std::string &name)
 {
     std::string text;
     for (std::size_t i = 0; i < name.size();) {
-        std::size_t length = shown_length(&name[i]);
+        std::size_t length = shown_length(std::string_view(name).substr(i));
         text += length > 0 ? name.substr(i, length) : escaped(name[i]);
         i += length > 0 ? length : 1;
     }
