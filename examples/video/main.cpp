@@ -32,6 +32,8 @@ void evaluate(const Options &options)
         require_writable(*options.report);
     }
     Experiment experiment{read_dataset(options.operands[0]), {}, {}};
+    // A cuboid is a fixed number of pixels wide, so clips compare only at one scale.
+    experiment.dataset.format.may_enlarge = settings.method == Method::cuboids;
     const Dataset &dataset = experiment.dataset;
     if (options.report) {
         require_no_video_at(dataset, *options.report);

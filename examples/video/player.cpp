@@ -72,11 +72,24 @@ class Decoder
         cv::cvtColor(colour_, pixels, cv::COLOR_BGR2GRAY);
 #if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR == 6
         // This release turns portrait video the wrong way: github.com/opencv/opencv/issues/22088.
-        if (std::lround(capture_.get(cv::CAP_PROP_ORIENTATION_META)) % 180 != 0) {
+        if (is_turned()) {
             cv::flip(pixels, pixels, -1);
         }
 #endif
         return pixels;
+    }
+
+    // The size that shows a frame in its true proportions, without enlarging it. DV, DVD and HDV
+    // have oblong pixels.
+    cv::Size undistorted(cv::Size stored) const
+    {
+        double aspect = capture_.get(cv::CAP_PROP_SAR_NUM) / capture_.get(cv::CAP_PROP_SAR_DEN);
+        if (!(aspect > 0 && std::isfinite(aspect))) {
+            return stored;
+        }
+        aspect = is_turned() ? 1 / aspect : aspect;
+        return {cvCeil(stored.width * std::min(aspect, 1.0)),
+                cvCeil(stored.height / std::max(aspect, 1.0))};
     }
 
     double seconds() const
@@ -93,6 +106,11 @@ class Decoder
     }
 
   private:
+    bool is_turned() const
+    {
+        return std::lround(capture_.get(cv::CAP_PROP_ORIENTATION_META)) % 180 != 0;
+    }
+
     std::runtime_error damaged() const
     {
         return file_error(path_,
@@ -121,10 +139,12 @@ class Decoder
     double stated_rate_ = 0, stamp_ = 0, interval_ = 0, seconds_ = 0;
 };
 
-cv::Mat farneback(const cv::Mat &previous, const cv::Mat &grey)
+// The window covers as much of a small frame as it would at the working size.
+cv::Mat farneback(const cv::Mat &previous, const cv::Mat &grey, const Format &working)
 {
+    int radius = std::max(cvRound(4.0 * grey.rows / static_cast<double>(working.height)), 1);
     cv::Mat flow;
-    cv::calcOpticalFlowFarneback(previous, grey, flow, 0.5, 3, 9, 3, 5, 1.1, 0);
+    cv::calcOpticalFlowFarneback(previous, grey, flow, 0.5, 3, 2 * radius + 1, 3, 5, 1.1, 0);
     return flow;
 }
 
@@ -151,13 +171,15 @@ cv::Mat between(const cv::Mat &earlier, const cv::Mat &later, const cv::Mat &flo
     return blend;
 }
 
-cv::Size working_size(cv::Size source, std::size_t height)
+// Enlarging costs time and blurs noise until it passes for motion.
+cv::Size working_size(cv::Size source, const Format &format)
 {
     nlds::recognizer sizer = nlds::make<nlds_recognizer_create>();
-    std::size_t width = 0;
-    nlds::check(nlds_recognizer_set_working_height(sizer, height));
+    std::size_t width = 0, height = 0;
+    nlds::check(nlds_recognizer_set_working_height(sizer, format.height));
     nlds::check(nlds_recognizer_fit_size(sizer, source.width, source.height, &width, &height));
-    return {static_cast<int>(width), static_cast<int>(height)};
+    cv::Size fitted(static_cast<int>(width), static_cast<int>(height));
+    return fitted.height <= source.height || format.may_enlarge ? fitted : source;
 }
 
 cv::Mat copy_of(const nlds_image &packed)
@@ -208,7 +230,7 @@ Video probe(const std::string &path)
     if (!decoder.advance()) {
         throw file_error(path, "cannot be decoded: it has no frames");
     }
-    auto height = static_cast<std::size_t>(decoder.grey().rows);
+    auto height = static_cast<std::size_t>(decoder.undistorted(decoder.grey().size()).height);
     std::vector<double> intervals;
     for (double last = 0; intervals.size() < sampled_intervals && decoder.advance();
          last = decoder.seconds()) {
@@ -238,10 +260,11 @@ struct Player::State {
             return false;
         }
         cv::Mat pixels = decoder.grey();
-        cv::Size size = later.empty() ? working_size(pixels.size(), format.height) : later.size();
+        cv::Size size =
+            later.empty() ? working_size(decoder.undistorted(pixels.size()), format) : later.size();
         earlier = std::move(later);
         cv::resize(pixels, later, size, 0, 0,
-                   size.height < pixels.rows ? cv::INTER_AREA : cv::INTER_CUBIC);
+                   size.area() < pixels.size().area() ? cv::INTER_AREA : cv::INTER_CUBIC);
         earlier_time = later_time;
         later_time = decoder.seconds();
         source_flow.release();
@@ -265,7 +288,7 @@ struct Player::State {
             return earlier;
         }
         if (source_flow.empty()) {
-            source_flow = farneback(earlier, later);
+            source_flow = farneback(earlier, later, format);
         }
         return between(earlier, later, source_flow,
                        (time - earlier_time) / (later_time - earlier_time));
@@ -309,7 +332,7 @@ const nlds_flow *Player::flow()
     if (state_->previous.empty()) {
         return nullptr;
     }
-    const cv::Mat &flow = state_->flow = farneback(state_->previous, state_->grey);
+    const cv::Mat &flow = state_->flow = farneback(state_->previous, state_->grey, state_->format);
     state_->flow_view = nlds_flow_interleaved(flow.ptr<float>(), flow.cols, flow.rows,
                                               static_cast<ptrdiff_t>(flow.step));
     return &state_->flow_view;

@@ -15,6 +15,7 @@ namespace video
 struct Format {
     std::size_t height = 0;
     double frame_rate = 0;
+    bool may_enlarge = false; // otherwise a video below the height keeps its own
 };
 
 struct Video {
@@ -30,7 +31,7 @@ void set_up_opencv();
 // Decodes the first frames. Throws, naming the file, unless there are at least two.
 Video probe(const std::string &path);
 
-// Gives a video's frames in grey, at the working height and frame rate, in constant memory.
+// Gives a video's frames in grey, in the working format, in constant memory.
 class Player
 {
   public:

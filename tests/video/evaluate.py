@@ -72,6 +72,16 @@ class Evaluate(Case):
         self.assertGreater(page.tags.count("rect"), 9)
         self.assertTrue(all(address.startswith("data:image/") for address in page.addresses))
 
+    def test_only_the_cuboid_method_enlarges_a_small_video(self):
+        """The report shows a missed clip's frames as they were used."""
+        film(self.data / "walk/d.y4m", "wave", 7, size=(48, 36))
+        for method, enlarged in [("fused", False), ("mean", False), ("cuboids", True)]:
+            self.run_program("evaluate", "data", "--method", method, *BY_PERFORMER,
+                             "--report", "page.html")
+            page = (self.folder / "page.html").read_text(encoding="utf-8")
+            self.assertIn("walk/d.y4m</small></figcaption><div class=strip><svg role=img viewBox="
+                          + ('"0 0 64 48"' if enlarged else '"0 0 48 36"'), page)
+
     def test_an_unwritable_path_is_found_before_any_video_is_read(self):
         self.assert_refused(["evaluate", "absent", "--report", "no/page.html"], "no/page.html")
         self.assert_refused(["train", "absent", "-o", "data"], "data: cannot be written")

@@ -21,13 +21,15 @@ class Models(Case):
     def test_predict(self):
         self.check_odd_names()
         self.check_sizes_and_rates()
+        self.check_oblong_pixels()
         self.check_containers()
         self.check_rejecting()
         self.check_failures()
 
     def check_odd_names(self):
         names = {"http:a%d.avi": "http:a%d.avi", "=1\t\n\udcff é\\": "\\x3d1\\t\\n\\xff é\\\\",
-                 "-x.y4m": "\\x2dx.y4m"}
+                 "-\U0001f3c3\udcc0\udcaf\udced\udca0\udc80\udcc3":
+                 "\\x2d\U0001f3c3\\xc0\\xaf\\xed\\xa0\\x80\\xc3"}
         for name, action in zip(names, ACTIONS):
             film(self.folder / name, action, 5)
         rows = self.table("predict", "model", "--", *names)
@@ -35,9 +37,19 @@ class Models(Case):
 
     def check_sizes_and_rates(self):
         videos = [film(self.folder / f"{rate}.y4m", "wave", 5, size, rate, 2 * rate)
-                  for rate, size in [(25, (64, 48)), (24, (320, 240)), (15, (64, 48)),
-                                     (30, (64, 48)), (100, (64, 48))]]
+                  for rate, size in [(25, (64, 48)), (26, (48, 36)), (24, (320, 240)),
+                                     (15, (64, 48)), (30, (64, 48)), (100, (64, 48))]]
         self.assert_like_first(self.table("predict", "model", *videos), "wave", 0.15)
+
+    def check_oblong_pixels(self):
+        source = film(self.folder / "square.y4m", "wave", 5, (128, 96))
+        paths = [self.folder / name for name in ["narrow.mov", "lying.mov", "upright.mov"]]
+        ffmpeg("-i", source, "-vf", "scale=64:96,setsar=2", "-c:v", "png", paths[0],
+               "-vf", "scale=64:96,setsar=2,transpose=clock", "-c:v", "png", paths[1])
+        turn_left(paths[1], paths[2])
+        rows = self.table("predict", "model", source, paths[0], paths[2])
+        self.assert_like_first(rows, "wave", 0.02)
+        paths[1].unlink()
 
     def check_containers(self):
         """Fewer frames than a header suggests are no fault, and portrait video is upright."""
