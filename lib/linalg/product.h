@@ -1,5 +1,8 @@
 /* Products of small, packed, row-major matrices, which tasks may call. Each entry is summed in the
- * order of the inner index, so its bits do not depend on where in the result it stands. */
+ * order of the inner index, so its bits do not depend on where in the result it stands.
+ *
+ * The product in panel.h serves long series: it sums in runs that stay in cache, in narrow tiles
+ * that threads share out. This one's wide tiles compare systems faster. */
 #ifndef NLDS_LINALG_PRODUCT_H
 #define NLDS_LINALG_PRODUCT_H
 
