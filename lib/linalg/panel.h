@@ -1,7 +1,8 @@
 /* Products and orthonormal bases that tasks may compute, with the same bits on any thread count.
  *
  * A panel is a row-major matrix whose width is a multiple of NLDS_PANEL_STEP, so that every SIMD
- * level covers a row with whole vectors. Columns that only pad it must be finite. */
+ * level covers a row with whole vectors. Columns that only pad it must be finite. Products also
+ * take packed matrices of any other width, whose last columns cost partial vectors. */
 #ifndef NLDS_LINALG_PANEL_H
 #define NLDS_LINALG_PANEL_H
 
@@ -22,8 +23,8 @@ typedef struct nlds_panel_product {
     size_t rows, inner, width;
     const double *a; /* entry (i, k) is a[i * row_step + k * inner_step] */
     size_t row_step, inner_step;
-    const double *b; /* a panel, inner x width */
-    double *out;     /* a panel, rows x width */
+    const double *b; /* inner x width */
+    double *out;     /* rows x width */
     bool subtract;   /* out -= a b instead */
     bool symmetric;  /* the result is known to be, which halves the work */
 } nlds_panel_product;

@@ -12,35 +12,69 @@ enum {
     CONTIGUOUS_RUN = 2048
 };
 
-static void multiply_tile(const nlds_panel_product *product, size_t row, size_t row_count,
-                          size_t column, size_t first, size_t end)
+NLDS_INLINE_LARGE void multiply_tile(const nlds_panel_product *product, size_t row,
+                                     size_t row_count, size_t column, size_t column_count,
+                                     size_t first, size_t end)
 {
     const size_t width = product->width;
     const double *a[TILE_ROWS];
+#pragma GCC unroll 8
     for (size_t i = 0; i < TILE_ROWS; i++) {
         a[i] = product->a + (row + nlds_min(i, row_count - 1)) * product->row_step;
     }
     nlds_doubles sums[TILE_ROWS][TILE_VECTORS] = {{{0}}};
     for (size_t k = first; k < end; k++) {
         const double *b = product->b + k * width + column;
+        nlds_doubles terms[TILE_VECTORS] = {{0}};
+#pragma GCC unroll 8
+        for (size_t j = 0; j < TILE_VECTORS; j++) {
+            const size_t skipped = j * NLDS_DOUBLE_LANES;
+            if (skipped < column_count) {
+                terms[j] = nlds_doubles_load_up_to(b + skipped, column_count - skipped);
+            }
+        }
+#pragma GCC unroll 8
         for (size_t i = 0; i < TILE_ROWS; i++) {
             const nlds_doubles factor = nlds_doubles_splat(a[i][k * product->inner_step]);
+#pragma GCC unroll 8
             for (size_t j = 0; j < TILE_VECTORS; j++) {
-                sums[i][j] = nlds_doubles_fma(factor, nlds_doubles_load(b + j * NLDS_DOUBLE_LANES),
-                                              sums[i][j]);
+                sums[i][j] = nlds_doubles_fma(factor, terms[j], sums[i][j]);
             }
         }
     }
     const bool adds = product->subtract || first > 0;
     const double sign = product->subtract ? -1 : 1;
     double *corner = product->out + row * width + column;
+#pragma GCC unroll 8
     for (size_t i = 0; i < TILE_ROWS; i++) {
-        for (size_t j = 0; j < TILE_VECTORS && i < row_count; j++) {
-            double *out = corner + i * width + j * NLDS_DOUBLE_LANES;
-            const nlds_doubles so_far = adds ? nlds_doubles_load(out) : nlds_doubles_splat(0);
-            nlds_doubles_store(out, so_far + sign * sums[i][j]);
+#pragma GCC unroll 8
+        for (size_t j = 0; j < TILE_VECTORS; j++) {
+            const size_t skipped = j * NLDS_DOUBLE_LANES;
+            if (i < row_count && skipped < column_count) {
+                double *out = corner + i * width + skipped;
+                const size_t count = column_count - skipped;
+                const nlds_doubles so_far =
+                    adds ? nlds_doubles_load_up_to(out, count) : nlds_doubles_splat(0);
+                nlds_doubles_store_up_to(out, so_far + sign * sums[i][j], count);
+            }
         }
     }
+}
+
+/* Kept out of line, where the pointers to a tile's rows stay in registers. */
+__attribute__((noinline)) static void multiply_whole_tile(const nlds_panel_product *product,
+                                                          size_t row, size_t row_count,
+                                                          size_t column, size_t first, size_t end)
+{
+    multiply_tile(product, row, row_count, column, NLDS_PANEL_STEP, first, end);
+}
+
+__attribute__((noinline)) static void multiply_last_tile(const nlds_panel_product *product,
+                                                         size_t row, size_t row_count,
+                                                         size_t column, size_t first, size_t end)
+{
+    multiply_tile(product, row, row_count, column, (product->width - column) % NLDS_PANEL_STEP,
+                  first, end);
 }
 
 static void multiply(const nlds_panel_product *product, size_t first_row, size_t end_row)
@@ -51,7 +85,9 @@ static void multiply(const nlds_panel_product *product, size_t first_row, size_t
         for (size_t column = 0; column < product->width; column += NLDS_PANEL_STEP) {
             const size_t top = product->symmetric ? nlds_max(first_row, column) : first_row;
             for (size_t row = top; row < end_row; row += TILE_ROWS) {
-                multiply_tile(product, row, nlds_min(TILE_ROWS, end_row - row), column, first, end);
+                (product->width - column >= NLDS_PANEL_STEP ? multiply_whole_tile
+                                                            : multiply_last_tile)(
+                    product, row, nlds_min(TILE_ROWS, end_row - row), column, first, end);
             }
         }
     }

@@ -107,39 +107,39 @@ static void subtract_multiple(double *target, const double *source, double facto
     }
 }
 
-/* Cholesky's factor, with reciprocals on its diagonal. */
-static void factorise(size_t size, size_t stride, double *matrix)
+void nlds_small_cholesky(size_t size, double *matrix, double least_pivot)
 {
     for (size_t i = 0; i < size; i++) {
-        double *row = matrix + i * stride;
-        for (size_t j = 0; j <= i; j++) {
-            const double *earlier = matrix + j * stride;
-            double rest = row[j];
-            for (size_t k = 0; k < j; k++) {
-                rest -= row[k] * earlier[k];
-            }
-            if (j < i) {
-                row[j] = rest * earlier[j];
-            } else {
-                row[i] = rest > 16 * DBL_EPSILON * row[i] ? 1 / sqrt(rest) : 0;
-            }
+        double *row = matrix + i * size;
+        const double rounding = DBL_EPSILON * row[i];
+        for (size_t k = 0; k < i; k++) {
+            subtract_multiple(row + i, matrix + k * size + i, matrix[k * size + i], size - i);
+            row[k] = 0;
+        }
+        if (least_pivot > 0) {
+            row[i] = sqrt(fmax(row[i], fmax(least_pivot, rounding)));
+        } else {
+            row[i] = row[i] > 16 * rounding ? sqrt(row[i]) : (double)INFINITY;
+        }
+        for (size_t j = i + 1; j < size; j++) {
+            row[j] /= row[i];
         }
     }
 }
 
-void nlds_solve_definite(size_t size, size_t stride, double *matrix, double *right)
+void nlds_solve_definite(size_t size, double *matrix, double *right)
 {
-    factorise(size, stride, matrix);
+    nlds_small_cholesky(size, matrix, 0);
     for (size_t i = 0; i < size; i++) {
         for (size_t k = 0; k < i; k++) {
-            subtract_multiple(right + i * stride, right + k * stride, matrix[i * stride + k], size);
+            subtract_multiple(right + i * size, right + k * size, matrix[k * size + i], size);
         }
-        nlds_scale_all(right + i * stride, size, matrix[i * stride + i]);
+        nlds_scale_all(right + i * size, size, 1 / matrix[i * size + i]);
     }
     for (size_t i = size; i-- > 0;) {
-        nlds_scale_all(right + i * stride, size, matrix[i * stride + i]);
+        nlds_scale_all(right + i * size, size, 1 / matrix[i * size + i]);
         for (size_t k = 0; k < i; k++) {
-            subtract_multiple(right + k * stride, right + i * stride, matrix[i * stride + k], size);
+            subtract_multiple(right + k * size, right + i * size, matrix[k * size + i], size);
         }
     }
 }

@@ -19,9 +19,13 @@ void nlds_small_eigen(size_t size, double *matrix, double *eigenvalues, double *
  * mere rounding beside the largest, count as 0. `out` may be `matrix`. */
 void nlds_small_root(size_t size, const double *matrix, double *out, double *work);
 
-/* Replaces `right` by the X with `matrix` X = `right`, for a positive definite matrix, of which the
- * lower triangle is read and overwritten. Both are size x size, with rows `stride` apart. An
- * unknown that depends on earlier ones to rounding is set to 0. */
-void nlds_solve_definite(size_t size, size_t stride, double *matrix, double *right);
+/* Replaces a positive definite matrix, of which the upper triangle is read, by the upper triangular
+ * U with U'U = `matrix`. A `least_pivot` above 0 is a known bound on the eigenvalues, to which
+ * pivots are raised. With 0, a pivot lost to rounding becomes infinite, which drops its row. */
+void nlds_small_cholesky(size_t size, double *matrix, double least_pivot);
+
+/* Replaces `right` by the X with `matrix` X = `right`, and `matrix` by its Cholesky factor. Both
+ * are size x size. An unknown that depends on earlier ones to rounding is set to 0. */
+void nlds_solve_definite(size_t size, double *matrix, double *right);
 
 #endif

@@ -4,10 +4,9 @@
 
 #include "system/system.h"
 
-/* Fills the states, A, Q and `was_scaled` of a system that has its eigenvalues. `unit_states` is a
- * panel (linalg/panel.h) of the states, with each column scaled to length 1. */
-nlds_status nlds_fit_dynamics(nlds_context *context, const double *unit_states,
-                              nlds_system *system);
+/* Fills A, Q and `was_scaled` of a system that has its eigenvalues, and states whose columns have
+ * length 1. The states are given their true lengths. `work` holds as many numbers as they do. */
+nlds_status nlds_fit_dynamics(nlds_context *context, nlds_system *system, double *work);
 
 /* The spectral radius of A. */
 nlds_status nlds_transition_radius(const nlds_system *system, double *radius);

@@ -20,10 +20,8 @@ static const double OFFSET_FLOOR_SHARE = 1e-26;
 typedef struct analysis {
     nlds_context *context;
     const nlds_series *series;
-    double *prepared; /* frame_count x dimension */
-    double *features; /* a panel of the centred features, with its longer side as rows */
+    double *prepared; /* frame_count x dimension; features come to have the longer side as rows */
     double *gram;
-    double *projected; /* a panel: `features` times the eigenvectors */
     nlds_spectrum spectrum;
 } analysis;
 
@@ -72,12 +70,12 @@ static double sign_of_column(const double *column, size_t rows, size_t width)
 }
 
 /* Rounding leaves the unit states a small mean, which in alpha would meet the whole of K. */
-static void tidy_states(nlds_system *system, double *unit_states)
+static void tidy_states(nlds_system *system)
 {
     const size_t rows = system->frame_count;
-    const size_t width = nlds_panel_width(system->order);
+    const size_t width = system->order;
     for (size_t j = 0; j < system->order; j++) {
-        double *column = unit_states + j;
+        double *column = system->states + j;
         double sum = 0;
         for (size_t t = 0; t < rows; t++) {
             sum += column[t * width];
@@ -93,10 +91,11 @@ static void tidy_states(nlds_system *system, double *unit_states)
     }
 }
 
-static nlds_status finish_system(const analysis *self, double *unit_states, nlds_system *system)
+/* From states whose columns have length 1. `spent` is an array at least as large as they are. */
+static nlds_status finish_system(const analysis *self, double *spent, nlds_system *system)
 {
-    tidy_states(system, unit_states);
-    return nlds_fit_dynamics(self->context, unit_states, system);
+    tidy_states(system);
+    return nlds_fit_dynamics(self->context, system, spent);
 }
 
 static nlds_status analyse_gram_matrix(analysis *self, nlds_system **out)
@@ -115,9 +114,10 @@ static nlds_status analyse_gram_matrix(analysis *self, nlds_system **out)
     NLDS_TRY(find_spectrum(self, &gram, centring.spread > 0));
     NLDS_TRY(start_system(self, centring.scale, 1, out));
     if (self->spectrum.order > 0) {
+        memcpy((*out)->states, self->spectrum.vectors, count * (*out)->order * sizeof(double));
+        memcpy((*out)->frames, self->prepared, count * series->dimension * sizeof(double));
         NLDS_TRY(finish_system(self, self->spectrum.vectors, *out));
         nlds_system_derive_weights(*out);
-        memcpy((*out)->frames, self->prepared, count * series->dimension * sizeof(double));
     }
     return NLDS_OK;
 }
@@ -127,22 +127,19 @@ static bool is_long(const nlds_series *series)
     return series->frame_count >= series->dimension;
 }
 
-static nlds_status lay_out_features(analysis *self, size_t rows, size_t columns)
+static nlds_status transpose_features(analysis *self)
 {
-    const size_t width = nlds_panel_width(columns);
-    if (is_long(self->series) && width == columns) {
-        self->features = self->prepared;
-        self->prepared = NULL;
-        return NLDS_OK;
-    }
-    const size_t row_step = is_long(self->series) ? columns : 1;
-    const size_t column_step = is_long(self->series) ? 1 : rows;
-    NLDS_TRY(NLDS_NEW_ZEROED(self->features, rows * width));
-    for (size_t i = 0; i < rows; i++) {
-        for (size_t j = 0; j < columns; j++) {
-            self->features[i * width + j] = self->prepared[i * row_step + j * column_step];
+    const size_t count = self->series->frame_count;
+    const size_t dimension = self->series->dimension;
+    double *transposed = NULL;
+    NLDS_TRY(NLDS_NEW(transposed, dimension * count));
+    for (size_t i = 0; i < dimension; i++) {
+        for (size_t t = 0; t < count; t++) {
+            transposed[i * count + t] = self->prepared[t * dimension + i];
         }
     }
+    nlds_free(self->prepared);
+    self->prepared = transposed;
     return NLDS_OK;
 }
 
@@ -152,24 +149,20 @@ static nlds_status project_features(analysis *self, size_t rows, size_t columns,
                                     nlds_system *system)
 {
     const size_t order = system->order;
-    const size_t width = nlds_panel_width(order);
-    double *vectors = self->spectrum.vectors;
-    NLDS_TRY(NLDS_NEW(self->projected, rows * width));
-    NLDS_TRY(
-        nlds_panel_multiply(self->context, STAGE,
-                            nlds_panel_times(rows, columns, width, self->features,
-                                             nlds_panel_width(columns), vectors, self->projected)));
+    const double *vectors = self->spectrum.vectors;
+    double *shorter = is_long(self->series) ? system->observation : system->states;
+    double *longer = is_long(self->series) ? system->states : system->observation;
+    memcpy(shorter, vectors, columns * order * sizeof *vectors);
+    NLDS_TRY(nlds_panel_multiply(
+        self->context, STAGE,
+        nlds_panel_times(rows, columns, order, self->prepared, columns, vectors, longer)));
     for (size_t j = 0; j < order; j++) {
         const double reciprocal = 1 / sqrt(self->spectrum.values[j]);
         for (size_t i = 0; i < rows; i++) {
-            self->projected[i * width + j] *= reciprocal;
+            longer[i * order + j] *= reciprocal;
         }
     }
-    const double *observation = is_long(self->series) ? vectors : self->projected;
-    for (size_t i = 0; i < system->dimension; i++) {
-        memcpy(system->observation + i * order, observation + i * width, order * sizeof(double));
-    }
-    return finish_system(self, is_long(self->series) ? self->projected : vectors, system);
+    return finish_system(self, self->prepared, system);
 }
 
 static nlds_status analyse_features(analysis *self, nlds_system **out)
@@ -177,16 +170,17 @@ static nlds_status analyse_features(analysis *self, nlds_system **out)
     const nlds_series *series = self->series;
     const size_t rows = nlds_max(series->frame_count, series->dimension);
     const size_t columns = nlds_min(series->frame_count, series->dimension);
-    const size_t width = nlds_panel_width(columns);
     nlds_centring centring = {0};
     NLDS_TRY(nlds_centre(self->context, self->prepared, series->frame_count, series->dimension,
                          false, &centring));
-    NLDS_TRY(lay_out_features(self, rows, columns));
-    NLDS_TRY(NLDS_NEW(self->gram, columns * width));
+    if (!is_long(series)) {
+        NLDS_TRY(transpose_features(self));
+    }
+    NLDS_TRY(NLDS_NEW(self->gram, columns * columns));
     NLDS_TRY(nlds_panel_multiply(self->context, STAGE,
-                                 nlds_panel_transposed_times(columns, rows, width, self->features,
-                                                             width, self->features, self->gram)));
-    nlds_gram gram = {self->gram, columns, width, 0};
+                                 nlds_panel_transposed_times(columns, rows, columns, self->prepared,
+                                                             columns, self->prepared, self->gram)));
+    nlds_gram gram = {self->gram, columns, columns, 0};
     const double trace = nlds_gram_trace(&gram);
     const double uncentred_trace = trace + (double)series->frame_count * centring.mean_square;
     gram.floor = fmax(FLOOR_SHARE * trace, OFFSET_FLOOR_SHARE * uncentred_trace);
@@ -206,9 +200,7 @@ nlds_status nlds_identify(nlds_context *context, const nlds_series *series, nlds
                                                          : analyse_gram_matrix(&self, out);
 clean_up:
     nlds_spectrum_free(&self.spectrum);
-    nlds_free(self.projected);
     nlds_free(self.gram);
-    nlds_free(self.features);
     nlds_free(self.prepared);
     return nlds_system_keep_if_ok(status, out);
 }

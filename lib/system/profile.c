@@ -93,25 +93,6 @@ static void align_blocks(const draft *self)
     }
 }
 
-/* Replaces the upper triangle of a Gramian by its Cholesky factor. */
-static void factor_gramian(size_t order, double *matrix)
-{
-    for (size_t i = 0; i < order; i++) {
-        double *row = matrix + i * order;
-        const double least_pivot = fmax(1, DBL_EPSILON * row[i]); /* The Gramian is at least I. */
-        for (size_t k = 0; k < i; k++) {
-            for (size_t j = i; j < order; j++) {
-                row[j] -= matrix[k * order + i] * matrix[k * order + j];
-            }
-        }
-        row[i] = sqrt(fmax(row[i], least_pivot));
-        for (size_t j = i + 1; j < order; j++) {
-            row[j] /= row[i];
-        }
-        memset(row, 0, i * sizeof *row);
-    }
-}
-
 /* matrix = matrix factor^-1, for an upper triangular factor. */
 static void divide_by_factor(size_t order, double *matrix, const double *factor)
 {
@@ -132,7 +113,7 @@ static void whiten(const draft *self)
     const size_t order = self->order;
     double *factor = self->spare;
     nlds_pair_loops_for(self->context)->gramian(order, self->profile, factor, self->work);
-    factor_gramian(order, factor);
+    nlds_small_cholesky(order, factor, 1); /* The Gramian is at least I. */
     divide_by_factor(order, self->basis, factor);
     divide_by_factor(order, self->transition, factor);
     nlds_multiply(self->context, order, order, order, factor, self->transition, self->work);

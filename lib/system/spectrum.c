@@ -71,15 +71,13 @@ static size_t choose_order(const double *values, size_t count, size_t wanted, do
     return order;
 }
 
-/* Narrows the panel from `count` columns to the order. */
+/* Packs the first `order` columns of a panel of `count`. */
 static void keep_columns(nlds_spectrum *spectrum, size_t rows, size_t count)
 {
-    const size_t old_width = nlds_panel_width(count);
-    const size_t width = nlds_panel_width(spectrum->order);
+    const size_t width = nlds_panel_width(count);
     for (size_t i = 0; i < rows; i++) {
-        for (size_t j = 0; j < width; j++) {
-            spectrum->vectors[i * width + j] =
-                j < spectrum->order ? spectrum->vectors[i * old_width + j] : 0;
+        for (size_t j = 0; j < spectrum->order; j++) {
+            spectrum->vectors[i * spectrum->order + j] = spectrum->vectors[i * width + j];
         }
     }
 }

@@ -14,7 +14,7 @@ typedef struct nlds_spectrum {
     size_t order;
     double left_over; /* the sum of the eigenvalues not kept */
     double *values;   /* `order` numbers, largest first */
-    double *vectors;  /* a panel (linalg/panel.h): size x order, padded with 0 */
+    double *vectors;  /* size x order */
 } nlds_spectrum;
 
 double nlds_gram_trace(const nlds_gram *gram);

@@ -40,6 +40,7 @@ START_TEST(products_agree_with_blas)
     for (int mode = 0; mode < 4; mode++) {
         for (size_t rows = 1; rows <= 18; rows++) {
             check_product(context, rows, 1 + rows * 9, 8 + rows % 3 * 8, mode & 1, mode & 2);
+            check_product(context, 19 - rows, 1 + rows * 9, rows, mode & 1, mode & 2);
         }
     }
     check_product(context, 67, 2051, 32, false, false);
@@ -54,7 +55,7 @@ START_TEST(a_symmetric_product_is_whole_and_exactly_symmetric)
     nlds_context *context = make_context(3, _i);
     nlds_random random = {1};
     for (size_t side = 1; side < 90; side += 11) {
-        const size_t width = nlds_panel_width(side);
+        const size_t width = side % 2 ? side : nlds_panel_width(side);
         double *panel = guarded_normals(&random, inner * width);
         double *out = guarded_normals(&random, side * width);
         double *expected = scratch(width * width, sizeof *expected);

@@ -199,6 +199,33 @@ START_TEST(frames_that_are_all_unlike_tie_every_eigenvalue)
 }
 END_TEST
 
+/* Frames in groups of four equal ones, unlike all others, give one tie of a rank below the limit.
+ */
+START_TEST(a_wide_tie_in_a_long_series_is_kept_whole)
+{
+    const size_t groups = _i ? 100 : 30;
+    const size_t count = 4 * groups;
+    double *frames = scratch(count, sizeof *frames);
+    for (size_t t = 0; t < count; t++) {
+        frames[t] = 100 * (double)(t % groups);
+    }
+    nlds_system *system = fit_system(NULL, NLDS_KERNEL_RBF, 3, 1, frames, count);
+    assert_true(system->order == groups - 1);
+    for (size_t i = 0; i < system->order; i++) {
+        assert_close(system->eigenvalues[i], 4, 1e-12);
+    }
+    /* Kept whole, the states of two frames have the inner product that the centred kernel has. */
+    for (size_t t = 0; t < count; t++) {
+        double product = 0;
+        for (size_t i = 0; i < system->order; i++) {
+            product += system->states[i] * system->states[t * system->order + i];
+        }
+        assert_close(product, (t % groups == 0) - 1 / (double)groups, 1e-10);
+    }
+    nlds_system_destroy(system);
+}
+END_TEST
+
 START_TEST(an_offset_of_a_million_changes_nothing)
 {
     const size_t count = 30;
@@ -251,7 +278,10 @@ START_TEST(repeated_eigenvalues_of_the_transition_stay_inside_the_limit)
         }
         nlds_panel_loops_for(NULL)->orthonormalise((double *)states, COUNT_OF(states),
                                                    NLDS_PANEL_STEP, order);
-        assert_ok(nlds_fit_dynamics(NULL, (double *)states, system));
+        for (size_t t = 0; t < COUNT_OF(states); t++) {
+            memcpy(system->states + t * order, states[t], order * sizeof(double));
+        }
+        assert_ok(nlds_fit_dynamics(NULL, system, (double *)states));
         assert_true(radius_of(system) <= 0.9999 + 1e-9 && radius_of(system) > 0.95);
         nlds_system_destroy(system);
     }
@@ -376,6 +406,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_order_never_parts_a_tie);
     tcase_add_test(tests, faint_eigenvalues_are_dropped);
     tcase_add_test(tests, frames_that_are_all_unlike_tie_every_eigenvalue);
+    tcase_add_loop_test(tests, a_wide_tie_in_a_long_series_is_kept_whole, 0, 2);
     tcase_add_loop_test(tests, an_offset_of_a_million_changes_nothing, 0, 2);
     tcase_add_test(tests, a_growing_series_has_its_transition_scaled);
     tcase_add_test(tests, repeated_eigenvalues_of_the_transition_stay_inside_the_limit);

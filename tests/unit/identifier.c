@@ -90,7 +90,7 @@ START_TEST(long_fits_can_be_cancelled_in_every_stage)
         {"finding eigenvectors", NLDS_KERNEL_CHI2, 5, 800},
         {"finding eigenvectors", NLDS_KERNEL_CHI2, 20, 300},
         {"finding principal components", NLDS_KERNEL_GEODESIC, 5, 30000},
-        {"fitting dynamics", NLDS_KERNEL_GEODESIC, 10, 30000},
+        {"fitting dynamics", NLDS_KERNEL_GEODESIC, 10, 50000},
     };
     nlds_context *context = make_context(1, NLDS_SIMD_AVX512);
     nlds_identifier *identifier = make_identifier(cases[_i].type, cases[_i].order);

@@ -76,6 +76,17 @@ START_TEST(roots_have_their_closed_forms)
 }
 END_TEST
 
+START_TEST(a_cholesky_factor_keeps_its_least_pivot)
+{
+    double regular[] = {4, 2, 2, 10};
+    double singular[] = {4, 4, 4, 4};
+    nlds_small_cholesky(2, regular, 1);
+    assert_all_close(regular, ((const double[]){2, 1, 0, 3}), 4, 0);
+    nlds_small_cholesky(2, singular, 1);
+    assert_all_close(singular, ((const double[]){2, 2, 0, 1}), 4, 0);
+}
+END_TEST
+
 START_TEST(solving_undoes_a_product)
 {
     nlds_random random = {3};
@@ -84,12 +95,12 @@ START_TEST(solving_undoes_a_product)
         fill_semidefinite(&random, size, 2 * size, matrix);
         fill_normal(&random, unknowns, size * size);
         nlds_dense_multiply(false, false, size, size, size, matrix, unknowns, right);
-        nlds_solve_definite(size, size, matrix, right);
+        nlds_solve_definite(size, matrix, right);
         assert_all_close(right, unknowns, size * size, 1e-12);
     }
     double singular[] = {4, 4, 4, 4};
     double right[] = {8, 4, 8, 4};
-    nlds_solve_definite(2, 2, singular, right);
+    nlds_solve_definite(2, singular, right);
     assert_all_close(right, ((const double[]){2, 1, 0, 0}), 4, 0);
 }
 END_TEST
@@ -99,5 +110,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, eigenvalues_agree_with_lapack_at_any_scale, 0, 3);
     tcase_add_test(tests, a_root_squares_to_its_matrix);
     tcase_add_test(tests, roots_have_their_closed_forms);
+    tcase_add_test(tests, a_cholesky_factor_keeps_its_least_pivot);
     tcase_add_test(tests, solving_undoes_a_product);
 }
