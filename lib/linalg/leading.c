@@ -1,8 +1,7 @@
 /* Block Lanczos iteration, with every block made orthogonal to all before it.
  *
  * A block has more columns than there are eigenvalues to find, so no copy of a repeated one is
- * missed. The basis is never restarted: if it grows to half the matrix, the direct method is as
- * cheap, and takes over. */
+ * missed. The basis is never restarted: if it outgrows its budget, the direct method takes over. */
 #include "linalg/leading.h"
 
 #include "core/memory.h"
@@ -17,6 +16,11 @@ enum {
     MANY_BLOCKS = 48,
     FEW_BLOCKS = 6,
     LARGE_SIDE = 1024
+};
+
+enum {
+    LEAST_BUDGET = 640,
+    LEAST_BUDGET_BLOCKS = 24
 };
 
 static const double RELATIVE_TOLERANCE = 1e-14;
@@ -147,7 +151,9 @@ static nlds_status solve_projection(const lanczos *self)
         .values = self->values,
         .vectors = self->overlaps,
     };
-    const nlds_status status = nlds_leading_eigen_directly(self->context, &projected);
+    nlds_reduction reduction = {0};
+    const nlds_status status = nlds_leading_eigen_directly(self->context, &projected, &reduction);
+    nlds_free(reduction.memory);
     nlds_free(square);
     return status;
 }
@@ -184,9 +190,18 @@ static nlds_status hand_over(const lanczos *self)
     return NLDS_OK;
 }
 
+/* The most vectors in the basis. A fifth of a large matrix costs less than the direct method, so
+ * little is lost on a crowded spectrum; that of plain noise needs about the least budget. */
+static size_t budget(const lanczos *self)
+{
+    const size_t size = self->problem->size;
+    const size_t least = nlds_max(LEAST_BUDGET, LEAST_BUDGET_BLOCKS * self->width);
+    return nlds_min(nlds_max(size / 5, least), size / 2);
+}
+
 static nlds_status iterate(lanczos *self, bool *converged)
 {
-    const size_t last_start = self->problem->size / 2 - self->width;
+    const size_t last_start = budget(self) - self->width;
     while (!*converged && self->length <= last_start) {
         /* Checks grow rarer as they grow dearer. */
         const size_t goal = nlds_min(self->length + self->length / 4, last_start);
@@ -218,12 +233,14 @@ clean_up:
     return status;
 }
 
-nlds_status nlds_leading_eigen(nlds_context *context, const nlds_leading_problem *problem)
+nlds_status nlds_leading_eigen(nlds_context *context, const nlds_leading_problem *problem,
+                               nlds_reduction *reduction)
 {
     const size_t width = nlds_panel_width(problem->count + 1);
     bool converged = false;
-    if (problem->size >= (problem->size < LARGE_SIDE ? MANY_BLOCKS : FEW_BLOCKS) * width) {
+    if (reduction->memory == NULL &&
+        problem->size >= (problem->size < LARGE_SIDE ? MANY_BLOCKS : FEW_BLOCKS) * width) {
         NLDS_TRY(try_lanczos(context, problem, width, &converged));
     }
-    return converged ? NLDS_OK : nlds_leading_eigen_directly(context, problem);
+    return converged ? NLDS_OK : nlds_leading_eigen_directly(context, problem, reduction);
 }

@@ -17,13 +17,23 @@ typedef struct nlds_leading_problem {
     /* count + 1 numbers, largest first. The last, which tells whether `count` parts a tie, is
      * accurate if it is near the one before and may be too low otherwise; past `size` it is 0. */
     double *values;
-    double *vectors; /* a panel of `size` rows and `count` columns */
+    double *vectors; /* a panel, size x count; the direct method takes NULL for none */
 } nlds_leading_problem;
 
-/* By block Lanczos iteration where the matrix is large beside `count`, and directly otherwise. */
-nlds_status nlds_leading_eigen(nlds_context *context, const nlds_leading_problem *problem);
+/* A matrix's tridiagonal form, kept so that asking for more eigenvalues need not find it again. It
+ * starts as all zeros, serves one matrix, and its memory is the caller's to nlds_free(). */
+typedef struct nlds_reduction {
+    double *memory; /* NULL until the matrix has been reduced */
+    double scale;
+} nlds_reduction;
 
-/* Through the tridiagonal form, in time cubic in the size. */
-nlds_status nlds_leading_eigen_directly(nlds_context *context, const nlds_leading_problem *problem);
+/* By block Lanczos iteration where the matrix is large beside `count` and not yet reduced, and
+ * directly otherwise. */
+nlds_status nlds_leading_eigen(nlds_context *context, const nlds_leading_problem *problem,
+                               nlds_reduction *reduction);
+
+/* Through the tridiagonal form, which takes time cubic in the size to find. */
+nlds_status nlds_leading_eigen_directly(nlds_context *context, const nlds_leading_problem *problem,
+                                        nlds_reduction *reduction);
 
 #endif

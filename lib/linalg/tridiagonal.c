@@ -14,17 +14,12 @@ enum {
     LEAST_REPORTED_ROW = 256
 };
 
-static nlds_tridiagonal lay_out(const nlds_leading_problem *problem, double *memory)
+static nlds_tridiagonal lay_out(size_t size, double *memory)
 {
-    const size_t stride = nlds_panel_width(problem->size);
+    const size_t stride = nlds_panel_width(size);
     double *rows = memory + stride * stride;
-    memset(memory, 0, (stride + ROW_ARRAYS) * stride * sizeof *memory);
-    for (size_t i = 0; i < problem->size; i++) {
-        memcpy(memory + i * stride, problem->matrix + i * problem->stride,
-               problem->size * sizeof *memory);
-    }
     return (nlds_tridiagonal){
-        .size = problem->size,
+        .size = size,
         .stride = stride,
         .matrix = memory,
         .diagonal = rows,
@@ -72,19 +67,26 @@ static void find_vectors(const nlds_context *context, const nlds_tridiagonal *fo
     loops->reflect_back(form, count, vectors);
 }
 
-nlds_status nlds_leading_eigen_directly(nlds_context *context, const nlds_leading_problem *problem)
+/* The numbers in a form's arrays. Its eigenvalues follow them. */
+static size_t form_size(size_t stride)
+{
+    return stride * (stride + ROW_ARRAYS + NLDS_TRIDIAGONAL_FACTORS);
+}
+
+static nlds_status reduce(nlds_context *context, const nlds_leading_problem *problem,
+                          nlds_reduction *out)
 {
     const struct nlds_tridiagonal_loops *loops = nlds_tridiagonal_loops_for(context);
     const size_t size = problem->size;
     const size_t stride = nlds_panel_width(size);
-    const size_t form_size = stride * (stride + ROW_ARRAYS + NLDS_TRIDIAGONAL_FACTORS);
-    const size_t value_count = nlds_min(problem->count + 1, size);
     nlds_status status = NLDS_OK;
     double *memory = NULL;
-    NLDS_TRY(NLDS_NEW(memory, form_size + stride));
-    double *values = memory + form_size;
-
-    nlds_tridiagonal form = lay_out(problem, memory);
+    NLDS_TRY(NLDS_NEW(memory, form_size(stride) + stride));
+    memset(memory, 0, (stride + ROW_ARRAYS) * stride * sizeof *memory);
+    for (size_t i = 0; i < size; i++) {
+        memcpy(memory + i * stride, problem->matrix + i * problem->stride, size * sizeof *memory);
+    }
+    nlds_tridiagonal form = lay_out(size, memory);
     for (size_t row = size; row-- > 0;) {
         if (row >= LEAST_REPORTED_ROW) {
             NLDS_TRY_OR_CLEAN_UP(
@@ -92,13 +94,28 @@ nlds_status nlds_leading_eigen_directly(nlds_context *context, const nlds_leadin
         }
         loops->reduce_row(&form, row);
     }
-    const double scale = normalise(&form);
-    loops->bisect(&form, value_count, values);
-    find_vectors(context, &form, problem->count, values, problem->vectors);
-    for (size_t i = 0; i <= problem->count; i++) {
-        problem->values[i] = i < value_count ? values[i] / scale : 0;
-    }
+    *out = (nlds_reduction){memory, normalise(&form)};
+    memory = NULL;
 clean_up:
     nlds_free(memory);
     return status;
+}
+
+nlds_status nlds_leading_eigen_directly(nlds_context *context, const nlds_leading_problem *problem,
+                                        nlds_reduction *reduction)
+{
+    if (reduction->memory == NULL) {
+        NLDS_TRY(reduce(context, problem, reduction));
+    }
+    const nlds_tridiagonal form = lay_out(problem->size, reduction->memory);
+    const size_t value_count = nlds_min(problem->count + 1, problem->size);
+    double *values = reduction->memory + form_size(form.stride);
+    nlds_tridiagonal_loops_for(context)->bisect(&form, value_count, values);
+    if (problem->vectors != NULL) {
+        find_vectors(context, &form, problem->count, values, problem->vectors);
+    }
+    for (size_t i = 0; i <= problem->count; i++) {
+        problem->values[i] = i < value_count ? values[i] / reduction->scale : 0;
+    }
+    return NLDS_OK;
 }

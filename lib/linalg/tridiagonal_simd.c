@@ -8,6 +8,8 @@
 
 enum {
     ROWS_AT_ONCE = 4,
+    /* Only squares of this side along the diagonal, and what is below them, are kept up to date. */
+    SQUARE_SIDE = 64,
     /* Three recurrences overlap in the time of one, and cut an interval to a quarter. */
     PROBES = 3,
     BISECTION_STEPS = 27,
@@ -79,9 +81,12 @@ static void make_reflector(const nlds_tridiagonal *form, size_t row)
     }
 }
 
-/* One pass over the rows before `end` makes the due update and multiplies by the next reflector.
- * By symmetry that product is a sum of rows, which needs no sum across lanes. */
-NLDS_INLINE void update_rows(const nlds_tridiagonal *form, size_t first, size_t count, size_t end)
+/* One pass over rows, up to column `end`, makes the due update and multiplies by the next
+ * reflector. By symmetry that product is a sum of rows, which needs no sum across lanes. Entries
+ * before the diagonal's square stand for their mirror images too, which halves the work on a large
+ * matrix. */
+NLDS_INLINE void update_rows(const nlds_tridiagonal *form, size_t first, size_t count,
+                             size_t square, size_t end)
 {
     double row_reflectors[ROWS_AT_ONCE];
     double row_images[ROWS_AT_ONCE];
@@ -92,28 +97,46 @@ NLDS_INLINE void update_rows(const nlds_tridiagonal *form, size_t first, size_t 
         weights[i] = nlds_doubles_splat(form->next_reflector[first + i]);
     }
     const nlds_tridiagonal local = *form; /* vector stores may alias the original */
+    nlds_doubles mirrored[ROWS_AT_ONCE] = {{0}};
     for (size_t column = 0; column < end; column += LANES) {
         const nlds_doubles reflector = *vector_at(local.reflector + column);
         const nlds_doubles image = *vector_at(local.image + column);
+        const nlds_doubles next_reflector = *vector_at(local.next_reflector + column);
         nlds_doubles sum = *vector_at(local.next_image + column);
         for (size_t i = 0; i < count; i++) {
             nlds_doubles *entries = vector_at(local.matrix + (first + i) * local.stride + column);
             *entries = updated(*entries, row_reflectors[i], row_images[i], reflector, image);
             sum = nlds_doubles_fma(weights[i], *entries, sum);
+            if (column < square) {
+                mirrored[i] = nlds_doubles_fma(next_reflector, *entries, mirrored[i]);
+            }
         }
         *vector_at(local.next_image + column) = sum;
+    }
+    for (size_t i = 0; i < count && square > 0; i++) {
+        local.next_image[first + i] += nlds_doubles_sum(mirrored[i]);
+    }
+}
+
+/* The rows before `end` that cross the square which starts at row and column `square`. */
+NLDS_INLINE void update_band(const nlds_tridiagonal *form, size_t square, size_t end)
+{
+    const size_t band_end = nlds_min(square + SQUARE_SIDE, end);
+    size_t first = square;
+    for (; first + ROWS_AT_ONCE <= band_end; first += ROWS_AT_ONCE) {
+        update_rows(form, first, ROWS_AT_ONCE, square, band_end);
+    }
+    for (; first < band_end; first++) {
+        update_rows(form, first, 1, square, band_end);
     }
 }
 
 static void reduce_row(nlds_tridiagonal *form, size_t row)
 {
     make_reflector(form, row);
-    size_t first = 0;
-    for (; first + ROWS_AT_ONCE <= row; first += ROWS_AT_ONCE) {
-        update_rows(form, first, ROWS_AT_ONCE, row);
-    }
-    for (; first < row; first++) {
-        update_rows(form, first, 1, row);
+    update_band(form, 0, row); /* compiled apart, as it is all that a small matrix has */
+    for (size_t square = SQUARE_SIDE; square < row; square += SQUARE_SIDE) {
+        update_band(form, square, row);
     }
 
     nlds_doubles products = {0};

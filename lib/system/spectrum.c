@@ -27,12 +27,22 @@ void nlds_spectrum_free(nlds_spectrum *spectrum)
     *spectrum = (nlds_spectrum){0};
 }
 
-static nlds_status solve(nlds_context *context, const nlds_gram *gram, size_t count,
-                         nlds_spectrum *out)
+/* The eigenproblems of one Gram matrix, which share its tridiagonal form once one has needed it. */
+typedef struct search {
+    nlds_context *context;
+    const nlds_gram *gram;
+    nlds_reduction reduction;
+} search;
+
+/* Vectors may be left out only if the matrix has been reduced. */
+static nlds_status solve(search *self, size_t count, bool with_vectors, nlds_spectrum *out)
 {
+    const nlds_gram *gram = self->gram;
     nlds_spectrum_free(out);
     NLDS_TRY(NLDS_NEW(out->values, count + 1));
-    NLDS_TRY(NLDS_NEW(out->vectors, gram->size * nlds_panel_width(count)));
+    if (with_vectors) {
+        NLDS_TRY(NLDS_NEW(out->vectors, gram->size * nlds_panel_width(count)));
+    }
     const nlds_leading_problem problem = {
         .matrix = gram->matrix,
         .size = gram->size,
@@ -42,7 +52,7 @@ static nlds_status solve(nlds_context *context, const nlds_gram *gram, size_t co
         .values = out->values,
         .vectors = out->vectors,
     };
-    return nlds_leading_eigen(context, &problem);
+    return nlds_leading_eigen(self->context, &problem, &self->reduction);
 }
 
 static bool parts_a_tie(const double *values, size_t order)
@@ -82,14 +92,20 @@ static void keep_columns(nlds_spectrum *spectrum, size_t rows, size_t count)
     }
 }
 
-static nlds_status keep_leading(nlds_context *context, const nlds_gram *gram, size_t wanted,
-                                nlds_spectrum *out)
+static nlds_status keep_leading(search *self, size_t wanted, nlds_spectrum *out)
 {
+    const nlds_gram *gram = self->gram;
     const size_t most = nlds_min(gram->size, NLDS_SYSTEM_MAX_ORDER);
     for (size_t count = wanted;; count = nlds_min(4 * count + 3, most)) {
-        NLDS_TRY(solve(context, gram, count, out));
-        out->order = choose_order(out->values, count, wanted, gram->floor);
-        if (out->order <= count) {
+        /* Once the matrix is reduced, the end of a tie is found from eigenvalues alone. */
+        const bool with_vectors = self->reduction.memory == NULL;
+        NLDS_TRY(solve(self, count, with_vectors, out));
+        const size_t order = choose_order(out->values, count, wanted, gram->floor);
+        if (order <= count) {
+            if (!with_vectors) {
+                NLDS_TRY(solve(self, count, true, out));
+            }
+            out->order = order;
             keep_columns(out, gram->size, count);
             return NLDS_OK;
         }
@@ -106,7 +122,10 @@ nlds_status nlds_spectrum_find(nlds_context *context, const nlds_gram *gram, siz
                                nlds_spectrum *out)
 {
     if (wanted > 0) {
-        NLDS_TRY(keep_leading(context, gram, nlds_min(wanted, gram->size), out));
+        search self = {.context = context, .gram = gram};
+        const nlds_status status = keep_leading(&self, nlds_min(wanted, gram->size), out);
+        nlds_free(self.reduction.memory);
+        NLDS_TRY(status);
     }
     double left_over = nlds_gram_trace(gram);
     for (size_t i = 0; i < out->order; i++) {

@@ -8,7 +8,6 @@
 #include <lapacke.h>
 
 #include <string.h>
-#include <sys/resource.h>
 
 enum {
     ORDER = 5,
@@ -181,9 +180,7 @@ static bool measure_memory(void)
     const double start = seconds_now();
     run_sets(&self);
     const double seconds = seconds_now() - start;
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    const double peak = 1024 * (double)usage.ru_maxrss;
+    const double peak = peak_resident_bytes();
     const double result = (double)(self.b.count * self.b.count * sizeof *self.out);
     printf(
         "All pairs of 13,000 systems: %.1f s on %zu threads; the process peaked at %.0f MB, %.3f "
@@ -193,12 +190,40 @@ static bool measure_memory(void)
     return peak < 1.2 * result;
 }
 
+/* Runs first, as it reads the growth of the process's peak. */
+static bool measure_wide_pair(void)
+{
+    const size_t order = 20;
+    const size_t dimension = 200000;
+    double *transition = require_memory(order * order, sizeof *transition);
+    double *observation = require_memory(dimension * order, sizeof *observation);
+    for (size_t i = 0; i < order; i++) {
+        observation[i * order + i] = 1;
+    }
+    nlds_system *a = build_system(order, dimension, transition, observation);
+    nlds_system *b = build_system(order, dimension, transition, observation);
+    const double before = peak_resident_bytes();
+    double distance = 0;
+    require_ok(
+        compare_sets(MARTIN, DISTANCES, NULL, (system_set){&a, 1}, (system_set){&b, 1}, &distance));
+    const double copies =
+        (peak_resident_bytes() - before) / (double)(dimension * order * sizeof(double));
+    printf("One pair of dimension 200,000 takes %.2f times the memory of one C (under 2.5)\n",
+           copies);
+    nlds_system_destroy(b);
+    nlds_system_destroy(a);
+    free(observation);
+    free(transition);
+    return copies < 2.5;
+}
+
 int main(int argc, char **argv)
 {
     const struct {
         const char *name;
         bool (*meets_target)(void);
-    } parts[] = {{"levels", time_levels},
+    } parts[] = {{"wide", measure_wide_pair},
+                 {"levels", time_levels},
                  {"lapack", time_against_lapack},
                  {"threads", time_two_threads},
                  {"memory", measure_memory}};

@@ -107,18 +107,45 @@ static double time_growth(nlds_context *context, nlds_kernel_type type, const ch
     return power;
 }
 
+/* Runs first, as it reads the growth of the process's peak. */
+static bool measure_narrow_series(nlds_context *context)
+{
+    const size_t count = 4000000;
+    fitting self = start_fitting(context, NLDS_KERNEL_LINEAR, 1, count);
+    fill_normal(&(nlds_random){1}, self.frames, count);
+    const double before = peak_resident_bytes();
+    fit(&self);
+    const double copies = (peak_resident_bytes() - before) / (double)(count * sizeof(double));
+    printf("4,000,000 x 1, linear: %.2f times the memory of the frames (under 2.5)\n", copies);
+    nlds_identifier_destroy(self.identifier);
+    free(self.frames);
+    return copies < 2.5;
+}
+
+/* Under RBF, a ramp's leading eigenvalues are too crowded for Lanczos iteration. */
+static void time_crowded_spectrum(nlds_context *context)
+{
+    fitting self = start_fitting(context, NLDS_KERNEL_RBF, 1, 3000);
+    for (size_t t = 0; t < self.frame_count; t++) {
+        self.frames[t] = (double)t;
+    }
+    printf("a ramp of 3,000 frames, RBF: %.2f s\n", seconds_for(fit, self));
+}
+
 int main(void)
 {
     nlds_context *context = NULL;
     require_ok(nlds_context_create(&context));
+    const bool lean = measure_narrow_series(context);
     time_levels(context);
     time_threads(context);
     const bool linear = time_growth(context, NLDS_KERNEL_GEODESIC, "geodesic") < 1.5;
     const bool quadratic = time_growth(context, NLDS_KERNEL_CHI2, "chi2") < 2.5;
+    time_crowded_spectrum(context);
     nlds_context_destroy(context);
     if (!linear || !quadratic) {
         printf("time should grow linearly for geodesic, and quadratically for chi2\n");
         return EXIT_FAILURE;
     }
-    return EXIT_SUCCESS;
+    return lean ? EXIT_SUCCESS : EXIT_FAILURE;
 }

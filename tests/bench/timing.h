@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 static inline double seconds_now(void)
@@ -27,6 +28,14 @@ static inline double best_seconds(void (*run)(void *), void *argument)
         best = fmin(best, seconds_now() - start);
     }
     return best;
+}
+
+/* The most memory that the process has held so far. */
+static inline double peak_resident_bytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return 1024 * (double)usage.ru_maxrss;
 }
 
 static inline void require_ok(nlds_status status)

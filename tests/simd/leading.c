@@ -1,5 +1,6 @@
 /* At every level, eigenvalues are held to a planted spectrum and vectors to their definition. */
 #include "linalg/leading.h"
+#include "core/memory.h"
 #include "linalg/dense.h"
 #include "support/generate.h"
 #include "support/guarded.h"
@@ -98,7 +99,9 @@ static void check_matrix(nlds_context *context, const double *matrix, size_t siz
                                           0,
                                           guarded_allocate(value_bytes),
                                           guarded_allocate(vector_bytes)};
-    assert_ok(nlds_leading_eigen(context, &problem));
+    nlds_reduction reduction = {0};
+    assert_ok(nlds_leading_eigen(context, &problem, &reduction));
+    nlds_free(reduction.memory);
     assert_all_close(problem.values, expected, count, 1e-13);
     if (count == size || expected[count - 1] - expected[count] < 1e-5) {
         assert_close(problem.values[count], count < size ? expected[count] : 0, 1e-12);
@@ -154,6 +157,38 @@ START_TEST(large_matrices)
 }
 END_TEST
 
+START_TEST(a_reduction_serves_later_problems_without_the_matrix)
+{
+    const size_t size = 203;
+    const size_t count = 20;
+    nlds_context *context = make_context(1, _i);
+    nlds_random random = {3};
+    double *matrix = scratch(size * size, sizeof *matrix);
+    for (size_t i = 0; i < size; i++) {
+        matrix[i * size + i] = planted_value(DECAYING, i, size, 0);
+    }
+    reflect(&random, matrix, size, 0);
+    nlds_leading_problem problem = {.matrix = matrix,
+                                    .size = size,
+                                    .stride = size,
+                                    .count = 1,
+                                    .values = scratch(count + 1, sizeof(double))};
+    nlds_reduction reduction = {0};
+    assert_ok(nlds_leading_eigen_directly(context, &problem, &reduction));
+    problem.matrix = NULL;
+    problem.count = count;
+    problem.vectors = scratch(size * nlds_panel_width(count), sizeof(double));
+    assert_ok(nlds_leading_eigen(context, &problem, &reduction));
+    for (size_t i = 0; i <= count; i++) {
+        assert_close(problem.values[i], planted_value(DECAYING, i, size, 0), 1e-13);
+    }
+    problem.matrix = matrix;
+    assert_eigenvectors(&problem);
+    nlds_free(reduction.memory);
+    nlds_context_destroy(context);
+}
+END_TEST
+
 /* Wilkinson's matrices have eigenvalues in close pairs; faint links between copies of one make
  * tight clusters, the hardest case for inverse iteration. */
 START_TEST(glued_wilkinson_matrices)
@@ -188,5 +223,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, small_matrices_of_every_size, 0, simd_level_count());
     tcase_add_loop_test(tests, large_matrices, 0, simd_level_count());
+    tcase_add_loop_test(tests, a_reduction_serves_later_problems_without_the_matrix, 0,
+                        simd_level_count());
     tcase_add_loop_test(tests, glued_wilkinson_matrices, 0, simd_level_count());
 }
