@@ -311,7 +311,8 @@ std::string html_report(const Experiment &experiment, const Settings &settings,
     }
     page << "<h2>Missed clips</h2>\n<p>"
          << (missed.empty() ? "None" : counted(missed.size(), "clip"))
-         << (settings.method == Method::cuboids && !missed.empty() ? ", with their cuboids" : "")
+         << (settings.method == Method::cuboids && !missed.empty() ? ", with the cuboids drawn"
+                                                                   : "")
          << ".</p>\n";
     write_cards(page, experiment, missed, film_strip, predicted);
 

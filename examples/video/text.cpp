@@ -1,8 +1,10 @@
 #include "text.hpp"
 
+#include <clocale>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
-#include <locale>
+#include <cwchar>
 #include <string_view>
 
 namespace video
@@ -10,30 +12,39 @@ namespace video
 namespace
 {
 
-bool continues_character(char byte)
+// The multibyte calls read UTF-8 while one lives, whatever the user's locale.
+class Utf8Locale
 {
-    return (static_cast<unsigned char>(byte) & 0xc0) == 0x80;
-}
+  public:
+    Utf8Locale()
+    {
+        static locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+        previous_ = uselocale(utf8);
+    }
+    Utf8Locale(const Utf8Locale &) = delete;
+    Utf8Locale &operator=(const Utf8Locale &) = delete;
+    ~Utf8Locale() { uselocale(previous_); }
 
-bool is_shown(char32_t code)
+  private:
+    locale_t previous_;
+};
+
+bool is_shown(wchar_t code)
 {
     bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
     bool breaks_or_reorders =
         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    bool surrogate = code >= 0xd800 && code < 0xe000;
-    return !control && !breaks_or_reorders && !surrogate && code != '\\';
+    return !control && !breaks_or_reorders && code <= 0x10ffff && code != '\\';
 }
 
 // The bytes of the UTF-8 character that starts the text, or 0 if it needs escaping.
 std::size_t shown_length(std::string_view text)
 {
-    using Utf8 = std::codecvt<char32_t, char, std::mbstate_t>;
+    Utf8Locale utf8;
     std::mbstate_t state = {};
-    const char *rest = nullptr;
-    char32_t code = 0, *written = nullptr;
-    std::use_facet<Utf8>(std::locale::classic())
-        .in(state, text.data(), text.data() + text.size(), rest, &code, &code + 1, written);
-    return is_shown(code) ? static_cast<std::size_t>(rest - text.data()) : 0;
+    wchar_t code = 0;
+    std::size_t length = std::mbrtowc(&code, text.data(), text.size(), &state);
+    return length <= text.size() && is_shown(code) ? length : 0;
 }
 
 std::string escaped(char byte)
@@ -93,9 +104,12 @@ std::string html_text(const std::string &name)
 
 std::size_t text_width(const std::string &text)
 {
+    Utf8Locale utf8;
+    std::wstring wide(text.size(), L'\0');
+    std::mbstowcs(wide.data(), text.c_str(), wide.size());
     std::size_t width = 0;
-    for (char byte : text) {
-        width += continues_character(byte) ? 0 : 1;
+    for (wchar_t code : wide) {
+        width += static_cast<std::size_t>(std::abs(wcwidth(code))); // -1 if it is unassigned
     }
     return width;
 }

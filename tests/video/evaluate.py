@@ -41,6 +41,15 @@ class Evaluate(Case):
                     [], "accuracy: 9/9 (100.0%)".split()])
                 self.assertEqual(result.stderr, "")
 
+    def test_columns_line_up_under_wide_letters_and_loose_accents(self):
+        (self.data / "jump").rename(self.data / "saute\u0301")
+        (self.data / "wave").rename(self.data / "挥手")
+        self.assertIn("       saute\u0301  walk  挥手\n"
+                      "saute\u0301      3     0     0\n"
+                      "walk       0     3     0\n"
+                      "挥手       0     0     3\n",
+                      self.run_program("evaluate", "data", "--method", "mean").stdout)
+
     def test_the_tested_group_is_not_learnt(self):
         """Only twins of these clips, in their own group, carry their label."""
         for name in ["c_1.y4m", "c_2.y4m"]:
