@@ -105,7 +105,7 @@ std::string prediction_line(const nlds_recognizer *model, const std::string &pat
             label = nlds_prediction_get_label(prediction);
         }
     } else if (!reject) {
-        throw file_error(path, "shows no motion");
+        throw motionless(path, features);
     }
     return table_field(path) + "\t" + table_field(label) + "\t" + decimal(score, 3) + "\n";
 }

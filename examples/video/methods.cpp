@@ -309,6 +309,12 @@ Features extract(const Video &source, Format format, const Wanted &wanted)
     }
 }
 
+std::runtime_error motionless(const std::string &path, const Features &features)
+{
+    return file_error(path, "shows no motion, or too few frames of it (" +
+                                counted(features.frame_count, "frame") + " in all)");
+}
+
 std::vector<Features> extract_all(const Dataset &dataset, const Wanted &wanted)
 {
     std::vector<Features> features(dataset.videos.size());
@@ -316,7 +322,7 @@ std::vector<Features> extract_all(const Dataset &dataset, const Wanted &wanted)
         features[i] = extract(dataset.videos[i], dataset.format, wanted);
         if ((wanted.cuboids && features[i].points.empty()) ||
             (wanted.recognizer && !nlds_clip_has_motion(features[i].clip))) {
-            throw file_error(dataset.videos[i].path, "shows no motion");
+            throw motionless(dataset.videos[i].path, features[i]);
         }
     });
     return features;

@@ -60,6 +60,8 @@ struct Features {
 
 Features extract(const Video &source, Format format, const Wanted &wanted);
 
+std::runtime_error motionless(const std::string &path, const Features &features);
+
 struct Experiment {
     Dataset dataset;
     Folds folds;

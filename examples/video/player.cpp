@@ -161,6 +161,23 @@ cv::Mat carried(const cv::Mat &grey, const cv::Mat &flow, double share)
     return moved;
 }
 
+cv::Mat local_mismatch(const cv::Mat &a, const cv::Mat &b)
+{
+    cv::Mat difference, energy;
+    cv::subtract(a, b, difference, cv::noArray(), CV_32F);
+    cv::blur(difference.mul(difference), energy, {15, 15});
+    return energy;
+}
+
+// The flow where it explains most of the change, and none elsewhere. Noise that was carried along
+// its own chance flow would pass for motion.
+cv::Mat trusted(cv::Mat flow, const cv::Mat &earlier, const cv::Mat &later)
+{
+    constexpr double most_unexplained = 0.5;
+    cv::Mat unexplained = local_mismatch(earlier, carried(later, flow, -1));
+    return flow.setTo(0, unexplained > most_unexplained * local_mismatch(earlier, later));
+}
+
 // The frame that lies a share of the way from one to another. Repeating or dropping frames instead
 // would make steady motion jerk.
 cv::Mat between(const cv::Mat &earlier, const cv::Mat &later, const cv::Mat &flow, double share)
@@ -288,7 +305,7 @@ struct Player::State {
             return earlier;
         }
         if (source_flow.empty()) {
-            source_flow = farneback(earlier, later, format);
+            source_flow = trusted(farneback(earlier, later, format), earlier, later);
         }
         return between(earlier, later, source_flow,
                        (time - earlier_time) / (later_time - earlier_time));

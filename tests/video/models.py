@@ -24,6 +24,7 @@ class Models(Case):
         self.check_oblong_pixels()
         self.check_containers()
         self.check_rejecting()
+        self.check_noisy_stills()
         self.check_failures()
 
     def check_odd_names(self):
@@ -43,13 +44,12 @@ class Models(Case):
 
     def check_oblong_pixels(self):
         source = film(self.folder / "square.y4m", "wave", 5, (128, 96))
-        paths = [self.folder / name for name in ["narrow.mov", "lying.mov", "upright.mov"]]
+        paths = [self.folder / name for name in ["narrow.mov", "sideways.mov", "upright.mov"]]
         ffmpeg("-i", source, "-vf", "scale=64:96,setsar=2", "-c:v", "png", paths[0],
                "-vf", "scale=64:96,setsar=2,transpose=clock", "-c:v", "png", paths[1])
         turn_left(paths[1], paths[2])
         rows = self.table("predict", "model", source, paths[0], paths[2])
         self.assert_like_first(rows, "wave", 0.02)
-        paths[1].unlink()
 
     def check_containers(self):
         """Fewer frames than a header suggests are no fault, and portrait video is upright."""
@@ -72,9 +72,18 @@ class Models(Case):
         rows = self.table("predict", "--reject", "model", *videos)
         self.assertEqual([row[1] for row in rows], ["unknown", "walk", "unknown"])
 
+    def check_noisy_stills(self):
+        """Neither a small size nor the frames put in between turn noise into motion."""
+        for size, rate, noise in [((40, 30), 25, 10), ((64, 48), 8, 40)]:
+            ffmpeg("-i", film(self.folder / "quiet.y4m", "walk", 5, size, rate, still=True),
+                   "-vf", f"format=yuv420p,noise=alls={noise}:allf=t", self.folder / f"{noise}.y4m")
+            self.assert_refused(["predict", "model", f"{noise}.y4m"], "shows no motion")
+
     def check_failures(self):
+        film(self.folder / "brief.y4m", "walk", 5, frames=3)
         result = self.run_program("predict", "model", "absent.avi", "unseen.y4m", "still.y4m",
-                                  status=1)
+                                  "brief.y4m", status=1)
+        self.assertRegex(result.stderr, r"brief.y4m: .* too few frames of it \(3 frames in all")
         self.assertRegex(result.stdout, r"^unseen.y4m\t(jump|walk|wave)\t[-.\d]+\n$")
         self.assertIn("absent.avi: cannot be read", result.stderr)
         self.assertIn("still.y4m: shows no motion", result.stderr)
