@@ -9,7 +9,7 @@
 
 void add_tests(TCase *tests);
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof(__typeof__(*(array))))
 
 /* These are functions underneath: Check's own macros make a system call even when they pass. */
 #define assert_ok(call) assert_status_at(__FILE__, __LINE__, (call), NLDS_OK, "")
