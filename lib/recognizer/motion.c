@@ -21,6 +21,11 @@ static const float STILL_MISPLACEMENT = 0.1F;
 static const float PAN_MISPLACEMENT = 0.25F;
 /* Fainter change counts if the flow leaves no more than this share of its energy unexplained. */
 static const float UNEXPLAINED_SHARE = 0.3F;
+/* A frame surely moves if one cell passes the threshold so many times over, if the flow leaves only
+ * this share of its moving cells' energy unexplained, or if they cover this share of it. */
+static const float SURE_MULTIPLE = 3;
+static const float SURE_UNEXPLAINED_SHARE = 0.6F;
+static const float SURE_FRAME_SHARE = 0.2F;
 
 enum {
     LEAST_MOVING_CELLS = 3
@@ -121,12 +126,32 @@ static size_t drop_lone_cells(nlds_cells *grid)
     return count;
 }
 
+/* A codec renews its noise in patches, which pass the threshold narrowly and unexplained. */
+static bool is_more_than_noise(const nlds_cells *grid, size_t moving_cells, thresholds least)
+{
+    const size_t count = grid->rows * grid->columns;
+    float energy = 0;
+    float unexplained = 0;
+    float strongest = 0;
+    for (const nlds_cell *cell = grid->cells; cell < grid->cells + count; cell++) {
+        if (cell->weight > 0) {
+            energy += cell->change[NLDS_SUM_TT];
+            unexplained += unexplained_energy(cell->change, cell->motion);
+            strongest = fmaxf(strongest, cell->change[NLDS_SUM_TT]);
+        }
+    }
+    return strongest > SURE_MULTIPLE * SURE_MULTIPLE * least.clear ||
+           unexplained < SURE_UNEXPLAINED_SHARE * energy ||
+           (float)moving_cells > SURE_FRAME_SHARE * (float)count;
+}
+
 size_t nlds_find_motion(nlds_cells *grid, const float *before, const float *after, nlds_shift pan)
 {
     const nlds_noise noise = nlds_estimate_noise(grid, before, after, pan);
-    judge_cells(grid, find_thresholds(noise, grid->contrast, pan), pan);
+    const thresholds least = find_thresholds(noise, grid->contrast, pan);
+    judge_cells(grid, least, pan);
     const size_t count = drop_lone_cells(grid);
-    if (count >= LEAST_MOVING_CELLS) {
+    if (count >= LEAST_MOVING_CELLS && is_more_than_noise(grid, count, least)) {
         return count;
     }
     for (size_t i = 0; i < grid->rows * grid->columns; i++) {

@@ -1,5 +1,6 @@
 /* The recognizer's private stages, each against a closed form or brute force. */
 #include "recognizer/clip.h"
+#include "recognizer/motion.h"
 #include "recognizer/pan.h"
 #include "recognizer/quantile.h"
 #include "recognizer/resample.h"
@@ -114,6 +115,36 @@ START_TEST(a_pan_is_found_beside_flat_sky_but_not_in_an_actor_or_in_turbulence)
 }
 END_TEST
 
+/* Cells of a still, noiseless picture of deviation 0.2 change: 0.02 is the threshold. */
+START_TEST(weak_unexplained_patches_are_noise_unless_they_are_everywhere)
+{
+    static const struct {
+        size_t cells;
+        float change;
+        bool is_explained;
+        size_t moving;
+    } patches[] = {{6, 0.04F, false, 0},
+                   {6, 0.07F, false, 6},
+                   {6, 0.01F, true, 6},
+                   {30, 0.04F, false, 30},
+                   {2, 0.5F, true, 0}};
+    const float *picture = scratch((size_t)42 * 42, sizeof *picture);
+    nlds_cells grid;
+    assert_ok(nlds_cells_init(&grid, 42, 42, 1));
+    grid.contrast = 0.2F;
+    for (nlds_cell *cell = grid.cells; cell < grid.cells + patches[_i].cells; cell++) {
+        const float energy = patches[_i].change * patches[_i].change;
+        cell->flow.x = 1;
+        cell->change[NLDS_SUM_TT] = energy;
+        cell->change[NLDS_SUM_XX] = energy;
+        cell->change[NLDS_SUM_XT] = patches[_i].is_explained ? -energy : 0;
+    }
+    ck_assert_uint_eq(nlds_find_motion(&grid, picture, picture, (nlds_shift){0, 0}),
+                      patches[_i].moving);
+    nlds_cells_release(&grid);
+}
+END_TEST
+
 START_TEST(a_mirrored_clip_has_the_mirrored_layout)
 {
     nlds_recognizer *recognizer = small_recognizer();
@@ -175,6 +206,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, unknown_flow_is_left_out_of_the_average);
     tcase_add_loop_test(tests, a_pan_is_found_beside_flat_sky_but_not_in_an_actor_or_in_turbulence,
                         0, 4);
+    tcase_add_loop_test(tests, weak_unexplained_patches_are_noise_unless_they_are_everywhere, 0, 5);
     tcase_add_test(tests, a_mirrored_clip_has_the_mirrored_layout);
     tcase_add_test(tests, many_clips_share_the_windows_evenly_between_classes);
 }
