@@ -98,10 +98,10 @@ double number_or_worse(double sane)
     return pick(4) == 0 ? EXTREMES[pick(COUNT_OF(EXTREMES))] : sane;
 }
 
-int enum_or_worse(size_t count)
+unsigned enum_or_worse(size_t count)
 {
-    static const int values[] = {-1, 99, 0x7fffffff};
-    return pick(25) == 0 ? values[pick(COUNT_OF(values))] : (int)pick(count);
+    static const unsigned values[] = {0xffffffff, 99, 0x7fffffff};
+    return pick(25) == 0 ? values[pick(COUNT_OF(values))] : (unsigned)pick(count);
 }
 
 size_t capacity_or_less(void)

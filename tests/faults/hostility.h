@@ -29,7 +29,7 @@ size_t pick(size_t count);
  * denormal, 1e300 or the like; a value that is in no enum; NULL. */
 size_t size_or_worse(size_t sane);
 double number_or_worse(double sane);
-int enum_or_worse(size_t count);
+unsigned enum_or_worse(size_t count);
 #define OR_NULL(pointer) (pick(40) == 0 ? NULL : (pointer))
 
 /* HOSTILE_ROOM, or now and then too little. */
