@@ -1,4 +1,16 @@
-example_sources = run_command('sh', '-c', 'ls *.c', check: false).stdout().split()
+example_sources = [
+  'classify.c',
+  'codebook.c',
+  'compare_systems.c',
+  'cuboids.c',
+  'emd.c',
+  'histograms.c',
+  'identify.c',
+  'logarithm.c',
+  'progress.c',
+  'recognize.c',
+  'scan.c',
+]
 
 figures = static_library('figures', 'demo/figures.c', dependencies: [nlds_dep, libm])
 

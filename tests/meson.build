@@ -16,7 +16,48 @@ test_dep = declare_dependency(
   dependencies: [check, nlds_private_dep],
 )
 
-test_sources = run_command('sh', '-c', 'ls unit/*.c simd/*.c', check: false).stdout().split()
+test_sources = [
+  'unit/binet_cauchy.c',
+  'unit/codebook.c',
+  'unit/comparison_batches.c',
+  'unit/comparison_failures.c',
+  'unit/context.c',
+  'unit/cuboids.c',
+  'unit/detector.c',
+  'unit/emd.c',
+  'unit/emd_optimality.c',
+  'unit/errors.c',
+  'unit/features.c',
+  'unit/hoof.c',
+  'unit/identification.c',
+  'unit/identifier.c',
+  'unit/kernel.c',
+  'unit/logcov.c',
+  'unit/memory.c',
+  'unit/neighbours.c',
+  'unit/recognizer.c',
+  'unit/record.c',
+  'unit/remedies.c',
+  'unit/ridge.c',
+  'unit/scanner.c',
+  'unit/schur.c',
+  'unit/small.c',
+  'unit/stream.c',
+  'unit/system.c',
+  'unit/system_series.c',
+  'unit/validate.c',
+  'unit/view.c',
+  'simd/binet_cauchy.c',
+  'simd/codebook.c',
+  'simd/cuboids.c',
+  'simd/emd.c',
+  'simd/hoof.c',
+  'simd/kernel.c',
+  'simd/leading.c',
+  'simd/logcov.c',
+  'simd/panel.c',
+  'simd/planes.c',
+]
 
 foreach file : test_sources
   suite = fs.parent(file)
@@ -35,7 +76,18 @@ user_program = executable(
 test('user_program', user_program, suite: 'examples', timeout: 300)
 
 instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
-benchmark_sources = run_command('sh', '-c', 'ls bench/*.c', check: false).stdout().split()
+benchmark_sources = [
+  'bench/binet_cauchy.c',
+  'bench/classify.c',
+  'bench/codebook.c',
+  'bench/cuboids.c',
+  'bench/emd.c',
+  'bench/hoof.c',
+  'bench/identification.c',
+  'bench/kernel.c',
+  'bench/logcov.c',
+  'bench/recognizer.c',
+]
 
 foreach file : benchmark_sources
   name = fs.stem(file)
@@ -49,7 +101,9 @@ foreach file : benchmark_sources
 endforeach
 
 # The peer table times some stages that have no public call of their own.
-stage_sources = run_command('sh', '-c', 'ls bench/peers/*.c', check: false).stdout().split()
+stage_sources = [
+  'bench/peers/cuboids.c',
+]
 stages = shared_module('stages', stage_sources, dependencies: nlds_private_dep, build_by_default: not instrumented)
 alias_target('peer-libraries', shared_nlds, stages)
 
@@ -80,7 +134,13 @@ foreach file : ['docs/layers.py', 'docs/manual.py', 'install/packages.py']
   test(fs.stem(file), python, args: files(file), suite: 'source', kwargs: python_settings)
 endforeach
 
-oracle_scripts = run_command('sh', '-c', 'ls oracle/*.py', check: false).stdout().split()
+oracle_scripts = [
+  'oracle/emd.py',
+  'oracle/frames.py',
+  'oracle/identification.py',
+  'oracle/loader.py',
+  'oracle/logarithms.py',
+]
 
 # These need the library as users get it: for this processor, and not instrumented.
 if get_option('default_library') == 'both' and not instrumented and not meson.is_cross_build()
