@@ -233,8 +233,9 @@ nlds_status nlds_hoof_compute(const nlds_hoof *hoof, nlds_context *context, cons
         .row_room = nlds_round_up(flow->width, NLDS_MAX_FLOAT_LANES),
     };
     const size_t afforded = nlds_max(flow->width * flow->height, BINS_ALWAYS_AFFORDED);
-    job.rows_in_a_slice =
-        hoof->bands > 1 ? nlds_divide_up(flow->height * padded_bins, afforded) : job.rows_in_a_task;
+    job.rows_in_a_slice = hoof->bands > 1
+                              ? nlds_max(nlds_divide_up(flow->height * padded_bins, afforded), 1)
+                              : job.rows_in_a_task;
     job.rows_in_a_task = nlds_round_up(job.rows_in_a_task, job.rows_in_a_slice);
     job.slice_count = nlds_divide_up(flow->height, job.rows_in_a_slice);
     const size_t tasks = nlds_divide_up(flow->height, job.rows_in_a_task);
