@@ -87,12 +87,13 @@ benchmark_sources = [
   'bench/kernel.c',
   'bench/logcov.c',
   'bench/recognizer.c',
+  'bench/threads.c',
 ]
 
 foreach file : benchmark_sources
   name = fs.stem(file)
   program = executable('bench_' + name, file, dependencies: test_dep, build_by_default: not instrumented)
-  settings = {'env': {'OPENBLAS_NUM_THREADS': '1'}, 'timeout': 900}
+  settings = {'env': name == 'threads' ? {} : {'OPENBLAS_NUM_THREADS': '1'}, 'timeout': 900}
   if meson.version().version_compare('>= 0.62')
     benchmark(name, program, verbose: true, kwargs: settings)
   else

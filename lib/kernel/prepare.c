@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    NUMBERS_IN_A_TASK = 1 << 17
+    NUMBERS_IN_A_TASK = 1 << 13
 };
 
 typedef struct frame_set {

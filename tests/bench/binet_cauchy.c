@@ -1,4 +1,4 @@
-/* Pairs of systems: each measure at each SIMD level, against LAPACK, on two threads, and at scale.
+/* Pairs of systems: each measure at each SIMD level, against LAPACK, and at scale.
  * It fails if a target is missed. An argument picks one part. */
 #include "bench/timing.h"
 #include "support/systems.h"
@@ -155,24 +155,6 @@ static bool time_against_lapack(void)
     return their_time >= 30 * our_time && difference < 1e-10;
 }
 
-static bool time_two_threads(void)
-{
-    job self =
-        make_job(NLDS_BINET_CAUCHY_MAX_SINGULAR_VALUE, NLDS_KERNEL_GEODESIC, 1000, 32, ORDER);
-    require_ok(nlds_context_set_threads(self.context, 0));
-    const bool has_two_cores = nlds_context_get_threads(self.context) >= 2;
-    double best[2] = {INFINITY, INFINITY};
-    for (size_t round = 0; round < 8; round++) {
-        require_ok(nlds_context_set_threads(self.context, 1 + round % 2));
-        best[round % 2] = fmin(best[round % 2], best_seconds(run_sets, &self));
-    }
-    printf("All pairs of 1000 systems: %.1f ms on one thread, %.1f on two: %.2f times (at least "
-           "1.7 with two cores)\n",
-           1e3 * best[0], 1e3 * best[1], best[0] / best[1]);
-    destroy_job(&self);
-    return best[0] >= 1.7 * best[1] || !has_two_cores;
-}
-
 static bool measure_memory(void)
 {
     job self = make_job(NLDS_BINET_CAUCHY_NOISE, NLDS_KERNEL_GEODESIC, 13000, 48, ORDER);
@@ -225,7 +207,7 @@ int main(int argc, char **argv)
     } parts[] = {{"wide", measure_wide_pair},
                  {"levels", time_levels},
                  {"lapack", time_against_lapack},
-                 {"threads", time_two_threads},
+
                  {"memory", measure_memory}};
     int status = EXIT_SUCCESS;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {

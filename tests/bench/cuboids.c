@@ -8,7 +8,6 @@
 #include "figures.h"
 
 #include <string.h>
-#include <sys/resource.h>
 
 enum {
     WIDTH = 180,
@@ -125,20 +124,19 @@ static void film(workload *work)
     figure_destroy(actor);
 }
 
-static long peak_kibibytes_after(workload *work, size_t clip_length)
+static double peak_kibibytes_after(workload *work, size_t clip_length)
 {
     work->clip_length = clip_length;
     describe_clip(work);
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
+    return peak_resident_bytes() / 1024;
 }
 
 static bool memory_is_constant(workload *work)
 {
-    const long after_short = peak_kibibytes_after(work, 100);
-    const long after_long = peak_kibibytes_after(work, 10000);
-    printf("peak memory of the process: %ld KiB after 100 frames, %ld KiB after 10,000\n",
+    (void)peak_resident_bytes(); /* The first reading takes memory itself. */
+    const double after_short = peak_kibibytes_after(work, 100);
+    const double after_long = peak_kibibytes_after(work, 10000);
+    printf("peak memory of the process: %.0f KiB after 100 frames, %.0f KiB after 10,000\n",
            after_short, after_long);
     return after_long <= after_short;
 }

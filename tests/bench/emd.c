@@ -1,4 +1,4 @@
-/* EMD at each SIMD level, by the size of the signatures; the search; and two threads. */
+/* EMD at each SIMD level, by the size of the signatures; and the search. */
 #include "support/transport.h"
 #include "timing.h"
 
@@ -43,9 +43,8 @@ static void search(void *argument)
                                 self->out, self->count));
 }
 
-static double microseconds_a_pair(job *self, void (*run)(void *), size_t threads, int level)
+static double microseconds_a_pair(job *self, void (*run)(void *), int level)
 {
-    require_ok(nlds_context_set_threads(self->context, threads));
     require_ok(nlds_context_set_simd(self->context, (nlds_simd)level));
     return 1e6 * best_seconds(run, self) / (double)(self->count * self->count);
 }
@@ -62,8 +61,7 @@ static void time_levels(job *self, const char *ground, size_t count, size_t supp
     draw_signatures(self, count, support);
     printf("%3zu words of %d, %-9s us a pair:", support, WORDS, ground);
     for (int level = 0; level <= (int)nlds_context_get_simd(NULL); level++) {
-        printf("  %s %.2f", simd_name(level),
-               microseconds_a_pair(self, measure_all_pairs, 1, level));
+        printf("  %s %.2f", simd_name(level), microseconds_a_pair(self, measure_all_pairs, level));
     }
     printf("\n");
 }
@@ -99,6 +97,7 @@ int main(void)
     fill_descriptors(&random, words, WORDS, DIMENSION);
     job self = {.signatures = signatures, .out = out};
     require_ok(nlds_context_create(&self.context));
+    require_ok(nlds_context_set_threads(self.context, 1));
 
     fill_ground(DIMENSION, words, WORDS, 2, ground);
     require_ok(nlds_emd_create(ground, WORDS, WORDS, &self.emd));
@@ -113,11 +112,9 @@ int main(void)
     time_levels(&self, "Euclidean", 40, 24);
 
     draw_signatures(&self, MOST_SIGNATURES, 24);
-    const double one = microseconds_a_pair(&self, measure_all_pairs, 1, NLDS_SIMD_AVX512);
-    const double two = microseconds_a_pair(&self, measure_all_pairs, 2, NLDS_SIMD_AVX512);
-    printf("all pairs, 24 words: two threads are %.2f times one\n", one / two);
+    const double one = microseconds_a_pair(&self, measure_all_pairs, NLDS_SIMD_AVX512);
     printf("nearest of %d, 24 words: %.2f times as fast as solving every pair\n", MOST_SIGNATURES,
-           one / microseconds_a_pair(&self, search, 1, NLDS_SIMD_AVX512));
+           one / microseconds_a_pair(&self, search, NLDS_SIMD_AVX512));
     nlds_emd_destroy(self.emd);
     nlds_context_destroy(self.context);
     time_dense_points(2800);

@@ -1,4 +1,4 @@
-/* Identification at each SIMD level, on two threads, and on long series. */
+/* Identification at each SIMD level, and on long series. */
 #include "support/generate.h"
 #include "timing.h"
 
@@ -6,8 +6,7 @@
 
 enum {
     ORDER = 5,
-    LONG_SERIES = 10000,
-    BATCH = 2000
+    LONG_SERIES = 10000
 };
 
 typedef struct fitting {
@@ -39,23 +38,6 @@ static void fit(void *argument)
     nlds_system_destroy(system);
 }
 
-static void fit_batch(void *argument)
-{
-    const fitting *self = argument;
-    static double *series[BATCH];
-    static size_t frame_counts[BATCH];
-    static nlds_system *systems[BATCH];
-    for (size_t i = 0; i < BATCH; i++) {
-        series[i] = self->frames;
-        frame_counts[i] = self->frame_count;
-    }
-    require_ok(nlds_identifier_fit_many(self->identifier, self->context, self->dimension, series,
-                                        frame_counts, BATCH, systems, BATCH));
-    for (size_t i = 0; i < BATCH; i++) {
-        nlds_system_destroy(systems[i]);
-    }
-}
-
 static double seconds_for(void (*run)(void *), fitting self)
 {
     const double seconds = best_seconds(run, &self);
@@ -79,15 +61,6 @@ static void time_levels(nlds_context *context)
                1e6 * fit_seconds(context, NLDS_KERNEL_GEODESIC, 32, 60));
         printf(" %7.1f", 1e6 * fit_seconds(context, NLDS_KERNEL_GEODESIC, 48, 60));
         printf(" %7.1f\n", 1e6 * fit_seconds(context, NLDS_KERNEL_CHI2, 32, 60));
-    }
-}
-
-static void time_threads(nlds_context *context)
-{
-    for (size_t threads = 2; threads > 0; threads--) {
-        require_ok(nlds_context_set_threads(context, threads));
-        printf("%d geodesic series of 60 x 48 on %zu thread(s): %.1f ms\n", BATCH, threads,
-               1e3 * seconds_for(fit_batch, start_fitting(context, NLDS_KERNEL_GEODESIC, 48, 60)));
     }
 }
 
@@ -138,7 +111,7 @@ int main(void)
     require_ok(nlds_context_create(&context));
     const bool lean = measure_narrow_series(context);
     time_levels(context);
-    time_threads(context);
+
     const bool linear = time_growth(context, NLDS_KERNEL_GEODESIC, "geodesic") < 1.5;
     const bool quadratic = time_growth(context, NLDS_KERNEL_CHI2, "chi2") < 2.5;
     time_crowded_spectrum(context);

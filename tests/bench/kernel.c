@@ -1,4 +1,4 @@
-/* All pairs of frames: each kernel at each level, and two threads against one. */
+/* All pairs of frames: each kernel at each level. */
 #include "bench/timing.h"
 #include "support/generate.h"
 
@@ -29,16 +29,12 @@ static void compare_sets(void *argument)
 
 static void time_kernel(kernel_run run)
 {
-    double seconds = 0;
+
     require_ok(nlds_context_set_threads(run.context, 1));
     for (int level = 0; level <= (int)nlds_context_get_simd(NULL); level++) {
         require_ok(nlds_context_set_simd(run.context, (nlds_simd)level));
-        seconds = best_seconds(compare_sets, &run);
-        printf("  %s %5.1f", simd_name(level), 1e3 * seconds);
+        printf("  %s %5.1f", simd_name(level), 1e3 * best_seconds(compare_sets, &run));
     }
-    require_ok(nlds_context_set_threads(run.context, 2));
-    printf("  two threads %.2fx", seconds / best_seconds(compare_sets, &run));
-    require_ok(nlds_context_set_threads(run.context, 1));
     run.b = run.a;
     printf("  one set %4.1f", 1e3 * best_seconds(compare_sets, &run));
     run.count = SMALL_COUNT;

@@ -6,7 +6,6 @@
 #include <nlds/nlds.h>
 
 #include <string.h>
-#include <sys/resource.h>
 
 enum {
     WIDTH = 180,
@@ -99,9 +98,9 @@ static void weigh_scanner(const nlds_recognizer *recognizer)
         require_ok(
             nlds_scanner_add_frame(scanner, NULL, figure_frame(actor, t), figure_flow(actor, t)));
         if (t == 200 || t == 20000) {
-            struct rusage usage;
-            getrusage(RUSAGE_SELF, &usage);
-            printf("scanning, peak memory after %5zu frames: %ld KiB\n", t, usage.ru_maxrss);
+
+            printf("scanning, peak memory after %5zu frames: %.0f KiB\n", t,
+                   peak_resident_bytes() / 1024);
         }
     }
     nlds_scanner_destroy(scanner);

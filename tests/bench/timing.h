@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <time.h>
 
 static inline double seconds_now(void)
@@ -30,12 +29,19 @@ static inline double best_seconds(void (*run)(void *), void *argument)
     return best;
 }
 
-/* The most memory that the process has held so far. */
+/* The most memory that the program has held so far. getrusage() would count its parent's too. */
 static inline double peak_resident_bytes(void)
 {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return 1024 * (double)usage.ru_maxrss;
+    double kibibytes = NAN;
+    char line[256];
+    FILE *status = fopen("/proc/self/status", "r");
+    while (status != NULL && fgets(line, sizeof line, status) != NULL) {
+        sscanf(line, "VmHWM: %lf", &kibibytes);
+    }
+    if (status != NULL) {
+        fclose(status);
+    }
+    return 1024 * kibibytes;
 }
 
 static inline void require_ok(nlds_status status)
