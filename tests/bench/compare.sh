@@ -37,7 +37,7 @@ need_packages "${library_packages[@]}" check python3-numpy python3-opencv
 python=$(command -v /usr/bin/python3 || command -v python3)
 
 peers=${NLDS_PEERS:-$root/build-peers/environment}
-need_conda_packages "$peers" numpy scipy scikit-learn pot pyriemann
+need_conda_packages "$peers" numpy scipy scikit-learn pot 'pyriemann>=0.12'
 
 folder=${NLDS_BUILD:-$root/build-peers/release}
 [ -n "${NLDS_BUILD:-}" ] || configure "$folder" -Dexamples=disabled -Dtests=enabled

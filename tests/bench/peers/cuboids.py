@@ -116,6 +116,8 @@ def cuboid_covariances(bench: Bench, clip_count):
 
 @row("logarithm", "8 x 8 logarithm", floor=7)
 def logarithm(bench: Bench) -> Contest:
+    from pyriemann.geometry.base import logm
+
     lib = bench.lib
     covariances = cuboid_covariances(bench, 20)
     count = len(covariances)
@@ -133,5 +135,6 @@ def logarithm(bench: Bench) -> Contest:
         logarithms = (vectors * np.log(values)[:, None, :]) @ vectors.swapaxes(1, 2)
         return logarithms[:, rows, columns] * weights
 
-    peers = {"NumPy batched eigh": batched_eigh}
+    peers = {"NumPy batched eigh": batched_eigh,
+             "pyRiemann": lambda: logm(covariances)[:, rows, columns] * weights}
     return Contest(ours, peers, tolerance=1e-10, per=(count, "matrix"))
