@@ -52,16 +52,15 @@ nlds_status nlds_kernel_prepared_values(const nlds_kernel *kernel, nlds_context 
     return compare_prepared(kernel, context, false, dimension, a, a_count, b, b_count, out);
 }
 
-/* Points `rows` at prepared rows. Only histograms need a copy, which the caller frees. */
+/* Points `rows` at prepared rows. Only histograms need the room at `copy`. */
 static nlds_status prepare_set(const nlds_kernel *kernel, nlds_context *context, const char *name,
-                               size_t dimension, const double **rows, size_t count, double **copy)
+                               size_t dimension, const double **rows, size_t count, double *copy)
 {
     if (!nlds_kernel_takes_histograms(kernel)) {
         return nlds_validate_matrix(name, *rows, count, dimension);
     }
-    NLDS_TRY(NLDS_NEW(*copy, count * dimension));
-    NLDS_TRY(nlds_kernel_prepare(kernel, context, name, dimension, *rows, count, *copy));
-    *rows = *copy;
+    NLDS_TRY(nlds_kernel_prepare(kernel, context, name, dimension, *rows, count, copy));
+    *rows = copy;
     return NLDS_OK;
 }
 
@@ -79,19 +78,22 @@ static nlds_status compare(const nlds_kernel *kernel, nlds_context *context, boo
     }
     const bool same_set = a == b && a_count == b_count;
     nlds_status status = NLDS_OK;
-    double *a_copy = NULL;
-    double *b_copy = NULL;
-    NLDS_TRY_OR_CLEAN_UP(prepare_set(kernel, context, "a", dimension, &a, a_count, &a_copy));
+    /* One block: glibc would return two to the system, to be faulted in again on each call. */
+    double *copies = NULL;
+    if (nlds_kernel_takes_histograms(kernel)) {
+        NLDS_TRY(NLDS_NEW(copies, (a_count + (same_set ? 0 : b_count)) * dimension));
+    }
+    NLDS_TRY_OR_CLEAN_UP(prepare_set(kernel, context, "a", dimension, &a, a_count, copies));
     if (same_set) {
         b = a;
     } else {
-        NLDS_TRY_OR_CLEAN_UP(prepare_set(kernel, context, "b", dimension, &b, b_count, &b_copy));
+        double *b_copy = copies != NULL ? copies + a_count * dimension : NULL;
+        NLDS_TRY_OR_CLEAN_UP(prepare_set(kernel, context, "b", dimension, &b, b_count, b_copy));
     }
     status =
         compare_prepared(kernel, context, as_distances, dimension, a, a_count, b, b_count, out);
 clean_up:
-    nlds_free(b_copy);
-    nlds_free(a_copy);
+    nlds_free(copies);
     return status;
 }
 
