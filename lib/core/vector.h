@@ -238,6 +238,21 @@ NLDS_INLINE void nlds_floats_store_first(float *target, nlds_floats value, size_
 #endif
 }
 
+NLDS_INLINE nlds_floats nlds_floats_load_up_to(const float *source, size_t count)
+{
+    return count >= NLDS_FLOAT_LANES ? nlds_floats_load(source)
+                                     : nlds_floats_load_first(source, count);
+}
+
+NLDS_INLINE void nlds_floats_store_up_to(float *target, nlds_floats value, size_t count)
+{
+    if (count >= NLDS_FLOAT_LANES) {
+        nlds_floats_store(target, value);
+    } else {
+        nlds_floats_store_first(target, value, count);
+    }
+}
+
 NLDS_INLINE nlds_floats nlds_floats_fma(nlds_floats a, nlds_floats b, nlds_floats c)
 {
 #ifdef NLDS_X86
@@ -262,18 +277,6 @@ NLDS_INLINE nlds_floats nlds_floats_max(nlds_floats a, nlds_floats b)
     return NLDS_X86(max_ps)(a, b);
 #else
     return nlds_floats_select((nlds_ints)(a > b), a, b);
-#endif
-}
-
-NLDS_INLINE nlds_floats nlds_floats_sqrt(nlds_floats value)
-{
-#ifdef NLDS_X86
-    return NLDS_X86(sqrt_ps)(value);
-#else
-    for (size_t lane = 0; lane < NLDS_FLOAT_LANES; lane++) {
-        value[lane] = sqrtf(value[lane]);
-    }
-    return value;
 #endif
 }
 

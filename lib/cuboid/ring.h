@@ -3,6 +3,7 @@
 #define NLDS_CUBOID_RING_H
 
 #include "core/dispatch.h"
+#include "core/size.h"
 
 #include <stdbool.h>
 
@@ -59,13 +60,6 @@ static inline void nlds_row_repeat_ends(float *row, size_t width)
 {
     row[-1] = row[0];
     row[width] = row[width - 1];
-}
-
-/* index + offset, kept within 0 to count - 1. */
-static inline size_t nlds_clamped(size_t index, ptrdiff_t offset, size_t count)
-{
-    const ptrdiff_t moved = (ptrdiff_t)index + offset;
-    return moved < 0 ? 0 : (size_t)moved < count ? (size_t)moved : count - 1;
 }
 
 #endif

@@ -6,25 +6,12 @@
 
 /* No operation here is fused, so every level gives the same bits. */
 
-NLDS_INLINE nlds_floats load(const float *source, size_t lanes)
-{
-    return lanes == NLDS_FLOAT_LANES ? nlds_floats_load(source)
-                                     : nlds_floats_load_first(source, lanes);
-}
-
-NLDS_INLINE void store(float *target, nlds_floats value, size_t lanes)
-{
-    if (lanes == NLDS_FLOAT_LANES) {
-        nlds_floats_store(target, value);
-    } else {
-        nlds_floats_store_first(target, value, lanes);
-    }
-}
-
 NLDS_INLINE nlds_floats gradient(const float *before, const float *after, size_t step, size_t lanes)
 {
-    return 0.25F * ((load(before + step, lanes) - load(before - step, lanes)) +
-                    (load(after + step, lanes) - load(after - step, lanes)));
+    return 0.25F * ((nlds_floats_load_up_to(before + step, lanes) -
+                     nlds_floats_load_up_to(before - step, lanes)) +
+                    (nlds_floats_load_up_to(after + step, lanes) -
+                     nlds_floats_load_up_to(after - step, lanes)));
 }
 
 static void sum_change(const float *before, const float *after, size_t stride, size_t count,
@@ -35,10 +22,10 @@ static void sum_change(const float *before, const float *after, size_t stride, s
         nlds_floats totals[NLDS_CHANGE_SUMS] = {0};
         for (size_t row = 0; row < NLDS_CELL_SIDE; row++) {
             const size_t at = row * stride + column;
-            const nlds_floats grey = load(before + at, lanes);
+            const nlds_floats grey = nlds_floats_load_up_to(before + at, lanes);
             const nlds_floats x = gradient(before + at, after + at, 1, lanes);
             const nlds_floats y = gradient(before + at, after + at, stride, lanes);
-            const nlds_floats t = load(after + at, lanes) - grey;
+            const nlds_floats t = nlds_floats_load_up_to(after + at, lanes) - grey;
             totals[NLDS_SUM_XX] += x * x;
             totals[NLDS_SUM_XY] += x * y;
             totals[NLDS_SUM_YY] += y * y;
@@ -49,7 +36,7 @@ static void sum_change(const float *before, const float *after, size_t stride, s
             totals[NLDS_SUM_GREY_SQUARED] += grey * grey;
         }
         for (size_t sum = 0; sum < NLDS_CHANGE_SUMS; sum++) {
-            store(sums + sum * count + column, totals[sum], lanes);
+            nlds_floats_store_up_to(sums + sum * count + column, totals[sum], lanes);
         }
     }
 }
@@ -62,8 +49,8 @@ static void sum_flow(const float *u, const float *v, size_t stride, size_t count
         const size_t lanes = nlds_min(NLDS_FLOAT_LANES, count - column);
         nlds_floats totals[NLDS_FLOW_SUMS] = {0};
         for (size_t row = 0; row < NLDS_CELL_SIDE; row++) {
-            const nlds_floats across = load(u + row * stride + column, lanes);
-            const nlds_floats down = load(v + row * stride + column, lanes);
+            const nlds_floats across = nlds_floats_load_up_to(u + row * stride + column, lanes);
+            const nlds_floats down = nlds_floats_load_up_to(v + row * stride + column, lanes);
             const nlds_ints known = (nlds_ints)(nlds_floats_abs(across) <= largest) &
                                     (nlds_ints)(nlds_floats_abs(down) <= largest);
             totals[NLDS_SUM_U] += nlds_floats_select(known, across, zero);
@@ -71,14 +58,9 @@ static void sum_flow(const float *u, const float *v, size_t stride, size_t count
             totals[NLDS_SUM_KNOWN] += nlds_floats_select(known, nlds_floats_splat(1), zero);
         }
         for (size_t sum = 0; sum < NLDS_FLOW_SUMS; sum++) {
-            store(sums + sum * count + column, totals[sum], lanes);
+            nlds_floats_store_up_to(sums + sum * count + column, totals[sum], lanes);
         }
     }
-}
-
-static size_t clamp(ptrdiff_t position, size_t count)
-{
-    return position < 0 ? 0 : nlds_min((size_t)position, count - 1);
 }
 
 static void shift(const float *source, size_t width, size_t height, float dx, float dy,
@@ -91,21 +73,22 @@ static void shift(const float *source, size_t width, size_t height, float dx, fl
     /* A whole shift reads no neighbour, so unknown flow does not spread. */
     const ptrdiff_t next_x = whole_x + (part_x > 0);
     const ptrdiff_t next_y = whole_y + (part_y > 0);
-    const size_t inner_start = clamp(-whole_x, width + 1);
-    const size_t inner_end = clamp((ptrdiff_t)width - next_x, width + 1);
+    const size_t inner_start = nlds_clamped(0, -whole_x, width + 1);
+    const size_t inner_end = nlds_clamped(width, -next_x, width + 1);
     for (size_t y = 0; y < height; y++, target += width) {
-        const float *upper = source + clamp((ptrdiff_t)y + whole_y, height) * width;
-        const float *lower = source + clamp((ptrdiff_t)y + next_y, height) * width;
+        const float *upper = source + nlds_clamped(y, whole_y, height) * width;
+        const float *lower = source + nlds_clamped(y, next_y, height) * width;
         for (size_t x = 0, lanes = 0; x < width; x += lanes) {
             const bool is_inner = x >= inner_start && x < inner_end;
             lanes = is_inner ? nlds_min(NLDS_FLOAT_LANES, inner_end - x) : 1;
-            const size_t left = clamp((ptrdiff_t)x + whole_x, width);
-            const size_t right = clamp((ptrdiff_t)x + next_x, width);
-            const nlds_floats above =
-                (1 - part_x) * load(upper + left, lanes) + part_x * load(upper + right, lanes);
-            const nlds_floats below =
-                (1 - part_x) * load(lower + left, lanes) + part_x * load(lower + right, lanes);
-            store(target + x, (1 - part_y) * above + part_y * below + addend, lanes);
+            const size_t left = nlds_clamped(x, whole_x, width);
+            const size_t right = nlds_clamped(x, next_x, width);
+            const nlds_floats above = (1 - part_x) * nlds_floats_load_up_to(upper + left, lanes) +
+                                      part_x * nlds_floats_load_up_to(upper + right, lanes);
+            const nlds_floats below = (1 - part_x) * nlds_floats_load_up_to(lower + left, lanes) +
+                                      part_x * nlds_floats_load_up_to(lower + right, lanes);
+            nlds_floats_store_up_to(target + x, (1 - part_y) * above + part_y * below + addend,
+                                    lanes);
         }
     }
 }

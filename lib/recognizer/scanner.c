@@ -67,7 +67,6 @@ nlds_status nlds_scanner_create(const nlds_recognizer *recognizer, nlds_span_cal
         .user_data = user_data,
         .extractor = nlds_extractor_start(&recognizer->options),
     };
-
     self->extractor.skips_drift = !self->model->knows_drift;
     NLDS_TRY_OR_CLEAN_UP(allocate_votes(self, NLDS_WINDOW_FRAMES));
     *out = self;
