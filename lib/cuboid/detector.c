@@ -177,7 +177,7 @@ nlds_status nlds_detector_add(nlds_detector *detector, nlds_context *context,
     NLDS_TRY(nlds_selection_reserve(selection, nlds_selection_most(selection, maxima)));
 
     detector->frame_count++;
-    if (nlds_cuboid_stream_push_views(detector->stream, context, frame, flow, mask)) {
+    if (nlds_cuboid_stream_push(detector->stream, context, frame, flow, mask)) {
         nlds_selection_update(selection, detector->stream, context);
     }
     return NLDS_OK;

@@ -202,9 +202,8 @@ static void store_flow(nlds_cuboid_stream *stream, const nlds_context *context, 
         &stream->shape, u, v, nlds_ring_find(&stream->rings[MASK], time));
 }
 
-bool nlds_cuboid_stream_push_views(nlds_cuboid_stream *stream, const nlds_context *context,
-                                   const nlds_image *frame, const nlds_flow *flow,
-                                   const nlds_image *mask)
+bool nlds_cuboid_stream_push(nlds_cuboid_stream *stream, const nlds_context *context,
+                             const nlds_image *frame, const nlds_flow *flow, const nlds_image *mask)
 {
     const size_t time = stream->pushed++;
     if (describes(stream) && time > 0) {
@@ -229,14 +228,6 @@ bool nlds_cuboid_stream_push_views(nlds_cuboid_stream *stream, const nlds_contex
     }
     complete_frame(stream, context);
     return true;
-}
-
-bool nlds_cuboid_stream_push(nlds_cuboid_stream *stream, const nlds_context *context,
-                             const float *grey, const float *u, const float *v)
-{
-    const nlds_image frame = nlds_image_f32(grey, stream->shape.width, stream->shape.height, 0);
-    const nlds_flow flow = nlds_flow_planar(u, v, stream->shape.width, stream->shape.height, 0);
-    return nlds_cuboid_stream_push_views(stream, context, &frame, &flow, NULL);
 }
 
 bool nlds_cuboid_stream_flush(nlds_cuboid_stream *stream, const nlds_context *context)

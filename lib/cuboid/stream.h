@@ -47,16 +47,12 @@ size_t nlds_cuboid_stream_get_delay(const nlds_cuboid_stream *stream);
 /* The most maxima that one frame can have. */
 size_t nlds_cuboid_stream_get_most_maxima(const nlds_cuboid_stream *stream);
 
-/* Takes packed planes: finite grey values on the scale 0 to 1, and the flow of the previous frame's
- * pixels, which may hold unknown vectors and is not read with the first frame. Tells whether a
- * frame became complete. After a flush, only a reset allows more pushes. */
+/* Takes valid views of the stream's size. The flow is that of the previous frame's pixels, may hold
+ * unknown vectors and is not read with the first frame. Maxima lie within the mask, if there is
+ * one. Tells whether a frame became complete. After a flush, only a reset allows more pushes. */
 bool nlds_cuboid_stream_push(nlds_cuboid_stream *stream, const nlds_context *context,
-                             const float *grey, const float *u, const float *v);
-
-/* The same for valid views of the stream's size. Maxima lie within the mask, if there is one. */
-bool nlds_cuboid_stream_push_views(nlds_cuboid_stream *stream, const nlds_context *context,
-                                   const nlds_image *frame, const nlds_flow *flow,
-                                   const nlds_image *mask);
+                             const nlds_image *frame, const nlds_flow *flow,
+                             const nlds_image *mask);
 
 /* Completes the next of the clip's last frames; false when none is left. */
 bool nlds_cuboid_stream_flush(nlds_cuboid_stream *stream, const nlds_context *context);

@@ -158,7 +158,7 @@ void nlds_follower_push(nlds_follower *follower, const nlds_context *context,
     const nlds_image mask =
         nlds_image_f32(shifted(follower, context, unshifted_mask, back, 0, MASK), width, height, 0);
     follower->waiting++;
-    if (nlds_cuboid_stream_push_views(follower->stream, context, &grey, &flow, &mask)) {
+    if (nlds_cuboid_stream_push(follower->stream, context, &grey, &flow, &mask)) {
         complete_moment(follower, context, track);
     }
 }

@@ -58,7 +58,7 @@ static void push_clip(void *argument)
     for (size_t t = 0; t < FRAMES; t++) {
         const nlds_image frame = frame_at(work, t);
         const nlds_flow flow = flow_at(work, t);
-        nlds_cuboid_stream_push_views(work->stream, work->context, &frame, &flow, NULL);
+        nlds_cuboid_stream_push(work->stream, work->context, &frame, &flow, NULL);
     }
 }
 

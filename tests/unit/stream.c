@@ -17,9 +17,11 @@ static nlds_cuboid_stream *make_stream(const volume *clip)
 static bool push(nlds_cuboid_stream *stream, const volume *clip, long t)
 {
     const size_t before = voxel(clip, 0, 0, t - 1);
-    return nlds_cuboid_stream_push(stream, NULL, clip->grey + voxel(clip, 0, 0, t),
-                                   t > 0 ? clip->u + before : NULL,
-                                   t > 0 ? clip->v + before : NULL);
+    const nlds_image frame = volume_frame(clip, t);
+    const nlds_flow flow =
+        nlds_flow_planar(t > 0 ? clip->u + before : NULL, t > 0 ? clip->v + before : NULL,
+                         frame.width, frame.height, 0);
+    return nlds_cuboid_stream_push(stream, NULL, &frame, &flow, NULL);
 }
 
 static volume moved(const volume *clip, long dx, long dy)
@@ -121,8 +123,7 @@ START_TEST(the_rightward_flow_is_summed_under_the_mask_of_its_own_frame)
         const nlds_image frame = volume_frame(&clip, t);
         const nlds_image selected = volume_frame(&mask, t);
         const nlds_flow flow = volume_flow(&clip, t);
-        nlds_cuboid_stream_push_views(stream, context, &frame, &flow,
-                                      t % 3 == 0 ? NULL : &selected);
+        nlds_cuboid_stream_push(stream, context, &frame, &flow, t % 3 == 0 ? NULL : &selected);
     }
     assert_close(nlds_cuboid_stream_get_rightward_flow(stream), expected, 1e-6);
     nlds_cuboid_stream_destroy(stream);

@@ -112,7 +112,7 @@ nlds_status nlds_stage_describer_create(size_t width, size_t height, const float
         const nlds_image frame = nlds_image_f32(frames + t * width * height, width, height, 0);
         const nlds_flow field =
             nlds_flow_interleaved(flow + 2 * t * width * height, width, height, 0);
-        nlds_cuboid_stream_push_views(stream, NULL, &frame, &field, NULL);
+        nlds_cuboid_stream_push(stream, NULL, &frame, &field, NULL);
     }
     *out = (nlds_stage_describer *)stream;
     return NLDS_OK;
