@@ -3,13 +3,15 @@
 #include "core/validate.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 /* As in PNG, the first and last bytes expose a transfer in text mode. */
 static const unsigned char MAGIC[8] = {0x89, 'N', 'L', 'D', 'S', '\r', '\n', 0x1a};
 
 enum {
-    FORMAT_VERSION = 1,
+    NEWEST_VERSION = 2,
+    LONGEST_CHUNK_NAME = 63,
     VERSION_OFFSET = 8,
     KIND_OFFSET = 12,
     LENGTH_OFFSET = 16,
@@ -18,20 +20,51 @@ enum {
     ENVELOPE_SIZE = NLDS_RECORD_HEADER_SIZE + CHECKSUM_SIZE
 };
 
-/* The CRC-32 of zlib and PNG. */
-static uint32_t checksum(const unsigned char *bytes, size_t count)
+/* Each kind is written in the version that last changed it, so that older libraries read it. */
+static const struct {
+    const char *name;
+    unsigned first_version;
+    unsigned version;
+} KINDS[] = {
+    [NLDS_RECORD_SYSTEM] = {"a system", 1, 1},
+    [NLDS_RECORD_CODEBOOK] = {"a codebook", 1, 1},
+    [NLDS_RECORD_RECOGNIZER] = {"a recognizer", 1, 1},
+    [NLDS_RECORD_RIDGE] = {"a ridge classifier", 2, 2},
+    [NLDS_RECORD_CLIP] = {"a clip", 2, 2},
+    [NLDS_RECORD_MIXTURE] = {"a Gaussian mixture", 2, 2},
+    [NLDS_RECORD_FISHER] = {"a Fisher encoder", 2, 2},
+};
+
+/* Table k gives the remainder of a byte that k zero bytes follow. */
+static uint32_t crc_tables[8][256];
+
+static void fill_crc_tables(void)
 {
-    uint32_t table[256];
     for (uint32_t byte = 0; byte < 256; byte++) {
         uint32_t remainder = byte;
-        for (int bit = 0; bit < 8; bit++) {
+        for (size_t bit = 0; bit < 64; bit++) {
             remainder = (remainder >> 1) ^ ((remainder & 1) * UINT32_C(0xedb88320));
+            crc_tables[bit / 8][byte] = remainder;
         }
-        table[byte] = remainder;
     }
+}
+
+/* The CRC-32 of zlib and PNG, eight bytes at a time. */
+static uint32_t checksum(const unsigned char *bytes, size_t count)
+{
+    static pthread_once_t filled = PTHREAD_ONCE_INIT;
+    pthread_once(&filled, fill_crc_tables);
     uint32_t crc = UINT32_MAX;
+    for (; count >= 8; count -= 8, bytes += 8) {
+        uint32_t next = 0;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++) {
+            next ^= crc_tables[7 - i][(bytes[i] ^ (i < 4 ? crc >> (8 * i) : 0)) & 0xff];
+        }
+        crc = next;
+    }
     for (size_t i = 0; i < count; i++) {
-        crc = table[(crc ^ bytes[i]) & 0xff] ^ (crc >> 8);
+        crc = crc_tables[0][(crc ^ bytes[i]) & 0xff] ^ (crc >> 8);
     }
     return ~crc;
 }
@@ -81,6 +114,35 @@ void nlds_write_doubles(nlds_writer *writer, const double *values, size_t count)
     }
 }
 
+void nlds_write_floats(nlds_writer *writer, const float *values, size_t count)
+{
+    for (size_t i = 0; writer->data != NULL && i < count; i++) {
+        uint32_t bits = 0;
+        memcpy(&bits, &values[i], sizeof bits);
+        encode(writer->data + writer->size + i * sizeof bits, sizeof bits, bits);
+    }
+    writer->size += count * sizeof *values;
+}
+
+void nlds_write_text(nlds_writer *writer, const char *text)
+{
+    const size_t length = strlen(text);
+    nlds_write_u64(writer, length);
+    nlds_write_bytes(writer, text, length);
+}
+
+void nlds_write_chunk(nlds_writer *writer, const char *name, uint64_t version,
+                      nlds_payload_writer *write_fields, const void *object)
+{
+    nlds_write_text(writer, name);
+    nlds_write_u64(writer, version);
+    nlds_writer length = *writer;
+    nlds_write_u64(writer, 0);
+    const size_t start = writer->size;
+    write_fields(writer, object);
+    nlds_write_u64(&length, writer->size - start);
+}
+
 size_t nlds_record_size(nlds_payload_writer *write_payload, const void *object)
 {
     nlds_writer counter = {NULL, 0};
@@ -100,7 +162,7 @@ nlds_status nlds_record_write(nlds_record_kind kind, nlds_payload_writer *write_
     }
     unsigned char *bytes = buffer;
     memcpy(bytes, MAGIC, sizeof MAGIC);
-    encode(bytes + VERSION_OFFSET, 4, FORMAT_VERSION);
+    encode(bytes + VERSION_OFFSET, 4, KINDS[kind].version);
     encode(bytes + KIND_OFFSET, 4, kind);
     encode(bytes + LENGTH_OFFSET, 8, size - ENVELOPE_SIZE);
     encode(bytes + HEADER_CHECKSUM_OFFSET, CHECKSUM_SIZE, checksum(bytes, HEADER_CHECKSUM_OFFSET));
@@ -176,18 +238,89 @@ nlds_status nlds_read_doubles(nlds_reader *reader, const char *name, double larg
     return NLDS_OK;
 }
 
+nlds_status nlds_read_floats(nlds_reader *reader, const char *name, float largest, float *out,
+                             size_t count)
+{
+    NLDS_TRY(nlds_reader_expect(reader, name, count, sizeof *out));
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t bits = (uint32_t)decode(reader->data + i * sizeof bits, sizeof bits);
+        memcpy(&out[i], &bits, sizeof bits);
+        if (!islessequal(fabsf(out[i]), largest)) {
+            return NLDS_FAIL(NLDS_ERROR_FORMAT,
+                             "the data is malformed: %s is %g, but must be from %g to %g", name,
+                             out[i], -largest, largest);
+        }
+    }
+    reader->data += count * sizeof *out;
+    reader->remaining -= count * sizeof *out;
+    return NLDS_OK;
+}
+
+nlds_status nlds_read_text(nlds_reader *reader, const char *name, size_t longest, char *out)
+{
+    size_t length = 0;
+    if (nlds_read_size(reader, name, 0, SIZE_MAX, &length) != NLDS_OK || length > longest) {
+        return NLDS_FAIL(NLDS_ERROR_FORMAT,
+                         "the data is malformed: %s is cut short or longer than %zu bytes", name,
+                         longest);
+    }
+    NLDS_TRY(nlds_read_bytes(reader, name, out, length));
+    out[length] = '\0';
+    if (strlen(out) != length) {
+        return NLDS_FAIL(NLDS_ERROR_FORMAT, "the data is malformed: %s holds a zero byte", name);
+    }
+    return NLDS_OK;
+}
+
+bool nlds_next_chunk_is(const nlds_reader *reader, const char *name)
+{
+    const size_t length = strlen(name);
+    return reader->remaining >= 8 + length && decode(reader->data, 8) == length &&
+           memcmp(reader->data + 8, name, length) == 0;
+}
+
+nlds_status nlds_read_chunk(nlds_reader *reader, const char *name, uint64_t version,
+                            nlds_reader *fields)
+{
+    char found[LONGEST_CHUNK_NAME + 1];
+    uint64_t found_version = 0;
+    size_t length = 0;
+    NLDS_TRY(nlds_read_text(reader, "a chunk's name", LONGEST_CHUNK_NAME, found));
+    if (strcmp(found, name) != 0) {
+        return NLDS_FAIL(NLDS_ERROR_FORMAT,
+                         "the data is malformed or newer: another chunk stands in the place of "
+                         "\"%s\"",
+                         name);
+    }
+    NLDS_TRY(nlds_read_u64(reader, "a chunk's version", &found_version));
+    if (found_version != version) {
+        return NLDS_FAIL(NLDS_ERROR_FORMAT,
+                         "the chunk \"%s\" has %s version, %llu; this library reads version %llu",
+                         name, found_version > version ? "a newer" : "an unknown",
+                         (unsigned long long)found_version, (unsigned long long)version);
+    }
+    NLDS_TRY(nlds_read_size(reader, "a chunk's length", 0, SIZE_MAX, &length));
+    NLDS_TRY(nlds_reader_expect(reader, name, length, 1));
+    *fields = (nlds_reader){reader->data, length};
+    reader->data += length;
+    reader->remaining -= length;
+    return NLDS_OK;
+}
+
+nlds_status nlds_require(bool holds, const char *fault)
+{
+    return holds ? NLDS_OK : NLDS_FAIL(NLDS_ERROR_FORMAT, "the data is malformed: %s", fault);
+}
+
 static const char *kind_name(uint64_t kind)
 {
-    switch (kind) {
-    case NLDS_RECORD_SYSTEM:
-        return "a system";
-    case NLDS_RECORD_CODEBOOK:
-        return "a codebook";
-    case NLDS_RECORD_RECOGNIZER:
-        return "a recognizer";
-    default:
-        return "an unknown kind of object";
-    }
+    return kind > 0 && kind < sizeof KINDS / sizeof *KINDS ? KINDS[kind].name
+                                                           : "an unknown kind of object";
+}
+
+unsigned nlds_record_version(const void *buffer)
+{
+    return (unsigned)decode((const unsigned char *)buffer + VERSION_OFFSET, 4);
 }
 
 /* The header has its own checksum so that a damaged length does not pass for truncation. */
@@ -209,18 +342,18 @@ nlds_status nlds_record_measure(nlds_record_kind kind, const void *buffer, size_
         checksum(bytes, HEADER_CHECKSUM_OFFSET)) {
         return NLDS_FAIL(NLDS_ERROR_FORMAT,
                          "the data was altered: the checksum of its header does not match%s",
-                         version > FORMAT_VERSION ? ", and it claims a newer format version" : "");
-    }
-    if (version != FORMAT_VERSION) {
-        return NLDS_FAIL(NLDS_ERROR_FORMAT,
-                         "the data has %s format version, %llu; this library reads version %d",
-                         version > FORMAT_VERSION ? "a newer" : "an unknown", version,
-                         FORMAT_VERSION);
+                         version > NEWEST_VERSION ? ", and it claims a newer format version" : "");
     }
     const uint64_t stored_kind = decode(bytes + KIND_OFFSET, 4);
-    if (stored_kind != kind) {
+    if (stored_kind != kind && version <= NEWEST_VERSION) {
         return NLDS_FAIL(NLDS_ERROR_FORMAT, "the data holds %s, not %s", kind_name(stored_kind),
                          kind_name(kind));
+    }
+    if (version < KINDS[kind].first_version || version > KINDS[kind].version) {
+        return NLDS_FAIL(
+            NLDS_ERROR_FORMAT,
+            "the data has %s format version, %llu; this library reads up to version %u",
+            version > KINDS[kind].version ? "a newer" : "an unknown", version, KINDS[kind].version);
     }
     const uint64_t length = decode(bytes + LENGTH_OFFSET, 8);
     *record_size = length > SIZE_MAX - ENVELOPE_SIZE ? SIZE_MAX : (size_t)length + ENVELOPE_SIZE;

@@ -127,10 +127,46 @@ START_TEST(a_sound_header_of_something_else_is_told_apart)
 }
 END_TEST
 
+static void write_fields(nlds_writer *writer, const void *text)
+{
+    nlds_write_text(writer, text);
+    nlds_write_floats(writer, (float[]){0.5F, -3}, 2);
+}
+
+START_TEST(a_chunk_is_read_only_under_its_name_and_version)
+{
+    unsigned char bytes[100];
+    nlds_writer writer = {bytes, 0};
+    nlds_write_chunk(&writer, "cue", 3, write_fields, "ab");
+    ck_assert_uint_eq(writer.size, 11 + 16 + 10 + 8);
+    nlds_reader reader = {bytes, writer.size};
+    nlds_reader fields;
+    assert_true(nlds_next_chunk_is(&reader, "cue") && !nlds_next_chunk_is(&reader, "cu"));
+    assert_fails(nlds_read_chunk(&(nlds_reader){bytes, writer.size}, "cup", 3, &fields),
+                 NLDS_ERROR_FORMAT, "another chunk");
+    assert_fails(nlds_read_chunk(&(nlds_reader){bytes, writer.size}, "cue", 2, &fields),
+                 NLDS_ERROR_FORMAT, "a newer version, 3");
+    assert_fails(nlds_read_chunk(&(nlds_reader){bytes, writer.size - 1}, "cue", 3, &fields),
+                 NLDS_ERROR_FORMAT, "ends within cue");
+    assert_ok(nlds_read_chunk(&reader, "cue", 3, &fields));
+    assert_ok(nlds_record_close(&reader));
+
+    char text[3];
+    float values[2];
+    reader = fields;
+    assert_fails(nlds_read_text(&reader, "text", 1, text), NLDS_ERROR_FORMAT, "longer than 1");
+    assert_ok(nlds_read_text(&fields, "text", 2, text));
+    assert_fails(nlds_read_floats(&fields, "value", 2, values, 2), NLDS_ERROR_FORMAT, "is -3");
+    assert_ok(nlds_read_floats(&fields, "value", 3, values, 2));
+    assert_true(strcmp(text, "ab") == 0 && values[0] == 0.5F && fields.remaining == 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_bytes_are_as_documented);
     tcase_add_test(tests, fields_are_read_back_to_the_last_byte);
+    tcase_add_test(tests, a_chunk_is_read_only_under_its_name_and_version);
     tcase_add_test(tests, a_field_out_of_bounds_is_named);
     tcase_add_test(tests, every_cut_is_called_truncated_and_every_flipped_bit_altered);
     tcase_add_test(tests, a_sound_header_of_something_else_is_told_apart);
