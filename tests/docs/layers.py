@@ -9,6 +9,7 @@ LINES = [
     ["core", "linalg", "hoof", "kernel", "system"],
     ["core", "linalg", "logcov", "cuboid", "codebook", "emd"],
     ["core", "linalg", "classify"],
+    ["core", "linalg", "fisher"],
 ]
 ALLOWED = {folder: set(line[:i + 1]) for line in LINES for i, folder in enumerate(line)}
 ALLOWED["recognizer"] = {"recognizer", *ALLOWED}

@@ -1,0 +1,175 @@
+#include "fisher/encoder.h"
+
+#include "core/memory.h"
+#include "core/validate.h"
+#include "fisher/blocks.h"
+#include "fisher/fitting.h"
+
+#include <math.h>
+
+/* A vocabulary gains nothing from the last digits of the likelihood. */
+enum {
+    ITERATIONS = 25
+};
+static const double TOLERANCE_PER_COMPONENT = 5e-4;
+
+struct nlds_fisher {
+    nlds_whitening whitening;
+    nlds_gaussians gaussians;
+};
+
+void nlds_fisher_destroy(nlds_fisher *fisher)
+{
+    if (fisher != NULL) {
+        nlds_whitening_release(&fisher->whitening);
+        nlds_gaussians_release(&fisher->gaussians);
+        nlds_free(fisher);
+    }
+}
+
+static nlds_status validate_settings(const nlds_fisher_settings *settings)
+{
+    NLDS_TRY(
+        nlds_validate_size("components", settings->components, 1, NLDS_GAUSSIANS_MAX_DIMENSION));
+    NLDS_TRY(nlds_validate_size("gaussians", settings->gaussians, 1, NLDS_GAUSSIANS_MAX_COUNT));
+    return nlds_validate_range("least_variance", settings->least_variance,
+                               NLDS_GAUSSIANS_LEAST_VARIANCE, 1);
+}
+
+nlds_status nlds_fisher_fit_floats(nlds_context *context, const nlds_fisher_settings *settings,
+                                   size_t dimension, const float *rows, size_t count,
+                                   nlds_fisher **out)
+{
+    *out = NULL;
+    NLDS_TRY(validate_settings(settings));
+    NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_WHITENING_MAX_DIMENSION));
+    NLDS_TRY(nlds_validate_size("count", count, 1, NLDS_MAX_COUNT));
+    nlds_status status = NLDS_OK;
+    nlds_points points = {0};
+    nlds_fisher *fisher = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(fisher, 1));
+    NLDS_TRY_OR_CLEAN_UP(nlds_whitening_fit(&fisher->whitening, context, settings->components,
+                                            dimension, rows, count));
+    NLDS_TRY_OR_CLEAN_UP(nlds_whitening_apply(&fisher->whitening, context, rows, count, &points));
+    const nlds_fitting_settings fitting = {
+        .gaussians = settings->gaussians,
+        .least_variance = settings->least_variance,
+        .seed = settings->seed,
+        .iterations = ITERATIONS,
+        .tolerance = TOLERANCE_PER_COMPONENT * (double)points.dimension,
+    };
+    NLDS_TRY_OR_CLEAN_UP(nlds_gaussians_fit(&fisher->gaussians, context, &fitting, &points));
+    *out = fisher;
+    fisher = NULL;
+clean_up:
+    nlds_free(points.values);
+    nlds_fisher_destroy(fisher);
+    return status;
+}
+
+size_t nlds_fisher_get_dimension(const nlds_fisher *fisher)
+{
+    return fisher->whitening.dimension;
+}
+
+size_t nlds_fisher_get_size(const nlds_fisher *fisher)
+{
+    return 2 * fisher->gaussians.count * fisher->gaussians.dimension;
+}
+
+size_t nlds_fisher_get_sum_count(const nlds_fisher *fisher)
+{
+    return nlds_gaussians_sum_count(&fisher->gaussians);
+}
+
+nlds_status nlds_fisher_accumulate_floats(const nlds_fisher *fisher, const nlds_context *context,
+                                          const float *rows, size_t stride, size_t count,
+                                          float *sums)
+{
+    const struct nlds_block_loops *loops = nlds_block_loops_for(context);
+    const nlds_gaussians *gaussians = &fisher->gaussians;
+    const size_t centred_size = nlds_points_size(1, fisher->whitening.dimension);
+    const size_t points_size = nlds_points_size(1, gaussians->dimension);
+    float *centred = NULL;
+    NLDS_TRY(NLDS_NEW(centred, centred_size + points_size + nlds_points_size(1, gaussians->count)));
+    float *points = centred + centred_size;
+    float *posteriors = points + points_size;
+    for (size_t first = 0; first < count; first += NLDS_BLOCK_ROWS) {
+        const size_t length = nlds_min(NLDS_BLOCK_ROWS, count - first);
+        loops->whiten(&fisher->whitening, rows + first * stride, stride, length, centred, points);
+        loops->weigh(gaussians, points, length, posteriors, NULL);
+        loops->accumulate(gaussians, points, length, posteriors, sums);
+    }
+    nlds_free(centred);
+    return NLDS_OK;
+}
+
+/* Writes the signed roots of (moment - offset) factor. */
+static void take_roots(const float *moments, size_t count, float offset, float factor, float *out)
+{
+    const float root = sqrtf(factor);
+    for (size_t j = 0; j < count; j++) {
+        const float gradient = moments[j] - offset;
+        out[j] = copysignf(sqrtf(fabsf(gradient)) * root, gradient);
+    }
+}
+
+/* The usual division by the number of rows would cancel in the scaling to unit length. */
+void nlds_fisher_finish_floats(const nlds_fisher *fisher, const float *sums, float *out)
+{
+    const nlds_gaussians *gaussians = &fisher->gaussians;
+    const size_t dimension = gaussians->dimension;
+    const size_t half = gaussians->count * dimension;
+    const float *masses = sums + nlds_gaussians_masses_at(gaussians);
+    for (size_t k = 0; k < gaussians->count; k++) {
+        const float *first = sums + nlds_gaussians_moments_at(gaussians, k);
+        const float weight = gaussians->weights[k];
+        take_roots(first, dimension, 0, 1 / sqrtf(weight), out + k * dimension);
+        take_roots(first + nlds_padded(dimension), dimension, masses[k], 1 / sqrtf(2 * weight),
+                   out + half + k * dimension);
+    }
+    double square = 0;
+    for (size_t i = 0; i < half; i++) {
+        square += (double)out[i] * out[i] + (double)out[half + i] * out[half + i];
+    }
+    const float scale = square > 0 ? (float)(1 / sqrt(square)) : 0;
+    for (size_t i = 0; i < 2 * half; i++) {
+        out[i] *= scale;
+    }
+}
+
+nlds_status nlds_fisher_encode_floats(const nlds_fisher *fisher, const nlds_context *context,
+                                      const float *rows, size_t stride, size_t count, float *out)
+{
+    float *sums = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(sums, nlds_fisher_get_sum_count(fisher)));
+    const nlds_status status =
+        nlds_fisher_accumulate_floats(fisher, context, rows, stride, count, sums);
+    if (status == NLDS_OK) {
+        nlds_fisher_finish_floats(fisher, sums, out);
+    }
+    nlds_free(sums);
+    return status;
+}
+
+void nlds_fisher_write(nlds_writer *writer, const nlds_fisher *fisher)
+{
+    nlds_whitening_write(writer, &fisher->whitening);
+    nlds_gaussians_write(writer, &fisher->gaussians);
+}
+
+nlds_status nlds_fisher_read(nlds_reader *reader, nlds_fisher **out)
+{
+    *out = NULL;
+    nlds_status status = NLDS_OK;
+    nlds_fisher *fisher = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(fisher, 1));
+    NLDS_TRY_OR_CLEAN_UP(nlds_whitening_read(reader, &fisher->whitening));
+    NLDS_TRY_OR_CLEAN_UP(
+        nlds_gaussians_read(reader, fisher->whitening.components, &fisher->gaussians));
+    *out = fisher;
+    fisher = NULL;
+clean_up:
+    nlds_fisher_destroy(fisher);
+    return status;
+}

@@ -1,0 +1,44 @@
+/* Fisher vectors of sets of float rows: whitening, a mixture of Gaussians, the first and second
+ * orders, the signed root and unit length. Nothing here calls BLAS, so tasks may use all of it. */
+#ifndef NLDS_FISHER_ENCODER_H
+#define NLDS_FISHER_ENCODER_H
+
+#include "core/record.h"
+
+#include <nlds/context.h>
+
+typedef struct nlds_fisher nlds_fisher;
+
+typedef struct nlds_fisher_settings {
+    size_t components, gaussians; /* the most of each, from 1 to 4096 */
+    double least_variance;        /* of a whitened component, from 1e-12 to 1 */
+    uint64_t seed;
+} nlds_fisher_settings;
+
+/* Fits to one or more packed, finite rows of up to 4096 numbers. Rows of low rank, or few distinct
+ * ones, give fewer components or Gaussians, but at least one of each. */
+nlds_status nlds_fisher_fit_floats(nlds_context *context, const nlds_fisher_settings *settings,
+                                   size_t dimension, const float *rows, size_t count,
+                                   nlds_fisher **out);
+void nlds_fisher_destroy(nlds_fisher *fisher);
+
+/* The numbers in a row, in a Fisher vector, and in the sums that lead to one. */
+size_t nlds_fisher_get_dimension(const nlds_fisher *fisher);
+size_t nlds_fisher_get_size(const nlds_fisher *fisher);
+size_t nlds_fisher_get_sum_count(const nlds_fisher *fisher);
+
+/* The vector of `count` rows that are `stride` floats apart; zeros for no rows. It is made on the
+ * calling thread alone, and only memory can fail. */
+nlds_status nlds_fisher_encode_floats(const nlds_fisher *fisher, const nlds_context *context,
+                                      const float *rows, size_t stride, size_t count, float *out);
+
+/* The same in two halves. Sums start as zeros, and those of two sets add up to their union's. */
+nlds_status nlds_fisher_accumulate_floats(const nlds_fisher *fisher, const nlds_context *context,
+                                          const float *rows, size_t stride, size_t count,
+                                          float *sums);
+void nlds_fisher_finish_floats(const nlds_fisher *fisher, const float *sums, float *out);
+
+void nlds_fisher_write(nlds_writer *writer, const nlds_fisher *fisher);
+nlds_status nlds_fisher_read(nlds_reader *reader, nlds_fisher **out);
+
+#endif
