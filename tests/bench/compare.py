@@ -28,16 +28,16 @@ def relative_difference(ours: Any, theirs: Any) -> float:
 
 
 def best_times(runs: dict[str, Callable[[], Any]], seconds: float) -> dict[str, float]:
-    """The least time of each. They take turns, so that a busy moment does not fall on one alone."""
+    """The least processor time of each. They take turns, so that a busy moment falls on all."""
     best = dict.fromkeys(runs, math.inf)
-    rounds, deadline = 0, time.perf_counter() + seconds
-    while rounds < 3 or time.perf_counter() < deadline:
+    rounds, deadline = 0, time.process_time() + seconds
+    while rounds < 3 or time.process_time() < deadline:
         rounds += 1
         for name, run in runs.items():
-            end_of_turn = time.perf_counter() + 0.05
-            while (start := time.perf_counter()) < end_of_turn:
+            end_of_turn = time.process_time() + 0.05
+            while (start := time.process_time()) < end_of_turn:
                 run()
-                best[name] = min(best[name], time.perf_counter() - start)
+                best[name] = min(best[name], time.process_time() - start)
     return best
 
 
@@ -64,14 +64,23 @@ def our_runs(lib: Any, contest: Contest) -> dict[str, Callable[[], Any]]:
     return runs
 
 
-def measure(row: Row, bench: Bench, seconds: float) -> bool:
-    """Prints one line. True if the answers agree and the best level reaches the floor."""
-    contest = row.prepare(bench)
-    ours = our_runs(bench.lib, contest)
+def compare_answers(contest: Contest, ours: dict[str, Callable[[], Any]]) -> tuple[bool, str]:
+    """Whether every level agrees with every peer, and the table's cell for it."""
+    if not contest.same_job:
+        return True, "-"
     answers = {name: copy.deepcopy(run()) for name, run in {**ours, **contest.peers}.items()}
     compare = contest.difference or relative_difference
     difference = np.max([compare(answers[level], answers[peer])
                          for level in ours for peer in contest.peers])
+    agrees = bool(difference <= contest.tolerance)
+    return agrees, f"{difference:.0e}" + ("" if agrees else " DISAGREES")
+
+
+def measure(row: Row, bench: Bench, seconds: float) -> bool:
+    """Prints one line. True if the answers agree and every level reaches the floor."""
+    contest = row.prepare(bench)
+    ours = our_runs(bench.lib, contest)
+    agrees, difference = compare_answers(contest, ours)
     times = best_times({**ours, **contest.peers}, seconds)
     peer = min(contest.peers, key=times.__getitem__)
     cells = [row.job, peer, show_time(times[peer], contest)]
@@ -79,10 +88,8 @@ def measure(row: Row, bench: Bench, seconds: float) -> bool:
         note = " (portable)" if level == "portable" else ""
         cells += ([show_time(times[level], contest) + note, f"{times[peer] / times[level]:.1f}x"]
                   if level in ours else ["-", "-"])
-    agrees = bool(difference <= contest.tolerance)
-    reaches = times[peer] / times[next(iter(ours))] >= row.floor
-    cells += [f"{row.floor:g}x" + ("" if reaches else " MISSED"),
-              f"{difference:.0e}" + ("" if agrees else " DISAGREES")]
+    reaches = all(times[peer] / times[level] >= row.floor for level in ours)
+    cells += [f"{row.floor:g}x" + ("" if reaches else " MISSED"), difference]
     print("| " + " | ".join(cells) + " |", flush=True)
     return agrees and reaches
 

@@ -44,6 +44,7 @@ class Contest:
     peers: dict[str, Callable[[], Any]]  # the fastest is reported
     tolerance: float = 1e-10  # as a share of the largest size in the peer's answer
     difference: Optional[Callable[[Any, Any], float]] = None  # of ours and a peer's answer
+    same_job: bool = True  # if not, there are no answers to compare
     per: tuple[int, str] = (1, "")  # such as (pixel_count, "pixel")
 
 

@@ -34,11 +34,9 @@ def contest(bench: Bench, pan: int) -> Contest:
     def ours(context):
         for frames, flow in zip(videos, flows):
             lib.recognizer_predict(recognizer, context, features(context, frames, flow))
-        return flows[-1][-1]
 
-    # The two do different jobs: what must agree is the flow that one makes and the other is fed.
-    return Contest(ours, {"Farneback flow": lambda: [farneback(v) for v in videos][-1][-1]},
-                   per=(sum(map(len, videos)), "frame"))
+    return Contest(ours, {"Farneback flow": lambda: [farneback(video) for video in videos]},
+                   same_job=False, per=(sum(map(len, videos)), "frame"))
 
 
 @row("recognizer", "recognizer's features and prediction", floor=10, opencv=True)
