@@ -3,6 +3,17 @@ linear_algebra = [dependency(get_option('blas'), include_type: 'system')]
 if not cc.has_function('LAPACKE_dsyevd_work', dependencies: linear_algebra)
   linear_algebra += dependency('lapacke', include_type: 'system')
 endif
+# Such a library would link, and then read every size wrongly.
+takes_32_bit_integers = '''
+#include <cblas.h>
+#include <lapacke.h>
+double cblas_ddot(int, const double *, int, const double *, int);
+_Static_assert(sizeof(lapack_int) == 4, "LAPACKE has 64-bit integers");
+'''
+if not cc.compiles(takes_32_bit_integers, dependencies: linear_algebra, name: '32-bit BLAS integers')
+  error('libnlds needs cblas.h and lapacke.h with 32-bit integers, not an ILP64 build such as openblas64.',
+        'Name another BLAS than "@0@" with -Dblas.'.format(get_option('blas')))
+endif
 libm = cc.find_library('m', required: false)
 library_dependencies = [linear_algebra, libm, dependency('threads')]
 private_includes = include_directories('.')
@@ -18,6 +29,7 @@ sources = files(
   'codebook/kmeans.c',
   'codebook/nearest.c',
   'core/context.c',
+  'core/cores.c',
   'core/error.c',
   'core/file.c',
   'core/memory.c',

@@ -115,11 +115,19 @@ python = find_program('python3')
 oracle_python = disabler()
 find_modules = 'import importlib.util as u; assert all(map(u.find_spec, ["numpy", "scipy", "ot"]))'
 foreach candidate : [python, find_program('/usr/bin/python3', required: false)]
-  if candidate.found() and run_command(candidate, '-c', find_modules, check: false).returncode() == 0
+  if get_option('oracles').allowed() and candidate.found() and run_command(
+    candidate, '-c', find_modules, check: false).returncode() == 0
     oracle_python = candidate
     break
   endif
 endforeach
+
+if is_disabler(oracle_python)
+  if get_option('oracles').enabled()
+    error('The oracle suite needs a python3 that has NumPy, SciPy and POT.')
+  endif
+  message('The oracle suite is left out: it is disabled, or no python3 has NumPy, SciPy and POT.')
+endif
 
 root = meson.project_source_root()
 python_settings = {
@@ -136,6 +144,8 @@ python_settings = {
 foreach file : ['docs/layers.py', 'docs/manual.py', 'install/packages.py']
   test(fs.stem(file), python, args: files(file), suite: 'source', kwargs: python_settings)
 endforeach
+
+test('configuring', python, args: files('install/configuring.py'), suite: 'source', kwargs: python_settings)
 
 oracle_scripts = [
   'oracle/emd.py',

@@ -1,23 +1,11 @@
 #include "core/context.h"
 
+#include "core/cores.h"
 #include "core/memory.h"
 #include "core/validate.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <unistd.h>
-
-static size_t usable_cores(void)
-{
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        count = CPU_COUNT(&allowed);
-    }
-#endif
-    return count < 1 ? 1 : nlds_min((size_t)count, NLDS_MAX_THREADS);
-}
 
 static nlds_simd best_simd(void)
 {
@@ -37,7 +25,7 @@ nlds_status nlds_context_create(nlds_context **out)
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     nlds_context *context = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(context, 1));
-    context->threads = usable_cores();
+    context->threads = nlds_usable_cores();
     context->simd = best_simd();
     atomic_init(&context->claimant, 0);
     *out = context;
@@ -64,7 +52,7 @@ nlds_status nlds_context_set_threads(nlds_context *context, size_t count)
     NLDS_TRY(NLDS_NOT_NULL(context));
     NLDS_TRY(nlds_validate_size("the thread count", count, 0, NLDS_MAX_THREADS));
     drop_pool(context);
-    context->threads = count > 0 ? count : usable_cores();
+    context->threads = count > 0 ? count : nlds_usable_cores();
     return NLDS_OK;
 }
 
