@@ -1,9 +1,10 @@
 /** @file
  *  k-nearest neighbours on a matrix of distances.
  *
- *  The k nearest training items vote. Of items equally far, the one with the lower index is nearer;
- *  of labels with equal votes, the one with the nearest voter wins. An item at +infinity does not
- *  vote, unless all are there: then all vote, and the commonest label wins. */
+ *  The k nearest training items vote, and their order does not matter: items tied at the k-th
+ *  distance share the votes that are left. Of labels with equal votes, the one with the nearest
+ *  voter wins, and then the lowest. An item at +infinity does not vote, unless all are there: then
+ *  the commonest label wins. */
 #ifndef NLDS_NEIGHBOURS_H
 #define NLDS_NEIGHBOURS_H
 

@@ -61,35 +61,53 @@ static nlds_status list_candidates(const election *self, size_t query, nlds_keye
     return NLDS_OK;
 }
 
-/* The voters come nearest first. */
-static size_t count_votes(const size_t *labels, nlds_keyed *voters, size_t count)
+/* The distance of the k-th nearest, as a key. Infinity counts only if all are there. */
+static uint64_t last_voting_key(size_t k, nlds_keyed *candidates, size_t count)
 {
-    for (size_t rank = 0; rank < count; rank++) {
-        voters[rank] = (nlds_keyed){labels[voters[rank].index], rank};
+    nlds_keep_least(candidates, count, k);
+    size_t last = k - 1;
+    while (last > 0 && candidates[last].key == key_of(INFINITY)) {
+        last--;
     }
-    nlds_keep_least(voters, count, count);
-    nlds_keyed winner = {0};
-    size_t most_votes = 0;
-    for (size_t start = 0; start < count;) {
-        const size_t votes = nlds_run_end(voters, count, start) - start;
-        if (votes > most_votes || (votes == most_votes && voters[start].index < winner.index)) {
-            winner = voters[start];
-            most_votes = votes;
-        }
-        start += votes;
-    }
-    return (size_t)winner.key;
+    return candidates[last].key;
 }
 
-static size_t elect(const election *self, nlds_keyed *candidates, size_t count)
+/* Items nearer than `last_key` have a vote each, and those at it share what is left of k. All votes
+ * are multiplied by the number that share, to keep them whole. */
+static size_t elect(const election *self, size_t query, uint64_t last_key, nlds_keyed *voters)
 {
-    size_t finite = 0;
-    for (size_t i = 0; i < count; i++) {
-        finite += candidates[i].key != key_of(INFINITY);
+    const double *distances = &self->distances[query * self->train_count];
+    size_t count = 0;
+    uint64_t tied = 0;
+    for (size_t item = 0; item < self->train_count; item++) {
+        const uint64_t key = key_of(distances[item]);
+        if (key <= last_key && may_vote(self, query, item)) {
+            voters[count++] = (nlds_keyed){self->labels[item], item};
+            tied += key == last_key;
+        }
     }
-    const size_t voters = finite > 0 ? nlds_min(self->k, finite) : count;
-    nlds_keep_least(candidates, count, voters);
-    return count_votes(self->labels, candidates, voters);
+    const uint64_t left = nlds_min(self->k, count) - (count - tied);
+    nlds_keep_least(voters, count, count);
+
+    size_t winner = 0;
+    uint64_t most_votes = 0;
+    uint64_t winners_nearest = 0;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        uint64_t votes = 0;
+        uint64_t nearest = last_key;
+        end = nlds_run_end(voters, count, start);
+        for (size_t i = start; i < end; i++) {
+            const uint64_t key = key_of(distances[voters[i].index]);
+            votes += key == last_key ? left : tied;
+            nearest = key < nearest ? key : nearest;
+        }
+        if (votes > most_votes || (votes == most_votes && nearest < winners_nearest)) {
+            winner = (size_t)voters[start].key;
+            most_votes = votes;
+            winners_nearest = nearest;
+        }
+    }
+    return winner;
 }
 
 static nlds_status label_queries(const election *self, size_t query_count, size_t *predicted,
@@ -112,7 +130,8 @@ static nlds_status label_queries(const election *self, size_t query_count, size_
     for (size_t query = 0; query < query_count; query++) {
         size_t count = 0;
         NLDS_TRY_OR_CLEAN_UP(list_candidates(self, query, candidates, &count));
-        predicted[query] = elect(self, candidates, count);
+        predicted[query] =
+            elect(self, query, last_voting_key(self->k, candidates, count), candidates);
     }
 clean_up:
     nlds_free(candidates);
@@ -123,6 +142,7 @@ nlds_status nlds_neighbours_classify(size_t k, const double *distances, size_t q
                                      size_t train_count, const size_t *labels, size_t *predicted,
                                      size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     const election self = {k, distances, train_count, labels, false, NULL};
     return label_queries(&self, query_count, predicted, capacity);
 }
@@ -131,6 +151,7 @@ nlds_status nlds_neighbours_cross_validate(size_t k, const double *distances, si
                                            const size_t *labels, const size_t *groups,
                                            size_t *predicted, size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     const election self = {k, distances, count, labels, true, groups};
     return label_queries(&self, count, predicted, capacity);
 }

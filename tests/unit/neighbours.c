@@ -20,29 +20,55 @@ static size_t classify(size_t k, const double *distances, size_t count, const si
     return predicted;
 }
 
-/* Takes the nearest unused item k times. The distances are finite. */
-static size_t vote_plainly(size_t k, const double *distances, const size_t *labels, bool *used)
+/* An item's vote is its chance to be among the first k when ties are put in random order. */
+static size_t vote_plainly(size_t k, const double *distances, const size_t *labels,
+                           const bool *held_out)
 {
-    size_t votes[LABELS] = {0};
-    size_t order[ITEMS] = {0};
-    for (size_t rank = 0; rank < k; rank++) {
-        size_t nearest = ITEMS;
-        for (size_t i = 0; i < ITEMS; i++) {
-            if (!used[i] && (nearest == ITEMS || distances[i] < distances[nearest])) {
-                nearest = i;
-            }
+    double votes[LABELS] = {0};
+    double nearest[LABELS] = {INFINITY, INFINITY, INFINITY, INFINITY};
+    for (size_t i = 0; i < ITEMS; i++) {
+        double nearer = 0, tied = 0;
+        for (size_t j = 0; j < ITEMS; j++) {
+            nearer += !held_out[j] && distances[j] < distances[i];
+            tied += !held_out[j] && distances[j] == distances[i];
         }
-        assert_true(nearest < ITEMS);
-        used[nearest] = true;
-        order[rank] = labels[nearest];
-        votes[labels[nearest]]++;
+        if (!held_out[i]) {
+            votes[labels[i]] += fmin(1, fmax(0, ((double)k - nearer) / tied));
+            nearest[labels[i]] = fmin(nearest[labels[i]], distances[i]);
+        }
     }
-    size_t winner = order[0];
-    for (size_t rank = 1; rank < k; rank++) {
-        winner = votes[order[rank]] > votes[winner] ? order[rank] : winner;
+    size_t winner = 0;
+    for (size_t label = 1; label < LABELS; label++) {
+        const double lead = votes[label] - votes[winner];
+        if (lead > 1e-9 || (lead > -1e-9 && nearest[label] < nearest[winner])) {
+            winner = label;
+        }
     }
     return winner;
 }
+
+START_TEST(rows_sorted_by_label_favour_no_label)
+{
+    enum {
+        ROWS = 400
+    };
+    nlds_random random = {1};
+    double *distances = scratch((size_t)ROWS * ROWS, sizeof *distances);
+    size_t bits[ROWS], labels[ROWS], predicted[ROWS];
+    for (size_t i = 0; i < ROWS; i++) {
+        labels[i] = i >= ROWS / 2;
+        bits[i] = (labels[i] ^ (nlds_random_index(&random, 100) >= 85)) |
+                  nlds_random_index(&random, 4) << 1;
+    }
+    for (size_t i = 0; i < (size_t)ROWS * ROWS; i++) {
+        distances[i] = __builtin_popcountll(bits[i / ROWS] ^ bits[i % ROWS]);
+    }
+    assert_ok(nlds_neighbours_cross_validate(5, distances, ROWS, labels, NULL, predicted, ROWS));
+    for (size_t i = 0; i < ROWS; i++) {
+        ck_assert_uint_eq(predicted[i], bits[i] & 1);
+    }
+}
+END_TEST
 
 START_TEST(votes_agree_with_brute_force_among_many_ties)
 {
@@ -78,7 +104,7 @@ START_TEST(infinitely_far_items_vote_only_when_all_are)
     const size_t labels[] = {SIZE_MAX, 7, 7, 9};
     assert_true(classify(3, (double[]){INFINITY, INFINITY, INFINITY, 1e308}, 4, labels) == 9);
     assert_true(classify(1, (double[]){INFINITY, INFINITY, INFINITY, INFINITY}, 4, labels) == 7);
-    assert_true(classify(1, (double[]){0, -0.0, 1e-320, 1}, 4, labels) == SIZE_MAX);
+    assert_true(classify(1, (double[]){-0.0, 1e-320, 1e-320, 0}, 4, labels) == 9);
 }
 END_TEST
 
@@ -175,6 +201,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, votes_agree_with_brute_force_among_many_ties, 0, 3);
+    tcase_add_test(tests, rows_sorted_by_label_favour_no_label);
     tcase_add_test(tests, infinitely_far_items_vote_only_when_all_are);
     tcase_add_test(tests, bad_neighbour_arguments_are_named);
     tcase_add_test(tests, folds_are_even_overall_and_within_each_label);
