@@ -4,7 +4,8 @@
  *  A signature gives each word a mass: finite, not negative, and above 0 for at least one word. The
  *  distance is the least work (flow times cost) that moves the smaller total mass onto the other
  *  signature, divided by that mass. Only words that have mass enter a problem. A distance is within
- *  2e-11 of the optimum, relatively, whatever the scales of costs and masses. */
+ *  2e-11 of the optimum, relatively, whatever the scales of costs and masses. A cost or mass
+ *  that only rounding has left below 0 is taken as 0. */
 #ifndef NLDS_EMD_H
 #define NLDS_EMD_H
 

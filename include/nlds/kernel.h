@@ -2,8 +2,8 @@
  *  Kernels and distances between frames: histograms, or any real vectors.
  *
  *  The four histogram kernels scale each row to sum 1, so raw counts work. They read a row of
- *  zeros as the uniform histogram, and refuse a negative entry. All six built-in kernels are
- *  positive semidefinite. */
+ *  zeros as the uniform histogram, and refuse an entry that is negative by more than rounding. All
+ *  six built-in kernels are positive semidefinite. */
 #ifndef NLDS_KERNEL_H
 #define NLDS_KERNEL_H
 

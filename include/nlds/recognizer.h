@@ -224,7 +224,8 @@ NLDS_API nlds_status nlds_recognizer_save(const nlds_recognizer *recognizer, voi
 NLDS_API nlds_status nlds_recognizer_load(const void *buffer, size_t size, nlds_recognizer **out);
 
 /** Saves to a file, which is replaced atomically: after any failure the old one is intact. A
- *  symbolic link is followed, and an existing file keeps its permissions.
+ *  symbolic link is followed, and an existing file keeps its permissions, group and owner as far as
+ *  the user may set them.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE, #NLDS_ERROR_FILE, #NLDS_ERROR_MEMORY.
  *  @threads May share the recognizer. */
 NLDS_API nlds_status nlds_recognizer_save_file(const nlds_recognizer *recognizer, const char *path);

@@ -59,6 +59,7 @@ nlds_status nlds_ridge_scores(const nlds_ridge *ridge, nlds_context *context,
                               const double *kernel_rows, size_t query_count, double *scores,
                               size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(ridge));
     NLDS_TRY(nlds_validate_output("scores", scores, capacity, query_count, ridge->class_count));
     NLDS_TRY(nlds_validate_matrix("kernel_rows", kernel_rows, query_count, ridge->count));

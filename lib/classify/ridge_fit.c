@@ -202,12 +202,14 @@ nlds_status nlds_ridge_fit(nlds_context *context, const double *kernel_matrix, s
                            const size_t *labels, size_t class_count, double penalty,
                            nlds_ridge **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_validate_size("count", count, 1, NLDS_RIDGE_MAX_COUNT));
     NLDS_TRY(nlds_validate_size("class_count", class_count, 1, NLDS_RIDGE_MAX_CLASSES));
     NLDS_TRY(nlds_validate_range("penalty", penalty, DBL_TRUE_MIN, DBL_MAX));
     NLDS_TRY(nlds_validate_labels("labels", labels, count, class_count));
     NLDS_TRY(nlds_validate_matrix("kernel_matrix", kernel_matrix, count, count));
+    NLDS_TRY(nlds_blas_reserve());
 
     const double largest = largest_size(kernel_matrix, count * count);
     const double scale = fmax(largest, penalty);

@@ -14,6 +14,7 @@ struct nlds_codebook {
 nlds_status nlds_codebook_create(size_t dimension, const double *words, size_t word_count,
                                  nlds_codebook **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_MAX_DIMENSION));
     NLDS_TRY(nlds_validate_size("word_count", word_count, 1, NLDS_CODEBOOK_MAX_WORDS));
@@ -97,6 +98,7 @@ static nlds_status assign_run(void *argument, size_t index, size_t worker)
 nlds_status nlds_codebook_assign(const nlds_codebook *codebook, nlds_context *context,
                                  const double *points, size_t count, size_t *words, size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(codebook));
     const size_t dimension = codebook->lexicon.sketching.dimension;
     NLDS_TRY(nlds_validate_output("words", words, capacity, count, 1));
@@ -122,6 +124,7 @@ nlds_status nlds_codebook_signature(const nlds_codebook *codebook, nlds_context 
                                     const double *points, size_t count, double *signature,
                                     size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(codebook));
     const size_t word_count = codebook->lexicon.count;
     NLDS_TRY(nlds_validate_output("signature", signature, capacity, word_count, 1));
@@ -183,6 +186,7 @@ nlds_status nlds_codebook_save(const nlds_codebook *codebook, void *buffer, size
 
 nlds_status nlds_codebook_load(const void *buffer, size_t size, nlds_codebook **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     nlds_reader reader;
     NLDS_TRY(nlds_record_open(NLDS_RECORD_CODEBOOK, buffer, size, &reader));

@@ -63,6 +63,7 @@ size_t nlds_kmeans_get_max_passes(const nlds_kmeans *kmeans)
 nlds_status nlds_kmeans_fit(const nlds_kmeans *kmeans, nlds_context *context, size_t dimension,
                             const double *points, size_t count, nlds_codebook **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(NLDS_NOT_NULL(kmeans));
     NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_MAX_DIMENSION));

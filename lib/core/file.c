@@ -11,6 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
+
 enum {
     MOST_LINKS = 40,
     MOST_NAME_TRIES = 1000
@@ -147,6 +151,35 @@ static void sync_folder(char *path)
     }
 }
 
+/* With an access control list, a mode's group bits are only the list's mask. Copied without the
+ * list, they would open the file to its whole group. */
+static void copy_access_list(const char *path, int file)
+{
+#ifdef __linux__
+    static const char name[] = "system.posix_acl_access";
+    char list[8192];
+    const ssize_t size = getxattr(path, name, list, sizeof list);
+    if (size > 0) {
+        fsetxattr(file, name, list, (size_t)size, 0);
+    } else {
+        fremovexattr(file, name); /* one that it inherited from the folder */
+    }
+#else
+    (void)path;
+    (void)file;
+#endif
+}
+
+/* Each step is as far as the user and the file system allow: a member of the group can keep the
+ * group, but only root can keep another's ownership. */
+static void copy_access(const char *path, const struct stat *old, int file)
+{
+    (void)!fchown(file, (uid_t)-1, old->st_gid);
+    copy_access_list(path, file);
+    fchmod(file, old->st_mode & 0777);
+    (void)!fchown(file, old->st_uid, (gid_t)-1);
+}
+
 static nlds_status replace(const char *path, const void *bytes, size_t size)
 {
     char target[PATH_MAX];
@@ -159,12 +192,10 @@ static nlds_status replace(const char *path, const void *bytes, size_t size)
         NLDS_TRY(check_call(faccessat(AT_FDCWD, path, W_OK, AT_EACCESS)));
     }
     NLDS_TRY(follow_links(path, target));
-    const mode_t mode = exists ? old.st_mode & 0777 : 0666;
     int file = -1;
-    NLDS_TRY(create_beside(target, mode, temporary, &file));
+    NLDS_TRY(create_beside(target, exists ? 0600 : 0666, temporary, &file));
     if (exists) {
-        /* Undoes the umask, on a file system that has permissions. */
-        fchmod(file, mode);
+        copy_access(path, &old, file);
     }
     nlds_status status = write_and_sync(file, bytes, size);
     if (close(file) < 0 && status == NLDS_OK) {

@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void *nlds_allocate(size_t count, size_t size)
 {
@@ -38,6 +39,12 @@ void *nlds_allocate_copy(const void *source, size_t count, size_t size)
 void nlds_free(void *block)
 {
     free(block);
+}
+
+bool nlds_can_map(size_t bytes)
+{
+    void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return block != MAP_FAILED && munmap(block, bytes) == 0;
 }
 
 nlds_status nlds_reserve(void *pointer_address, size_t *capacity, size_t needed, size_t size)

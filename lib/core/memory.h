@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Every block is aligned to a cache line, which suits the widest vector. */
@@ -17,6 +18,10 @@ void *nlds_allocate_zeroed(size_t count, size_t size) __attribute__((malloc));
 void *nlds_allocate_copy(const void *source, size_t count, size_t size) __attribute__((malloc));
 
 void nlds_free(void *block);
+
+/* Whether the system would now grant a mapping of this size, to a library that cannot report that
+ * it did not. */
+bool nlds_can_map(size_t bytes);
 
 /* These assign to a typed pointer and yield a status, for use with NLDS_TRY. */
 #define NLDS_ALLOCATED(assignment) ((assignment) != NULL ? NLDS_OK : NLDS_ERROR_MEMORY)

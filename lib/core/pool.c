@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
@@ -35,6 +36,7 @@ static void *serve(void *argument)
     const pool_thread *self = argument;
     nlds_pool *pool = self->pool;
     uint64_t last_taken = 0;
+    fesetenv(FE_DFL_ENV);
     pthread_mutex_lock(&pool->mutex);
     while (!pool->stopping) {
         if (pool->work == NULL || pool->offer_number == last_taken) {
@@ -64,11 +66,17 @@ static void start_threads(nlds_pool *pool, size_t wanted)
     }
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
 
-    /* The threads inherit a full mask, so the program's signals reach only its own threads. */
-    sigset_t all;
+    /* The threads inherit this mask, so the program's signals reach only its own threads. Those
+     * that a thread raises by its own fault stay open: blocked, they would kill past any handler.
+     */
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT};
+    sigset_t blocked;
     sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        sigdelset(&blocked, faults[i]);
+    }
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     while (pool->thread_count < wanted) {
         pool_thread *thread = &pool->threads[pool->thread_count];
         thread->pool = pool;

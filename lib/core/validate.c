@@ -23,6 +23,7 @@ static int digits_to_tell_apart(double a, double b)
 
 nlds_status nlds_validate_range(const char *name, double value, double least, double most)
 {
+    NLDS_DEFAULT_FLOATING_POINT; /* comparing NaN can trap */
     if (value >= least && value <= most) {
         return NLDS_OK;
     }
@@ -70,6 +71,15 @@ nlds_status nlds_validate_matrix(const char *name, const double *data, size_t ro
     }
     return NLDS_FAIL(NLDS_ERROR_DATA, "%s holds %g at row %zu, column %zu, but must be finite",
                      name, data[i], i / columns, i % columns);
+}
+
+double nlds_largest(const double *values, size_t count)
+{
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        largest = values[i] > largest ? values[i] : largest;
+    }
+    return largest;
 }
 
 nlds_status nlds_copy_out(const char *name, const double *source, size_t count, double *out,

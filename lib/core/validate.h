@@ -3,6 +3,7 @@
 #define NLDS_CORE_VALIDATE_H
 
 #include "core/error.h"
+#include "core/floating.h"
 #include "core/size.h"
 
 #include <nlds/limits.h>
@@ -60,6 +61,17 @@ static inline nlds_status nlds_validate_output(const char *name, const void *out
 
 /* nlds_validate_array(), and every entry is finite. Check outputs first: this reads the data. */
 nlds_status nlds_validate_matrix(const char *name, const double *data, size_t rows, size_t columns);
+
+/* How far below 0 rounding may have left a value that must not be negative, such as 1 - cosine, if
+ * `largest` is the largest of its set. It covers single precision near 1. It stops growing there,
+ * so that one huge value does not excuse a real negative. */
+static inline double nlds_rounding_below_zero(double largest)
+{
+    return 1e-6 * (largest < 1 ? largest : 1);
+}
+
+/* The largest of the values and 0. NaN is passed over. */
+double nlds_largest(const double *values, size_t count);
 
 /* What an array getter does: checks the output and copies `count` numbers into it. */
 nlds_status nlds_copy_out(const char *name, const double *source, size_t count, double *out,

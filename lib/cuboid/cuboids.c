@@ -77,6 +77,7 @@ bool nlds_cuboids_get_even_contrast(const nlds_cuboids *cuboids)
 
 nlds_status nlds_cuboids_set_points(nlds_cuboids *cuboids, const double *points, size_t count)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(cuboids));
     NLDS_TRY(nlds_detector_validate_unstarted(&cuboids->detector, "points"));
     return nlds_selection_choose(&cuboids->detector.selection, points, count);
@@ -86,6 +87,7 @@ nlds_status nlds_cuboids_add_frame(nlds_cuboids *cuboids, nlds_context *context,
                                    const nlds_image *frame, const nlds_flow *flow,
                                    const nlds_image *mask)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(cuboids));
     return nlds_detector_add(&cuboids->detector, context, frame, flow, mask);
 }
@@ -134,6 +136,7 @@ static nlds_status describe_all(nlds_cuboids *cuboids, nlds_mapper *mapper)
 
 nlds_status nlds_cuboids_finish(nlds_cuboids *cuboids, nlds_context *context)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(cuboids));
     if (cuboids->detector.finished) {
         return NLDS_OK;

@@ -186,6 +186,7 @@ nlds_status nlds_detector_add(nlds_detector *detector, nlds_context *context,
 nlds_status nlds_detector_add_frame(nlds_detector *detector, nlds_context *context,
                                     const nlds_image *frame, const nlds_image *mask)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(detector));
     return nlds_detector_add(detector, context, frame, NULL, mask);
 }
@@ -203,6 +204,7 @@ size_t nlds_detector_most_points(const nlds_detector *detector)
 /* A flush cannot be undone, so all that can fail comes before it. */
 nlds_status nlds_detector_finish(nlds_detector *detector, nlds_context *context)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(detector));
     if (detector->finished) {
         return NLDS_OK;

@@ -72,6 +72,7 @@ nlds_status nlds_emd_distances(const nlds_emd *emd, nlds_context *context, const
                                size_t a_count, const double *b, size_t b_count, double *out,
                                size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(emd));
     NLDS_TRY(nlds_validate_output("out", out, capacity, a_count, b_count));
     nlds_signature_sets sets = {0};

@@ -5,6 +5,8 @@
 #include "emd/scan.h"
 #include "linalg/pairwise.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -27,8 +29,11 @@ static nlds_status validate_ground(const double *ground, size_t rows, size_t col
     NLDS_TRY(nlds_validate_size("rows", rows, 1, NLDS_MAX_DIMENSION));
     NLDS_TRY(nlds_validate_size("columns", columns, 1, NLDS_MAX_DIMENSION));
     NLDS_TRY(nlds_validate_matrix("ground", ground, rows, columns));
+    /* Where all words are alike, 1 - cosine gives nothing but rounding. */
+    const double allowed =
+        fmax(4 * DBL_EPSILON, nlds_rounding_below_zero(nlds_largest(ground, rows * columns)));
     for (size_t i = 0; i < rows * columns; i++) {
-        if (ground[i] < 0) {
+        if (ground[i] < -allowed) {
             return NLDS_FAIL(NLDS_ERROR_DATA,
                              "ground holds %g at row %zu, column %zu, but must not be negative",
                              ground[i], i / columns, i % columns);
@@ -55,13 +60,17 @@ static void examine_square_table(nlds_emd *emd)
 
 nlds_status nlds_emd_create(const double *ground, size_t rows, size_t columns, nlds_emd **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(validate_ground(ground, rows, columns));
     nlds_emd *emd = NULL;
     NLDS_TRY(create_empty(rows, columns, &emd));
-    if (NLDS_NEW_COPY(emd->table, ground, rows * columns) != NLDS_OK) {
+    if (NLDS_NEW(emd->table, rows * columns) != NLDS_OK) {
         nlds_emd_destroy(emd);
         return NLDS_ERROR_MEMORY;
+    }
+    for (size_t i = 0; i < rows * columns; i++) {
+        emd->table[i] = ground[i] > 0 ? ground[i] : 0;
     }
     if (rows == columns) {
         examine_square_table(emd);
@@ -115,6 +124,7 @@ static nlds_status take_points(nlds_emd *emd, size_t dimension, const double *a,
 nlds_status nlds_emd_create_from_points(size_t dimension, const double *a, size_t a_count,
                                         const double *b, size_t b_count, nlds_emd **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_MAX_DIMENSION));
     NLDS_TRY(nlds_validate_size("a_count", a_count, 1, NLDS_MAX_DIMENSION));

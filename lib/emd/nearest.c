@@ -150,6 +150,7 @@ nlds_status nlds_emd_nearest(const nlds_emd *emd, nlds_context *context, const d
                              size_t query_count, const double *candidates, size_t candidate_count,
                              size_t *indices, double *distances, size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(emd));
     NLDS_TRY(nlds_validate_output("indices", indices, capacity, query_count, 1));
     NLDS_TRY(

@@ -40,6 +40,23 @@ static size_t list_words(const double *masses, size_t length, uint32_t *words)
     return count;
 }
 
+/* Unlists the words whose mass is below 0 by no more than rounding. */
+static size_t drop_rounding(const double *masses, uint32_t *words, size_t count)
+{
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        largest = masses[words[i]] > largest ? masses[words[i]] : largest;
+    }
+    const double allowed = nlds_rounding_below_zero(largest);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double mass = masses[words[i]];
+        words[kept] = words[i];
+        kept += !(mass < 0 && mass >= -allowed);
+    }
+    return kept;
+}
+
 static nlds_status validate_signature(const char *name, size_t index, const double *masses,
                                       const uint32_t *words, size_t count)
 {
@@ -71,8 +88,10 @@ static nlds_status read_set(nlds_signature_set *set, const char *name, const dou
     size_t used = 0;
     for (size_t i = 0; i < count; i++) {
         NLDS_TRY(NLDS_RESERVE(set->words, capacity, used + length));
-        const size_t support = list_words(&masses[i * length], length, &set->words[used]);
-        NLDS_TRY(validate_signature(name, i, &masses[i * length], &set->words[used], support));
+        const double *row = &masses[i * length];
+        uint32_t *words = &set->words[used];
+        const size_t support = drop_rounding(row, words, list_words(row, length, words));
+        NLDS_TRY(validate_signature(name, i, row, words, support));
         set->signatures[i].count = support;
         used += support;
     }

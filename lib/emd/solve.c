@@ -20,7 +20,7 @@ typedef struct one_pair {
 static void write_kept_mass(const one_pair *pair, size_t size)
 {
     for (size_t word = 0; word < size; word++) {
-        pair->solution.flow[word * size + word] = fmin(pair->a[word], pair->b[word]);
+        pair->solution.flow[word * size + word] = fmax(0, fmin(pair->a[word], pair->b[word]));
     }
 }
 
@@ -44,11 +44,11 @@ static void fit_idle_duals(const one_pair *pair, size_t row, const double *costs
     double *u = pair->solution.row_duals;
     double *v = pair->solution.column_duals;
     const nlds_signature b = pair->sets.b[0];
-    for (size_t k = 0; pair->a[row] == 0 && k < b.count; k++) {
+    for (size_t k = 0; pair->a[row] <= 0 && k < b.count; k++) {
         u[row] = fmin(u[row], costs[b.words[k]] - v[b.words[k]]);
     }
     for (size_t j = 0; j < columns; j++) {
-        v[j] = pair->b[j] == 0 && costs[j] - u[row] < v[j] ? costs[j] - u[row] : v[j];
+        v[j] = pair->b[j] <= 0 && costs[j] - u[row] < v[j] ? costs[j] - u[row] : v[j];
     }
 }
 
@@ -58,7 +58,7 @@ static void cap_duals(const double *masses, size_t count, bool is_heavier, doubl
 {
     const double cap = is_heavier ? 0 : DBL_MAX;
     for (size_t i = 0; i < count; i++) {
-        duals[i] = masses[i] == 0 ? cap : fmax(-DBL_MAX, fmin(cap, duals[i]));
+        duals[i] = masses[i] <= 0 ? cap : fmax(-DBL_MAX, fmin(cap, duals[i]));
     }
 }
 
@@ -117,6 +117,7 @@ static nlds_status run(const nlds_emd *emd, nlds_context *context, nlds_problem_
 nlds_status nlds_emd_solve(const nlds_emd *emd, nlds_context *context, const double *a,
                            const double *b, double *distance, double *flow, size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(emd));
     NLDS_TRY(NLDS_NOT_NULL(distance));
     if (flow != NULL) {
@@ -132,6 +133,7 @@ nlds_status nlds_emd_duals(const nlds_emd *emd, nlds_context *context, const dou
                            const double *b, double *row_duals, size_t row_capacity,
                            double *column_duals, size_t column_capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(emd));
     NLDS_TRY(nlds_validate_output("row_duals", row_duals, row_capacity, emd->rows, 1));
     NLDS_TRY(nlds_validate_output("column_duals", column_duals, column_capacity, emd->columns, 1));

@@ -217,6 +217,7 @@ nlds_status nlds_hoof_compute(const nlds_hoof *hoof, nlds_context *context, cons
                               const nlds_image *mask, double *histogram, size_t capacity,
                               double *total_length)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(hoof));
     NLDS_TRY(nlds_validate_flow("flow", flow));
     NLDS_TRY(nlds_validate_mask(mask, flow->width, flow->height));

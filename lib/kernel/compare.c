@@ -101,6 +101,7 @@ nlds_status nlds_kernel_values(const nlds_kernel *kernel, nlds_context *context,
                                const double *a, size_t a_count, const double *b, size_t b_count,
                                double *out, size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     return compare(kernel, context, false, dimension, a, a_count, b, b_count, out, capacity);
 }
 
@@ -108,5 +109,6 @@ nlds_status nlds_kernel_distances(const nlds_kernel *kernel, nlds_context *conte
                                   size_t dimension, const double *a, size_t a_count,
                                   const double *b, size_t b_count, double *out, size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     return compare(kernel, context, true, dimension, a, a_count, b, b_count, out, capacity);
 }

@@ -34,14 +34,18 @@ static nlds_status scale_histogram(const frame_set *set, size_t row, bool take_r
     if (set->loops->scale(counts, set->dimension, take_root, out)) {
         return NLDS_OK;
     }
-    size_t bin = 0;
-    while (counts[bin] >= 0 && isfinite(counts[bin])) {
-        bin++;
+    const double allowed = nlds_rounding_below_zero(nlds_largest(counts, set->dimension));
+    for (size_t bin = 0; bin < set->dimension; bin++) {
+        if (!isfinite(counts[bin]) || counts[bin] < -allowed) {
+            return NLDS_FAIL(NLDS_ERROR_DATA,
+                             "%s holds %g at row %zu, bin %zu, but a histogram must be finite and "
+                             "not negative",
+                             set->name, counts[bin], row, bin);
+        }
+        out[bin] = fmax(0, counts[bin]);
     }
-    return NLDS_FAIL(NLDS_ERROR_DATA,
-                     "%s holds %g at row %zu, bin %zu, but a histogram must be finite and not "
-                     "negative",
-                     set->name, counts[bin], row, bin);
+    set->loops->scale(out, set->dimension, take_root, out);
+    return NLDS_OK;
 }
 
 static void accumulate_bands(double *histogram, size_t bands, size_t bins)
@@ -121,6 +125,7 @@ nlds_status nlds_kernel_mean(const nlds_kernel *kernel, nlds_context *context, s
                              const double *frames, size_t frame_count, double *mean,
                              size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(kernel));
     NLDS_TRY(nlds_kernel_validate_dimension(kernel, dimension));
     NLDS_TRY(nlds_validate_size("frame_count", frame_count, 1, NLDS_MAX_COUNT));

@@ -1,8 +1,6 @@
 /* Our upper triangle is LAPACK's lower one, L. Once it is factored, no call here can fail. */
 #include "linalg/cholesky.h"
 
-#include "linalg/gate.h"
-
 #include <lapacke.h>
 
 bool nlds_cholesky_factor(size_t size, double *matrix)

@@ -1,6 +1,8 @@
-/* Large positive definite matrices, through LAPACK. The note on threads in dense.h applies. */
+/* Large positive definite matrices, through LAPACK. The notes in dense.h apply. */
 #ifndef NLDS_LINALG_CHOLESKY_H
 #define NLDS_LINALG_CHOLESKY_H
+
+#include "linalg/gate.h"
 
 #include <stdbool.h>
 #include <stddef.h>

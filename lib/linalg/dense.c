@@ -2,7 +2,6 @@
 
 #include "core/memory.h"
 #include "core/validate.h"
-#include "linalg/gate.h"
 
 #include <cblas.h>
 #include <lapacke.h>
@@ -38,6 +37,7 @@ nlds_status nlds_dense_symmetric_eigen(size_t size, double *matrix, double *eige
     }
     NLDS_TRY(nlds_validate_size("the side of the matrix", size, 1, MAX_EIGEN_SIZE));
     NLDS_TRY(nlds_validate_matrix("the matrix to decompose", matrix, size, size));
+    NLDS_TRY(nlds_blas_reserve());
 
     /* dsyevd's documented least sizes, and room for a blocked reduction. */
     const size_t work_size = 2 * size * size + 70 * size + 1;

@@ -1,11 +1,12 @@
 /* Large dense matrices, through LAPACK and BLAS. All are row-major and packed.
  *
  * OpenBLAS may use its own threads for these, so make them from the calling thread, not in tasks.
+ * Those that return no status need nlds_blas_reserve() to have succeeded.
  */
 #ifndef NLDS_LINALG_DENSE_H
 #define NLDS_LINALG_DENSE_H
 
-#include <nlds/status.h>
+#include "linalg/gate.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -107,6 +107,9 @@ nlds_status nlds_jacobi_allocate(nlds_jacobi *jacobi, const nlds_context *contex
     const bool is_large = nlds_jacobi_uses_lapack(size);
     const struct nlds_jacobi_loops *loops = is_large ? &lapack : nlds_jacobi_loops_for(context);
     *jacobi = (nlds_jacobi){.loops = loops, .size = size, .lanes = loops->lanes};
+    if (is_large) {
+        NLDS_TRY(nlds_blas_reserve());
+    }
     const size_t row = size * loops->lanes;
     const size_t square = size * row;
     NLDS_TRY(NLDS_NEW(jacobi->matrix, 2 * (square + row) + (is_large ? square : 0)));

@@ -56,6 +56,7 @@ nlds_status nlds_logcov_from_samples(const nlds_logcov *logcov, nlds_context *co
                                      const double *samples, size_t sample_count, double *descriptor,
                                      size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(logcov));
     const size_t dimension = logcov->dimension;
     NLDS_TRY(nlds_validate_size("sample_count", sample_count, 2, NLDS_MAX_COUNT));
@@ -77,6 +78,7 @@ nlds_status nlds_logcov_from_covariances(const nlds_logcov *logcov, nlds_context
                                          const double *covariances, size_t count,
                                          double *descriptors, size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(logcov));
     const size_t dimension = logcov->dimension;
     NLDS_TRY(nlds_validate_output("descriptors", descriptors, capacity, count, logcov->size));
@@ -90,6 +92,7 @@ nlds_status nlds_logcov_to_covariances(const nlds_logcov *logcov, nlds_context *
                                        const double *descriptors, size_t count, double *covariances,
                                        size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(logcov));
     const size_t dimension = logcov->dimension;
     NLDS_TRY(
@@ -103,6 +106,7 @@ nlds_status nlds_logcov_distances(const nlds_logcov *logcov, nlds_context *conte
                                   size_t a_count, const double *b, size_t b_count, double *out,
                                   size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(logcov));
     NLDS_TRY(nlds_validate_output("out", out, capacity, a_count, b_count));
     NLDS_TRY(nlds_validate_matrix("a", a, a_count, logcov->size));
@@ -145,6 +149,7 @@ nlds_status nlds_logcov_mean(const nlds_logcov *logcov, nlds_context *context,
                              const double *descriptors, size_t count, const double *weights,
                              double *mean, size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(logcov));
     NLDS_TRY(nlds_validate_size("count", count, 1, NLDS_MAX_COUNT));
     NLDS_TRY(nlds_validate_output("mean", mean, capacity, 1, logcov->size));

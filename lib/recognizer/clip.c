@@ -29,6 +29,7 @@ void nlds_clip_destroy(nlds_clip *clip)
 nlds_status nlds_clip_add_frame(nlds_clip *clip, nlds_context *context, const nlds_image *frame,
                                 const nlds_flow *flow)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(clip));
     NLDS_TRY(nlds_validate_size("the number of frames", clip->extractor.frame_count + 1, 0,
                                 NLDS_CLIP_MAX_FRAMES));
@@ -38,6 +39,7 @@ nlds_status nlds_clip_add_frame(nlds_clip *clip, nlds_context *context, const nl
 
 nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(clip));
     nlds_extractor *extractor = &clip->extractor;
     if (!extractor->is_finished) {

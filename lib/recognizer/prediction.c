@@ -73,6 +73,7 @@ clean_up:
 nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer, nlds_context *context,
                                     const nlds_clip *clip, nlds_prediction **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     const nlds_track *track = NULL;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_recognizer_validate_trained(recognizer));

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/validate.h"
+#include "linalg/gate.h"
 #include "recognizer/clip.h"
 #include "recognizer/train.h"
 
@@ -88,6 +89,7 @@ nlds_status nlds_recognizer_add_clip(nlds_recognizer *recognizer, const nlds_cli
 
 nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *context)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));
     if (recognizer->clip_count == 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "there are no clips to train on");
@@ -100,6 +102,7 @@ nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *con
     if (nlds_options_total_weight(&recognizer->options) == 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "the weights of all three cues are 0");
     }
+    NLDS_TRY(nlds_blas_reserve());
     nlds_model *model = NULL;
     NLDS_TRY(nlds_train_model(recognizer, context, &model));
     nlds_model_release(recognizer->model);

@@ -238,6 +238,7 @@ static bool has_fallen_still(const nlds_scanner *self)
 nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
                                    const nlds_image *frame, const nlds_flow *flow)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(scanner));
     NLDS_TRY(nlds_extractor_validate(&scanner->extractor, frame, flow));
     NLDS_TRY(has_fallen_still(scanner) ? end_run(scanner, context) : slide(scanner, context));
@@ -250,6 +251,7 @@ nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
 
 nlds_status nlds_scanner_finish(nlds_scanner *scanner, nlds_context *context)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(scanner));
     NLDS_TRY(end_run(scanner, context));
     nlds_extractor_finish(&scanner->extractor, context);

@@ -40,6 +40,7 @@ static nlds_status read_model(nlds_reader *reader, nlds_model *model)
 
 nlds_status nlds_recognizer_load(const void *buffer, size_t size, nlds_recognizer **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     nlds_status status = NLDS_OK;
     nlds_reader reader;
     nlds_recognizer *self = NULL;

@@ -47,6 +47,7 @@ nlds_status nlds_binet_cauchy_values(const nlds_binet_cauchy *kernel, nlds_conte
                                      nlds_system *const *a, size_t a_count, nlds_system *const *b,
                                      size_t b_count, double *out, size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(kernel));
     return nlds_compare_sets(kernel->measure, NLDS_FORM_VALUES, context, a, a_count, b, b_count,
                              out, capacity);
@@ -57,6 +58,7 @@ nlds_status nlds_binet_cauchy_similarities(const nlds_binet_cauchy *kernel, nlds
                                            nlds_system *const *b, size_t b_count, double *out,
                                            size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(kernel));
     return nlds_compare_sets(kernel->measure, NLDS_FORM_SIMILARITIES, context, a, a_count, b,
                              b_count, out, capacity);
@@ -67,6 +69,7 @@ nlds_status nlds_binet_cauchy_distances(const nlds_binet_cauchy *kernel, nlds_co
                                         nlds_system *const *b, size_t b_count, double *out,
                                         size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(kernel));
     return nlds_compare_sets(kernel->measure, NLDS_FORM_DISTANCES, context, a, a_count, b, b_count,
                              out, capacity);

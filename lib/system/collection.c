@@ -30,6 +30,7 @@ clean_up:
 nlds_status nlds_collection_create(const nlds_binet_cauchy *kernel, nlds_context *context,
                                    nlds_system *const *systems, size_t count, nlds_collection **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(NLDS_NOT_NULL(kernel));
     return create(kernel->measure, context, systems, count, out);
@@ -38,6 +39,7 @@ nlds_status nlds_collection_create(const nlds_binet_cauchy *kernel, nlds_context
 nlds_status nlds_collection_create_martin(nlds_context *context, nlds_system *const *systems,
                                           size_t count, nlds_collection **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     return create(NLDS_MARTIN_MEASURE, context, systems, count, out);
 }
@@ -59,6 +61,7 @@ nlds_status nlds_collection_values(const nlds_collection *collection, nlds_conte
                                    nlds_system *const *queries, size_t query_count, double *out,
                                    size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(collection));
     return nlds_compare_queries(&collection->set, NLDS_FORM_VALUES, context, queries, query_count,
                                 out, capacity);
@@ -68,6 +71,7 @@ nlds_status nlds_collection_similarities(const nlds_collection *collection, nlds
                                          nlds_system *const *queries, size_t query_count,
                                          double *out, size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(collection));
     return nlds_compare_queries(&collection->set, NLDS_FORM_SIMILARITIES, context, queries,
                                 query_count, out, capacity);
@@ -77,6 +81,7 @@ nlds_status nlds_collection_distances(const nlds_collection *collection, nlds_co
                                       nlds_system *const *queries, size_t query_count, double *out,
                                       size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(collection));
     return nlds_compare_queries(&collection->set, NLDS_FORM_DISTANCES, context, queries,
                                 query_count, out, capacity);

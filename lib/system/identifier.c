@@ -55,6 +55,7 @@ nlds_status nlds_identifier_fit(const nlds_identifier *identifier, nlds_context 
                                 size_t dimension, const double *frames, size_t frame_count,
                                 nlds_system **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(NLDS_NOT_NULL(identifier));
     NLDS_TRY(nlds_kernel_validate_dimension(&identifier->kernel, dimension));
@@ -100,6 +101,7 @@ nlds_status nlds_identifier_fit_many(const nlds_identifier *identifier, nlds_con
                                      const size_t *frame_counts, size_t count, nlds_system **out,
                                      size_t capacity)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(nlds_validate_array("out", out, count, 1));
     for (size_t i = 0; i < nlds_min(count, capacity); i++) {
         out[i] = NULL;

@@ -179,6 +179,7 @@ nlds_status nlds_system_save(const nlds_system *system, void *buffer, size_t cap
 
 nlds_status nlds_system_load(const void *buffer, size_t size, nlds_system **out)
 {
+    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     nlds_reader reader = {0};
     NLDS_TRY(nlds_record_open(NLDS_RECORD_SYSTEM, buffer, size, &reader));

@@ -53,6 +53,22 @@ class Layers(unittest.TestCase):
             r"(?<![\w.>])(malloc|calloc|realloc|aligned_alloc|posix_memalign|strdup)\("),
             {"lib/core/memory.c"})
 
+    def test_whoever_calls_the_blas_reserves_its_memory(self):
+        callers = files_that_match(r"\bnlds_(blas_enter|dense_multiply|cholesky_factor)\(")
+        unreserved = callers - files_that_match(r"\bnlds_blas_reserve\(")
+        self.assertEqual({path for path in unreserved if path.endswith(".c")},
+                         {"lib/linalg/cholesky.c"})
+
+    def test_calls_that_compute_set_the_floating_point_environment(self):
+        computing = {name for header in ROOT.glob("include/nlds/*.h") for name, parameters in
+                     re.findall(r"^NLDS_API\s+nlds_status\s+(\w+)\(([^;]*);", code(header), re.M)
+                     if re.search(r"nlds_context \*|const (double|float|void) \*", parameters)
+                     and not name.startswith("nlds_context_")}
+        guarded = {name for path in FILES for name in re.findall(
+            r"(\w+)\([^;{()]*\)\n\{\n +NLDS_DEFAULT_FLOATING_POINT;", code(path))}
+        self.assertGreater(len(computing), 40)
+        self.assertEqual(computing - guarded, set())
+
     def test_the_umbrella_header_includes_every_other(self):
         headers = {f"nlds/{path.name}" for path in ROOT.glob("include/nlds/*.h")}
         self.assertEqual(headers - set(includes(ROOT / "include/nlds/nlds.h")),

@@ -5,10 +5,12 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <grp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 ssize_t real_write(int file, const void *bytes, size_t count) __asm__("__real_write");
@@ -133,6 +135,45 @@ START_TEST(links_and_permissions_are_kept)
 }
 END_TEST
 
+START_TEST(the_owner_and_group_are_kept)
+{
+    nlds_recognizer *recognizer = begin();
+    struct stat facts;
+    assert_ok(nlds_recognizer_save_file(recognizer, "model"));
+    assert_true(chown("model", 1234, 5678) == 0 && chmod("model", 0660) == 0);
+    assert_ok(nlds_recognizer_save_file(recognizer, "model"));
+    assert_true(stat("model", &facts) == 0 && facts.st_uid == 1234 && facts.st_gid == 5678);
+
+    /* Another member of the group may not give a file away, but keeps it in the group. */
+    assert_true(chmod(".", 0777) == 0 && setgroups(1, &(gid_t){5678}) == 0 && seteuid(4321) == 0);
+    assert_ok(nlds_recognizer_save_file(recognizer, "model"));
+    assert_true(seteuid(0) == 0 && stat("model", &facts) == 0);
+    assert_true(facts.st_gid == 5678 && (facts.st_mode & 0777) == 0660);
+    end(recognizer, 1);
+}
+END_TEST
+
+START_TEST(an_access_control_list_is_kept)
+{
+    /* The kernel's form of user::rw-, user:0:r--, group::---, mask::r--, other::---. */
+    static const char list[] = "\2\0\0\0\1\0\6\0\xff\xff\xff\xff\2\0\4\0\0\0\0\0"
+                               "\4\0\0\0\xff\xff\xff\xff\x10\0\4\0\xff\xff\xff\xff"
+                               "\x20\0\0\0\xff\xff\xff\xff";
+    const char *name = "system.posix_acl_access";
+    char found[sizeof list] = "";
+    nlds_recognizer *recognizer = begin();
+    assert_ok(nlds_recognizer_save_file(recognizer, "model"));
+    if (setxattr("model", name, list, sizeof list - 1, 0) == 0) {
+        assert_ok(nlds_recognizer_save_file(recognizer, "model"));
+        assert_true(getxattr("model", name, found, sizeof found) > 0);
+        assert_true(memcmp(found, list, sizeof list) == 0);
+    } else {
+        ck_assert_int_eq(errno, ENOTSUP);
+    }
+    end(recognizer, 1);
+}
+END_TEST
+
 START_TEST(a_path_that_is_no_file_is_named)
 {
     nlds_recognizer *recognizer = begin();
@@ -176,6 +217,10 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_old_model_survives_a_full_disk, 0, NO_FAULT);
     tcase_add_test(tests, links_and_permissions_are_kept);
+    if (geteuid() == 0) {
+        tcase_add_test(tests, the_owner_and_group_are_kept);
+    }
+    tcase_add_test(tests, an_access_control_list_is_kept);
     tcase_add_test(tests, a_path_that_is_no_file_is_named);
     tcase_add_test(tests, a_file_of_the_wrong_length_is_refused_without_reading_it_all);
 }

@@ -11,6 +11,7 @@ intercepted = {
   'allocation': ['posix_memalign', 'free'],
   'cancelling': [],
   'disk': ['write', 'fsync', 'rename'],
+  'host': ['fopen64', 'sched_getaffinity'],
   'hostile_matrices': [],
   'hostile_video': [],
   'threads': ['pthread_create'],

@@ -240,6 +240,30 @@ START_TEST(one_long_solve_can_be_cancelled)
 }
 END_TEST
 
+START_TEST(costs_and_masses_that_rounding_left_below_zero_are_zero)
+{
+    nlds_emd *emd = NULL;
+    double distance = NAN, flow[4], u[2], v[2];
+    const double one[] = {1, -3e-17}, other[] = {0, 1};
+    assert_ok(nlds_emd_create((double[]){-2e-16}, 1, 1, &emd));
+    assert_true(distance_of(emd, one, one) == 0);
+    nlds_emd_destroy(emd);
+
+    assert_ok(nlds_emd_create((double[]){-2e-16, 0.5, 0.5, -FLT_EPSILON}, 2, 2, &emd));
+    assert_true(distance_of(emd, other, other) == 0);
+    assert_ok(nlds_emd_solve(emd, NULL, one, other, &distance, flow, 4));
+    assert_true(distance == 0.5);
+    assert_all_close(flow, ((double[]){0, 1, 0, 0}), 4, 0);
+    assert_ok(nlds_emd_duals(emd, NULL, one, other, u, 2, v, 2));
+    assert_true(u[0] + v[1] == 0.5 && u[1] + v[1] == 0);
+    assert_fails(nlds_emd_solve(emd, NULL, (double[]){1e-20, -1e-20}, other, &distance, NULL, 0),
+                 NLDS_ERROR_DATA, "-1e-20 at word 1");
+    nlds_emd_destroy(emd);
+
+    assert_fails(nlds_emd_create((double[]){1e300, -0.001}, 1, 2, &emd), NLDS_ERROR_DATA, "-0.001");
+}
+END_TEST
+
 START_TEST(a_bad_ground_is_named)
 {
     const double good[] = {0, 1, 1, 0};
@@ -343,6 +367,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_search_finds_the_first_least_distance, 0, 5);
     tcase_add_test(tests, one_long_solve_can_be_cancelled);
     tcase_add_test(tests, duals_of_the_largest_costs_are_finite);
+    tcase_add_test(tests, costs_and_masses_that_rounding_left_below_zero_are_zero);
     tcase_add_test(tests, a_bad_ground_is_named);
     tcase_add_test(tests, bad_signatures_and_outputs_are_named);
     tcase_add_test(tests, too_many_words_and_overflowing_results_are_refused);

@@ -288,11 +288,27 @@ START_TEST(the_mean_weighs_frames_equally)
 }
 END_TEST
 
+START_TEST(a_bin_that_rounding_left_below_zero_is_empty)
+{
+    nlds_kernel *kernel = make_kernel(_i);
+    const double rows[] = {0.9, 0.1, 1 - 0.9 - 0.1, 0.9, 0.1, 0};
+    double out[3];
+    assert_true(rows[2] < 0);
+    assert_ok(nlds_kernel_distances(kernel, NULL, 3, rows, 1, rows + 3, 1, out, 1));
+    assert_true(out[0] == 0);
+    assert_ok(nlds_kernel_mean(kernel, NULL, 3, rows, 2, out, 3));
+    assert_all_close(out, rows + 3, 3, 0);
+    assert_fails(nlds_kernel_mean(kernel, NULL, 3, (double[]){-1e-17, -0.5, 1}, 1, out, 3),
+                 NLDS_ERROR_DATA, "-0.5 at row 0, bin 1");
+    nlds_kernel_destroy(kernel);
+}
+END_TEST
+
 START_TEST(bad_frames_are_named)
 {
     nlds_kernel *kernel = make_kernel(_i);
     const double good[6] = {0};
-    const double strays[] = {NAN, INFINITY, -INFINITY, -1e-320};
+    const double strays[] = {NAN, INFINITY, -INFINITY, -1e-5};
     double out[6];
     for (size_t i = 0; i < (_i <= NLDS_KERNEL_HIST ? 4U : 3U); i++) {
         const double bad[] = {1, 2, 3, 4, 5, strays[i]};
@@ -394,6 +410,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, euclidean_distances_survive_offsets_and_extremes);
     tcase_add_loop_test(tests, a_callback_can_stand_in_for_the_linear_kernel, 0, 2);
     tcase_add_loop_test(tests, the_mean_weighs_frames_equally, 0, BUILT_IN);
+    tcase_add_loop_test(tests, a_bin_that_rounding_left_below_zero_is_empty, 0,
+                        NLDS_KERNEL_HIST + 1);
     tcase_add_loop_test(tests, bad_frames_are_named, 0, BUILT_IN);
     tcase_add_test(tests, settings_are_checked);
     tcase_add_test(tests, kernels_match_when_their_values_do);
