@@ -4,6 +4,7 @@ example_sources = [
   'compare_systems.c',
   'cuboids.c',
   'emd.c',
+  'fisher.c',
   'histograms.c',
   'identify.c',
   'logarithm.c',

@@ -10,7 +10,7 @@ root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     video_packages=(g++ libopencv-dev)
     # Without one of these, the tests of what uses it are left out.
     optional_test_packages=("${video_packages[@]}" ffmpeg libopenmpi-dev openmpi-bin libsvm-dev
-        python3-numpy python3-scipy python3-pot)
+        python3-numpy python3-scipy python3-pot python3-sklearn)
 }
 
 say() {
@@ -36,6 +36,7 @@ is_present() {
     check) pkg-config --exists check ;;
     libopenmpi-dev | openmpi-bin) command -v mpirun ;;
     libsvm-dev) command -v svm-train ;;
+    libvlfeat-dev) cc -E -include vl/fisher.h - </dev/null ;;
     libclang-rt-dev) command -v clang ;;
     abigail-tools) command -v abidiff ;;
     python3-opencv) python3 -c 'import cv2' ;;

@@ -34,6 +34,7 @@ test_sources = [
   'unit/kernel.c',
   'unit/logcov.c',
   'unit/memory.c',
+  'unit/mixture.c',
   'unit/neighbours.c',
   'unit/recognizer.c',
   'unit/record.c',
@@ -110,10 +111,10 @@ stage_sources = [
 stages = shared_module('stages', stage_sources, dependencies: nlds_private_dep, build_by_default: not instrumented)
 alias_target('peer-libraries', shared_nlds, stages)
 
-# The tests in Python. The first Python that has NumPy, SciPy and POT runs the oracles.
+# The tests in Python. The first Python that has NumPy, SciPy, POT and scikit-learn runs the oracles.
 python = find_program('python3')
 oracle_python = disabler()
-find_modules = 'import importlib.util as u; assert all(map(u.find_spec, ["numpy", "scipy", "ot"]))'
+find_modules = 'import importlib.util as u; assert all(map(u.find_spec, ["numpy", "scipy", "ot", "sklearn"]))'
 foreach candidate : [python, find_program('/usr/bin/python3', required: false)]
   if get_option('oracles').allowed() and candidate.found() and run_command(
     candidate, '-c', find_modules, check: false).returncode() == 0
@@ -149,6 +150,7 @@ test('configuring', python, args: files('install/configuring.py'), suite: 'sourc
 
 oracle_scripts = [
   'oracle/emd.py',
+  'oracle/fisher.py',
   'oracle/frames.py',
   'oracle/identification.py',
   'oracle/loader.py',

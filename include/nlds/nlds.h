@@ -12,6 +12,8 @@
 #include <nlds/detector.h>
 #include <nlds/emd.h>
 #include <nlds/evaluation.h>
+#include <nlds/fisher_encoder.h>
+#include <nlds/fisher_fitter.h>
 #include <nlds/hoof.h>
 #include <nlds/identifier.h>
 #include <nlds/kernel.h>
@@ -19,6 +21,8 @@
 #include <nlds/limits.h>
 #include <nlds/logcov.h>
 #include <nlds/martin.h>
+#include <nlds/mixture.h>
+#include <nlds/mixture_fitter.h>
 #include <nlds/neighbours.h>
 #include <nlds/prediction.h>
 #include <nlds/recognizer.h>

@@ -9,14 +9,9 @@
 
 /* A vocabulary gains nothing from the last digits of the likelihood. */
 enum {
-    ITERATIONS = 25
+    PASSES = 25
 };
 static const double TOLERANCE_PER_COMPONENT = 5e-4;
-
-struct nlds_fisher {
-    nlds_whitening whitening;
-    nlds_gaussians gaussians;
-};
 
 void nlds_fisher_destroy(nlds_fisher *fisher)
 {
@@ -29,9 +24,8 @@ void nlds_fisher_destroy(nlds_fisher *fisher)
 
 static nlds_status validate_settings(const nlds_fisher_settings *settings)
 {
-    NLDS_TRY(
-        nlds_validate_size("components", settings->components, 1, NLDS_GAUSSIANS_MAX_DIMENSION));
-    NLDS_TRY(nlds_validate_size("gaussians", settings->gaussians, 1, NLDS_GAUSSIANS_MAX_COUNT));
+    NLDS_TRY(nlds_validate_size("components", settings->components, 1, NLDS_MIXTURE_MAX_DIMENSION));
+    NLDS_TRY(nlds_validate_size("gaussians", settings->gaussians, 1, NLDS_MIXTURE_MAX_GAUSSIANS));
     return nlds_validate_range("least_variance", settings->least_variance,
                                NLDS_GAUSSIANS_LEAST_VARIANCE, 1);
 }
@@ -42,7 +36,7 @@ nlds_status nlds_fisher_fit_floats(nlds_context *context, const nlds_fisher_sett
 {
     *out = NULL;
     NLDS_TRY(validate_settings(settings));
-    NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_WHITENING_MAX_DIMENSION));
+    NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_MIXTURE_MAX_DIMENSION));
     NLDS_TRY(nlds_validate_size("count", count, 1, NLDS_MAX_COUNT));
     nlds_status status = NLDS_OK;
     nlds_points points = {0};
@@ -55,7 +49,7 @@ nlds_status nlds_fisher_fit_floats(nlds_context *context, const nlds_fisher_sett
         .gaussians = settings->gaussians,
         .least_variance = settings->least_variance,
         .seed = settings->seed,
-        .iterations = ITERATIONS,
+        .passes = PASSES,
         .tolerance = TOLERANCE_PER_COMPONENT * (double)points.dimension,
     };
     NLDS_TRY_OR_CLEAN_UP(nlds_gaussians_fit(&fisher->gaussians, context, &fitting, &points));

@@ -1,13 +1,15 @@
 /* Fisher vectors of sets of float rows: whitening, a mixture of Gaussians, the first and second
  * orders, the signed root and unit length. Nothing here calls BLAS, so tasks may use all of it. */
-#ifndef NLDS_FISHER_ENCODER_H
-#define NLDS_FISHER_ENCODER_H
+#ifndef NLDS_FISHER_FLOAT_ENCODER_H
+#define NLDS_FISHER_FLOAT_ENCODER_H
 
-#include "core/record.h"
+#include "fisher/gaussians.h"
+#include "fisher/whitening.h"
 
-#include <nlds/context.h>
-
-typedef struct nlds_fisher nlds_fisher;
+typedef struct nlds_fisher {
+    nlds_whitening whitening;
+    nlds_gaussians gaussians;
+} nlds_fisher;
 
 typedef struct nlds_fisher_settings {
     size_t components, gaussians; /* the most of each, from 1 to 4096 */

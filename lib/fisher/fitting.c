@@ -12,7 +12,6 @@
 
 /* A run of points is summed in floats, and the runs of a part in doubles. A part is one task. */
 enum {
-    RUN_ROWS = 64 * NLDS_BLOCK_ROWS,
     MOST_PARTS = 64
 };
 
@@ -39,10 +38,10 @@ typedef struct fitting {
 static double sum_run(const fitting *self, size_t run, float *sums, float *posteriors)
 {
     const struct nlds_block_loops *loops = nlds_block_loops_for(self->context);
-    const size_t end = nlds_min((run + 1) * RUN_ROWS, self->points->count);
+    const size_t end = nlds_min((run + 1) * NLDS_RUN_ROWS, self->points->count);
     double total = 0;
     memset(sums, 0, self->sum_count * sizeof *sums);
-    for (size_t first = run * RUN_ROWS; first < end; first += NLDS_BLOCK_ROWS) {
+    for (size_t first = run * NLDS_RUN_ROWS; first < end; first += NLDS_BLOCK_ROWS) {
         const size_t count = nlds_min(NLDS_BLOCK_ROWS, end - first);
         const float *block = nlds_points_row(self->points, first);
         float log_densities[NLDS_BLOCK_ROWS];
@@ -87,11 +86,6 @@ static nlds_status expect(fitting *self)
     return NLDS_OK;
 }
 
-static float within(double value, double least, double most)
-{
-    return (float)(value < least ? least : value > most ? most : value);
-}
-
 static void maximise(nlds_gaussians *self, const double *sums, double least_variance)
 {
     const size_t dimension = self->dimension;
@@ -111,11 +105,11 @@ static void maximise(nlds_gaussians *self, const double *sums, double least_vari
             const double variance = self->variances[k * dimension + j];
             const double move = first[j] / masses[k];
             self->means[kept * dimension + j] =
-                within(self->means[k * dimension + j] + move * sqrt(variance),
-                       -NLDS_LARGEST_COORDINATE, NLDS_LARGEST_COORDINATE);
+                nlds_float_within(self->means[k * dimension + j] + move * sqrt(variance),
+                                  -NLDS_LARGEST_COORDINATE, NLDS_LARGEST_COORDINATE);
             self->variances[kept * dimension + j] =
-                within(variance * (second[j] / masses[k] - move * move), least_variance,
-                       NLDS_GAUSSIANS_LARGEST_VARIANCE);
+                nlds_float_within(variance * (second[j] / masses[k] - move * move), least_variance,
+                                  NLDS_GAUSSIANS_LARGEST_VARIANCE);
         }
         self->weights[kept++] = (float)(masses[k] / total);
     }
@@ -148,7 +142,7 @@ static nlds_status iterate(fitting *self, const nlds_fitting_settings *settings)
         NLDS_TRY(step(self, settings->least_variance));
     }
     double previous = -INFINITY;
-    for (size_t iteration = 0; iteration < settings->iterations; iteration++) {
+    for (size_t pass = 0; pass < settings->passes; pass++) {
         NLDS_TRY(step(self, settings->least_variance));
         const double log_density = self->log_densities[0] / (double)self->points->count;
         if (fabs(log_density - previous) < settings->tolerance) {
@@ -169,7 +163,7 @@ nlds_status nlds_gaussians_fit(nlds_gaussians *self, nlds_context *context,
     fitting job = {.gaussians = self,
                    .context = context,
                    .points = points,
-                   .run_count = nlds_divide_up(points->count, RUN_ROWS),
+                   .run_count = nlds_divide_up(points->count, NLDS_RUN_ROWS),
                    .sum_count = nlds_gaussians_sum_count(self)};
     job.part_count = nlds_min(job.run_count, MOST_PARTS);
     job.work_size = job.sum_count + nlds_points_size(1, self->count);

@@ -8,8 +8,8 @@ typedef struct nlds_fitting_settings {
     size_t gaussians;
     double least_variance;
     uint64_t seed;
-    size_t iterations; /* the most, after the start by k-means */
-    double tolerance;  /* stop once the mean log density changes by less than this */
+    size_t passes;    /* the most, after the start by k-means */
+    double tolerance; /* stop once the mean log density changes by less than this */
 } nlds_fitting_settings;
 
 /* Fits to one point or more. Gaussians that no point needs are left out. `self` starts as all

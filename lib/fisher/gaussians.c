@@ -77,7 +77,7 @@ static nlds_status check_least(const char *name, const float *values, size_t cou
 nlds_status nlds_gaussians_read(nlds_reader *reader, size_t dimension, nlds_gaussians *self)
 {
     size_t count = 0;
-    NLDS_TRY(nlds_read_size(reader, "the Gaussian count", 1, NLDS_GAUSSIANS_MAX_COUNT, &count));
+    NLDS_TRY(nlds_read_size(reader, "the Gaussian count", 1, NLDS_MIXTURE_MAX_GAUSSIANS, &count));
     const size_t size = count * dimension;
     NLDS_TRY(nlds_reader_expect(reader, "the Gaussians", count + 2 * size, sizeof(float)));
     NLDS_TRY(nlds_gaussians_allocate(self, count, dimension));

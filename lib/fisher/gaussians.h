@@ -5,11 +5,6 @@
 #include "core/record.h"
 #include "fisher/points.h"
 
-enum {
-    NLDS_GAUSSIANS_MAX_COUNT = 4096,
-    NLDS_GAUSSIANS_MAX_DIMENSION = 4096
-};
-
 /* With NLDS_LARGEST_COORDINATE, these keep every sum within the range of a float. */
 #define NLDS_GAUSSIANS_LEAST_VARIANCE 1e-12
 #define NLDS_GAUSSIANS_LARGEST_VARIANCE 1e13

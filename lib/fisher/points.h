@@ -6,12 +6,21 @@
 #include "core/dispatch.h"
 #include "core/size.h"
 
+#include <nlds/mixture.h>
+
 enum {
-    NLDS_BLOCK_ROWS = 24
+    NLDS_BLOCK_ROWS = 24,
+    NLDS_RUN_ROWS = 64 * NLDS_BLOCK_ROWS /* a task's worth, and few enough to sum in floats */
 };
 
 /* Coordinates are clamped to this, so that no sum of squares overflows. */
 #define NLDS_LARGEST_COORDINATE 1e6F
+
+static inline float nlds_float_within(double value, double least, double most)
+{
+    const double raised = value > least ? value : least;
+    return (float)(raised < most ? raised : most);
+}
 
 static inline size_t nlds_padded(size_t floats)
 {

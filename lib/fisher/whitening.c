@@ -12,7 +12,7 @@
 #define STAGE "finding principal components"
 
 enum {
-    RUN_ROWS = 20 * NLDS_BLOCK_ROWS
+    PANEL_ROWS = 480 /* centred at a time, so that they stay in cache */
 };
 
 /* A variance is rounding if it is this small beside the total variance, or beside the mean's
@@ -54,9 +54,9 @@ static nlds_status find_covariance(nlds_context *context, size_t dimension, cons
     const size_t width = nlds_panel_width(dimension);
     nlds_status status = NLDS_OK;
     double *run = NULL;
-    NLDS_TRY(NLDS_NEW_ZEROED(run, nlds_min(count, RUN_ROWS) * width));
-    for (size_t first = 0; first < count; first += RUN_ROWS) {
-        const size_t length = nlds_min(RUN_ROWS, count - first);
+    NLDS_TRY(NLDS_NEW_ZEROED(run, nlds_min(count, PANEL_ROWS) * width));
+    for (size_t first = 0; first < count; first += PANEL_ROWS) {
+        const size_t length = nlds_min(PANEL_ROWS, count - first);
         for (size_t i = 0; i < length; i++) {
             for (size_t j = 0; j < dimension; j++) {
                 run[i * width + j] = rows[(first + i) * dimension + j] - mean[j];
@@ -175,8 +175,8 @@ static nlds_status whiten_run(void *argument, size_t index, size_t worker)
 {
     const application *job = argument;
     const size_t dimension = job->whitening->dimension;
-    const size_t end = nlds_min((index + 1) * RUN_ROWS, job->points->count);
-    for (size_t first = index * RUN_ROWS; first < end; first += NLDS_BLOCK_ROWS) {
+    const size_t end = nlds_min((index + 1) * NLDS_RUN_ROWS, job->points->count);
+    for (size_t first = index * NLDS_RUN_ROWS; first < end; first += NLDS_BLOCK_ROWS) {
         job->loops->whiten(job->whitening, job->rows + first * dimension, dimension,
                            nlds_min(NLDS_BLOCK_ROWS, end - first),
                            job->centred + worker * nlds_points_size(1, dimension),
@@ -189,7 +189,7 @@ nlds_status nlds_whitening_apply(const nlds_whitening *self, nlds_context *conte
                                  const float *rows, size_t count, nlds_points *out)
 {
     *out = (nlds_points){count, self->components, NULL};
-    const size_t runs = nlds_divide_up(count, RUN_ROWS);
+    const size_t runs = nlds_divide_up(count, NLDS_RUN_ROWS);
     application job = {self, nlds_block_loops_for(context), rows, out, NULL};
     NLDS_TRY(NLDS_NEW(out->values, nlds_points_size(count, self->components)));
     NLDS_TRY(NLDS_NEW(job.centred,
@@ -214,7 +214,7 @@ nlds_status nlds_whitening_read(nlds_reader *reader, nlds_whitening *self)
 {
     size_t dimension = 0;
     size_t components = 0;
-    NLDS_TRY(nlds_read_size(reader, "the dimension", 1, NLDS_WHITENING_MAX_DIMENSION, &dimension));
+    NLDS_TRY(nlds_read_size(reader, "the dimension", 1, NLDS_MIXTURE_MAX_DIMENSION, &dimension));
     NLDS_TRY(nlds_read_size(reader, "the component count", 1, dimension, &components));
     NLDS_TRY(
         nlds_reader_expect(reader, "the whitening", dimension * (components + 1), sizeof(float)));

@@ -5,10 +5,6 @@
 #include "core/record.h"
 #include "fisher/points.h"
 
-enum {
-    NLDS_WHITENING_MAX_DIMENSION = 4096
-};
-
 /* A row x becomes the point (x - mean) basis. */
 typedef struct nlds_whitening {
     size_t dimension, components;

@@ -33,7 +33,7 @@ if [ $# -gt 1 ] || { [ $# -eq 1 ] && [ ! -d "$1" ]; }; then
     exit 2
 fi
 
-need_packages "${library_packages[@]}" check python3-numpy python3-opencv
+need_packages "${library_packages[@]}" check python3-numpy python3-opencv libvlfeat-dev
 python=$(command -v /usr/bin/python3 || command -v python3)
 
 peers=${NLDS_PEERS:-$root/build-peers/environment}

@@ -240,10 +240,54 @@ static void take_logarithms(journey *trip, size_t dimension)
     nlds_logcov_destroy(logcov);
 }
 
+static void fit_mixtures(journey *trip)
+{
+    enum {
+        DIMENSION = 3,
+        POINTS = 2100,
+        GAUSSIANS = 3
+    };
+    nlds_context *context = trip->context;
+    const double *points = trip->input;
+    nlds_mixture_fitter *mixture_fitter = NULL;
+    nlds_fisher_fitter *fisher_fitter = NULL;
+    nlds_mixture *mixtures[4];
+    nlds_fisher_encoder *encoders[2];
+    fill_uniform(&trip->random, trip->input, ROOM);
+    STEP(nlds_mixture_fitter_create(&mixture_fitter));
+    STEP(nlds_mixture_fitter_set_gaussian_count(mixture_fitter, GAUSSIANS));
+    STEP(nlds_mixture_fitter_set_max_passes(mixture_fitter, 2));
+    STEP(nlds_mixture_fitter_fit(mixture_fitter, context, DIMENSION, points, POINTS, &mixtures[0]));
+    STEP(nlds_mixture_save(mixtures[0], trip->saved, SAVED_ROOM));
+    STEP(nlds_mixture_load(trip->saved, nlds_mixture_get_saved_size(mixtures[0]), &mixtures[1]));
+    STEP(nlds_mixture_create(DIMENSION, points, points, points, GAUSSIANS, &mixtures[2]));
+    STEP(nlds_fisher_fitter_create(&fisher_fitter));
+    STEP(nlds_fisher_fitter_set_gaussian_count(fisher_fitter, GAUSSIANS));
+    STEP(nlds_fisher_fitter_fit(fisher_fitter, context, DIMENSION, points, 100, &encoders[0]));
+    STEP(nlds_fisher_encoder_save(encoders[0], trip->saved, SAVED_ROOM));
+    STEP(nlds_fisher_encoder_load(trip->saved, nlds_fisher_encoder_get_saved_size(encoders[0]),
+                                  &encoders[1]));
+    RESULT(nlds_fisher_encoder_encode(encoders[1], context, points, POINTS, trip->out, ROOM),
+           nlds_fisher_encoder_get_size(encoders[1]));
+    STEP(nlds_fisher_encoder_copy_mixture(encoders[1], &mixtures[3]));
+    RESULT(nlds_mixture_log_densities(mixtures[1], context, points, POINTS, trip->out, ROOM),
+           POINTS);
+    for (size_t i = 0; i < COUNT_OF(mixtures); i++) {
+        RESULT(nlds_mixture_posteriors(mixtures[i], context, points, 1, trip->out, ROOM),
+               GAUSSIANS);
+        nlds_mixture_destroy(mixtures[i]);
+    }
+    nlds_fisher_encoder_destroy(encoders[0]);
+    nlds_fisher_encoder_destroy(encoders[1]);
+    nlds_fisher_fitter_destroy(fisher_fitter);
+    nlds_mixture_fitter_destroy(mixture_fitter);
+}
+
 static void matrix_tools(journey *trip)
 {
     take_logarithms(trip, 5);
     take_logarithms(trip, 70);
+    fit_mixtures(trip);
     const size_t labels[] = {0, 1, 1};
     const double kernels[2][9] = {{1, 0.2, 0.1, 0.2, 1, 0.5, 0.1, 0.5, 1},
                                   {1, 2, 0, 2, 1, 0, 0, 0, 1}};

@@ -13,6 +13,7 @@ intercepted = {
   'disk': ['write', 'fsync', 'rename'],
   'host': ['fopen64', 'sched_getaffinity'],
   'hostile_matrices': [],
+  'hostile_mixtures': [],
   'hostile_video': [],
   'threads': ['pthread_create'],
 }

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    KIND_OFFSET = 12,
+    LENGTH_OFFSET = 16,
     CHECKSUM_SIZE = 4,
     /* Larger settings are valid, but would slow the search down. */
     TALLEST = 64,
@@ -92,6 +92,42 @@ static void use_codebook(const nlds_codebook *codebook)
     }
 }
 
+static bool try_mixture(const unsigned char *bytes, size_t size)
+{
+    static const double origin[NLDS_MIXTURE_MAX_DIMENSION];
+    nlds_mixture *mixture = NULL;
+    double density = NAN;
+    if (!loaded(nlds_mixture_load(bytes, size, &mixture))) {
+        return false;
+    }
+    require(nlds_mixture_log_densities(mixture, NULL, origin, 1, &density, 1) == NLDS_OK &&
+                isfinite(density),
+            "a point has a density");
+    nlds_mixture_destroy(mixture);
+    return true;
+}
+
+static bool try_fisher_encoder(const unsigned char *bytes, size_t size)
+{
+    static const double origin[NLDS_MIXTURE_MAX_DIMENSION];
+    nlds_fisher_encoder *encoder = NULL;
+    if (!loaded(nlds_fisher_encoder_load(bytes, size, &encoder))) {
+        return false;
+    }
+    const size_t length = nlds_fisher_encoder_get_size(encoder);
+    double *vector = malloc(length * sizeof *vector);
+    require(nlds_fisher_encoder_encode(encoder, NULL, origin, 1, vector, length) == NLDS_OK,
+            "a point is encoded");
+    double square = 0;
+    for (size_t i = 0; i < length; i++) {
+        square += vector[i] * vector[i];
+    }
+    require(fabs(square - 1) < 1e-5, "a Fisher vector has length 1");
+    free(vector);
+    nlds_fisher_encoder_destroy(encoder);
+    return true;
+}
+
 static bool try_loaders(const unsigned char *bytes, size_t size)
 {
     nlds_recognizer *recognizer = NULL;
@@ -113,13 +149,22 @@ static bool try_loaders(const unsigned char *bytes, size_t size)
     nlds_recognizer_destroy(recognizer);
     nlds_system_destroy(system);
     nlds_codebook_destroy(codebook);
-    return any;
+    return any || try_mixture(bytes, size) || try_fisher_encoder(bytes, size);
 }
 
-static void copy_payload(nlds_writer *writer, const void *payload)
+/* Writes the CRC-32 of `count` bytes after them. */
+static void append_checksum(unsigned char *bytes, size_t count)
 {
-    const nlds_reader *source = payload;
-    nlds_write_bytes(writer, source->data, source->remaining);
+    uint32_t crc = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        crc ^= bytes[i];
+        for (int bit = 0; bit < 8; bit++) {
+            crc = (crc >> 1) ^ ((crc & 1) * UINT32_C(0xedb88320));
+        }
+    }
+    for (size_t i = 0; i < CHECKSUM_SIZE; i++) {
+        bytes[count + i] = (unsigned char)(~crc >> (8 * i));
+    }
 }
 
 bool load_and_use(const unsigned char *bytes, size_t size)
@@ -130,11 +175,13 @@ bool load_and_use(const unsigned char *bytes, size_t size)
     if (size < NLDS_RECORD_HEADER_SIZE + CHECKSUM_SIZE) {
         return false;
     }
-    const nlds_reader payload = {bytes + NLDS_RECORD_HEADER_SIZE,
-                                 size - NLDS_RECORD_HEADER_SIZE - CHECKSUM_SIZE};
+    /* The kind and the version stay, so that the readers of older versions are reached too. */
+    const size_t length = size - NLDS_RECORD_HEADER_SIZE - CHECKSUM_SIZE;
     unsigned char *sealed = malloc(size);
-    require(nlds_record_write(bytes[KIND_OFFSET], copy_payload, &payload, sealed, size) == NLDS_OK,
-            "the payload is sealed");
+    memcpy(sealed, bytes, size);
+    nlds_write_u64(&(nlds_writer){sealed, LENGTH_OFFSET}, length);
+    append_checksum(sealed, NLDS_RECORD_HEADER_SIZE - CHECKSUM_SIZE);
+    append_checksum(sealed + NLDS_RECORD_HEADER_SIZE, length);
     const bool any = try_loaders(sealed, size);
     free(sealed);
     return any;

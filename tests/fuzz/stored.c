@@ -10,8 +10,9 @@ enum {
     LARGEST_FIXTURE = 1 << 16
 };
 
-static const char *const FIXTURES[] = {"recognizer-1.nlds", "system-geodesic-1.nlds",
-                                       "system-chi2-1.nlds", "codebook-1.nlds"};
+static const char *const FIXTURES[] = {"recognizer-1.nlds",  "system-geodesic-1.nlds",
+                                       "system-chi2-1.nlds", "codebook-1.nlds",
+                                       "mixture-2.nlds",     "fisher-2.nlds"};
 
 static unsigned char *read_fixture(const char *name, size_t *size)
 {
@@ -146,6 +147,38 @@ START_TEST(the_version_1_codebook_has_its_words)
 }
 END_TEST
 
+START_TEST(the_version_2_mixture_has_its_numbers)
+{
+    nlds_mixture *mixture = NULL;
+    size_t size = 0;
+    double out[4];
+    const unsigned char *bytes = read_fixture("mixture-2.nlds", &size);
+    assert_ok(nlds_mixture_load(bytes, size, &mixture));
+    assert_ok(nlds_mixture_get_weights(mixture, out, 4));
+    assert_all_close(out, ((double[]){0.25, 0.75}), 2, 1e-6);
+    assert_ok(nlds_mixture_get_means(mixture, out, 4));
+    assert_all_close(out, ((double[]){1, 2, 3, 4}), 4, 1e-6);
+    assert_ok(nlds_mixture_get_variances(mixture, out, 4));
+    assert_all_close(out, ((double[]){5, 6, 7, 8}), 4, 1e-6);
+    nlds_mixture_destroy(mixture);
+}
+END_TEST
+
+/* One Gaussian on (5 +- 2, 1) and (5, 1 +- 1). The query whitens to (sqrt(2), -sqrt(2)), which
+ * gives the gradients sqrt(2), -sqrt(2), 1 / sqrt(2) and 1 / sqrt(2). */
+START_TEST(the_version_2_fisher_encoder_gives_its_vector)
+{
+    nlds_fisher_encoder *encoder = NULL;
+    size_t size = 0;
+    double out[4];
+    const unsigned char *bytes = read_fixture("fisher-2.nlds", &size);
+    assert_ok(nlds_fisher_encoder_load(bytes, size, &encoder));
+    assert_ok(nlds_fisher_encoder_encode(encoder, NULL, (double[]){7, 0}, 1, out, 4));
+    assert_all_close(out, ((double[]){0.57735, -0.57735, 0.40825, 0.40825}), 4, 1e-5);
+    nlds_fisher_encoder_destroy(encoder);
+}
+END_TEST
+
 START_TEST(damage_is_called_by_its_name)
 {
     nlds_recognizer *recognizer = NULL;
@@ -157,7 +190,7 @@ START_TEST(damage_is_called_by_its_name)
         assert_fails(nlds_recognizer_load(bytes, size, &recognizer), NLDS_ERROR_FORMAT, "altered");
         bytes[at] ^= 0x10;
     }
-    bytes[8] = 2;
+    bytes[8] = 3;
     assert_fails(nlds_recognizer_load(bytes, size, &recognizer), NLDS_ERROR_FORMAT, "newer");
     bytes = read_fixture(FIXTURES[3], &size);
     assert_fails(nlds_recognizer_load(bytes, size, &recognizer), NLDS_ERROR_FORMAT,
@@ -195,6 +228,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_version_1_recognizer_still_knows_its_training_clips);
     tcase_add_loop_test(tests, the_version_1_systems_equal_fresh_ones, 0, 2);
     tcase_add_test(tests, the_version_1_codebook_has_its_words);
+    tcase_add_test(tests, the_version_2_mixture_has_its_numbers);
+    tcase_add_test(tests, the_version_2_fisher_encoder_gives_its_vector);
     tcase_add_test(tests, damage_is_called_by_its_name);
     tcase_add_loop_test(tests, crafted_fields_are_refused_or_harmless, 0, COUNT_OF(FIXTURES));
 }
