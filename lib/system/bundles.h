@@ -28,12 +28,6 @@ typedef struct nlds_bundle {
     double *lanes;
 } nlds_bundle;
 
-/* The side of a result on which a set stands. One prepared for columns can serve as rows too. */
-typedef enum nlds_side {
-    NLDS_SIDE_ROWS,
-    NLDS_SIDE_COLUMNS
-} nlds_side;
-
 typedef struct nlds_bundles {
     const char *name;
     nlds_measure measure;
@@ -52,12 +46,6 @@ nlds_status nlds_system_list_validate(const nlds_system_list *list);
 /* The list's systems can be compared with those of another set, which `other` names. */
 nlds_status nlds_system_list_validate_match(const nlds_system_list *list, const char *other,
                                             const nlds_kernel *kernel, size_t dimension);
-
-/* Prepares a valid list into a zeroed set, which is to be released even after a failure. One
- * prepared for values may serve no other form, as it leaves out the values with themselves. */
-nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_measure_form form,
-                                 nlds_side side, nlds_context *context,
-                                 const nlds_system_list *list);
 
 /* Lets the set outlive its systems.  */
 nlds_status nlds_bundles_detach(nlds_bundles *set);

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/validate.h"
 #include "system/comparison.h"
+#include "system/preparation.h"
 
 struct nlds_collection {
     nlds_bundles set;

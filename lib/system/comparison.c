@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "core/validate.h"
 #include "system/pairing.h"
+#include "system/preparation.h"
 #include "system/profile.h"
 
 #include <math.h>

@@ -6,7 +6,6 @@
 #include "core/memory.h"
 #include "linalg/panel.h"
 #include "linalg/scale.h"
-#include "linalg/schur.h"
 #include "linalg/small.h"
 
 #include <string.h>
@@ -21,16 +20,6 @@ typedef struct regression {
     double *square, *residuals;    /* of `order` and of `steps` rows */
     double *lengths;               /* of the columns of the states */
 } regression;
-
-nlds_status nlds_transition_radius(const nlds_system *system, double *radius)
-{
-    double *schur = NULL;
-    NLDS_TRY(NLDS_NEW_COPY(schur, system->transition, system->order * system->order));
-    const nlds_status status = nlds_real_schur(system->order, schur, NULL);
-    *radius = nlds_schur_radius(system->order, schur);
-    nlds_free(schur);
-    return status;
-}
 
 static nlds_status cross(const regression *self, const double *a, const double *b, double *out)
 {

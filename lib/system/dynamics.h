@@ -8,7 +8,4 @@
  * length 1. The states are given their true lengths. `work` holds as many numbers as they do. */
 nlds_status nlds_fit_dynamics(nlds_context *context, nlds_system *system, double *work);
 
-/* The spectral radius of A. */
-nlds_status nlds_transition_radius(const nlds_system *system, double *radius);
-
 #endif

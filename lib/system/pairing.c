@@ -5,6 +5,7 @@
 #include "core/size.h"
 #include "linalg/product.h"
 #include "system/profile.h"
+#include "system/profiler.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,8 +5,7 @@
 #ifndef NLDS_SYSTEM_PROFILE_H
 #define NLDS_SYSTEM_PROFILE_H
 
-#include "system/measure.h"
-#include "system/system.h"
+#include <stddef.h>
 
 /* A profile is an array of numbers. These are the places of its parts; matrices are row-major. */
 enum {
@@ -33,13 +32,5 @@ static inline size_t nlds_profile_components(size_t order)
 {
     return nlds_profile_root(order) + order * order;
 }
-
-size_t nlds_profile_size(const nlds_system *system);
-
-/* Fills all but the value with itself. `work` holds nlds_profile_work_size() aligned numbers. */
-nlds_status nlds_profile_fill(nlds_measure measure, const nlds_context *context,
-                              const nlds_system *system, double *profile, double *work);
-
-size_t nlds_profile_work_size(size_t order);
 
 #endif

@@ -1,5 +1,4 @@
 #include "core/validate.h"
-#include "system/dynamics.h"
 #include "system/system.h"
 
 #include <float.h>

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/validate.h"
+#include "linalg/schur.h"
 #include "linalg/small.h"
 
 #include <string.h>
@@ -52,6 +53,16 @@ void nlds_system_derive_weights(nlds_system *system)
             system->weights[first + i] = system->states[first + i] / system->eigenvalues[i];
         }
     }
+}
+
+nlds_status nlds_transition_radius(const nlds_system *system, double *radius)
+{
+    double *schur = NULL;
+    NLDS_TRY(NLDS_NEW_COPY(schur, system->transition, system->order * system->order));
+    const nlds_status status = nlds_real_schur(system->order, schur, NULL);
+    *radius = nlds_schur_radius(system->order, schur);
+    nlds_free(schur);
+    return status;
 }
 
 nlds_status nlds_system_copy(const nlds_system *system, nlds_system **out)

@@ -52,6 +52,9 @@ static inline nlds_status nlds_system_keep_if_ok(nlds_status status, nlds_system
 /* Fills `weights` from the states and eigenvalues. */
 void nlds_system_derive_weights(nlds_system *system);
 
+/* The spectral radius of A. */
+nlds_status nlds_transition_radius(const nlds_system *system, double *radius);
+
 /* The payload alone, for embedding. The system's kernel is not a custom one. */
 void nlds_system_write(nlds_writer *writer, const void *object);
 nlds_status nlds_system_read(nlds_reader *reader, nlds_system **out);

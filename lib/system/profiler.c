@@ -1,4 +1,4 @@
-#include "system/profile.h"
+#include "system/profiler.h"
 
 #include "core/error.h"
 #include "linalg/product.h"
@@ -7,6 +7,7 @@
 #include "linalg/schur.h"
 #include "linalg/small.h"
 #include "system/pairs.h"
+#include "system/profile.h"
 
 #include <float.h>
 #include <math.h>
