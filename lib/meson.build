@@ -10,8 +10,24 @@ takes_32_bit_integers = '''
 double cblas_ddot(int, const double *, int, const double *, int);
 _Static_assert(sizeof(lapack_int) == 4, "LAPACKE has 64-bit integers");
 '''
-if not cc.compiles(takes_32_bit_integers, dependencies: linear_algebra, name: '32-bit BLAS integers')
-  error('libnlds needs cblas.h and lapacke.h with 32-bit integers, not an ILP64 build such as openblas64.',
+# Debian's blas64 comes with the headers of the 32-bit library, so the library is asked too.
+# Read as 64 bits, the count below is not 1.
+reads_64_bit_integers = '''
+double ddot_(const int *, const double *, const int *, const double *, const int *);
+int main(void)
+{
+    _Alignas(8) const int count[] = {1, -1}, step[] = {0, 0};
+    const double one = 1;
+    return ddot_(count, &one, step, &one, step) == 1 ? 0 : 64;
+}
+'''
+blas_fits = cc.compiles(takes_32_bit_integers, dependencies: linear_algebra, name: '32-bit BLAS headers')
+if blas_fits and meson.can_run_host_binaries()
+  probe = cc.run(reads_64_bit_integers, dependencies: linear_algebra, name: '32-bit BLAS library')
+  blas_fits = probe.returncode() != 64
+endif
+if not blas_fits
+  error('libnlds needs CBLAS and LAPACKE with 32-bit integers, not an ILP64 build such as openblas64.',
         'Name another BLAS than "@0@" with -Dblas.'.format(get_option('blas')))
 endif
 libm = cc.find_library('m', required: false)
@@ -45,6 +61,7 @@ sources = files(
   'cuboid/detector.c',
   'cuboid/filters.c',
   'cuboid/maxima.c',
+  'cuboid/mirror.c',
   'cuboid/ring.c',
   'cuboid/selection.c',
   'cuboid/stream.c',
@@ -52,6 +69,7 @@ sources = files(
   'emd/distances.c',
   'emd/ground.c',
   'emd/nearest.c',
+  'emd/optimum.c',
   'emd/problem.c',
   'emd/shortlist.c',
   'emd/signatures.c',

@@ -20,10 +20,10 @@ enum {
 };
 
 /* From `first` up to, but without, `end`. */
-typedef struct nlds_span {
+typedef struct nlds_extent {
     size_t first;
     size_t end;
-} nlds_span;
+} nlds_extent;
 
 typedef struct nlds_cuboid {
     const nlds_ring *grey; /* bordered */
@@ -31,9 +31,9 @@ typedef struct nlds_cuboid {
     const nlds_ring *v;
     size_t frame_count;
     size_t flow_count; /* later frames keep the last flow */
-    nlds_span x;
-    nlds_span y;
-    nlds_span t;
+    nlds_extent x;
+    nlds_extent y;
+    nlds_extent t;
 } nlds_cuboid;
 
 /* Sums over the pixels of known flow, of the products of two features less their values at one such

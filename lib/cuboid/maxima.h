@@ -5,8 +5,8 @@
 #ifndef NLDS_CUBOID_MAXIMA_H
 #define NLDS_CUBOID_MAXIMA_H
 
+#include "cuboid/maximum.h"
 #include "cuboid/response.h"
-#include "cuboid/stream.h"
 
 typedef struct nlds_maxima {
     nlds_plane_shape shape;

@@ -251,9 +251,9 @@ const nlds_cuboid_maximum *nlds_cuboid_stream_get_maxima(const nlds_cuboid_strea
     return stream->maxima.found;
 }
 
-static nlds_span span_around(size_t centre, size_t reach, size_t count)
+static nlds_extent extent_around(size_t centre, size_t reach, size_t count)
 {
-    return (nlds_span){centre - nlds_min(centre, reach), nlds_min(centre + reach + 1, count)};
+    return (nlds_extent){centre - nlds_min(centre, reach), nlds_min(centre + reach + 1, count)};
 }
 
 void nlds_cuboid_stream_covariance(const nlds_cuboid_stream *stream, const nlds_context *context,
@@ -265,9 +265,9 @@ void nlds_cuboid_stream_covariance(const nlds_cuboid_stream *stream, const nlds_
         .v = &stream->rings[FLOW_V],
         .frame_count = stream->pushed,
         .flow_count = stream->pushed - 1,
-        .x = span_around(x, stream->spatial_reach, stream->shape.width),
-        .y = span_around(y, stream->spatial_reach, stream->shape.height),
-        .t = span_around(stream->completed - 1, stream->temporal_reach, stream->pushed),
+        .x = extent_around(x, stream->spatial_reach, stream->shape.width),
+        .y = extent_around(y, stream->spatial_reach, stream->shape.height),
+        .t = extent_around(stream->completed - 1, stream->temporal_reach, stream->pushed),
     };
     nlds_cuboid_covariance(&cuboid, context, covariance);
 }

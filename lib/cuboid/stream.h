@@ -10,15 +10,12 @@
 #ifndef NLDS_CUBOID_STREAM_H
 #define NLDS_CUBOID_STREAM_H
 
+#include "cuboid/maximum.h"
+#include "cuboid/mirror.h"
+
 #include <nlds/cuboids.h>
 
 typedef struct nlds_cuboid_stream nlds_cuboid_stream;
-
-typedef struct nlds_cuboid_maximum {
-    size_t x;
-    size_t y;
-    double strength;
-} nlds_cuboid_maximum;
 
 /* A stream keeps only the rings that its jobs need. */
 typedef enum nlds_cuboid_jobs {
@@ -75,9 +72,5 @@ double nlds_cuboid_stream_get_rightward_flow(const nlds_cuboid_stream *stream);
 /* Moves what is at (x, y) in every frame held to (x + dx, y + dy). Edges repeat. This rewrites all
  * the rings and costs several pushes, whatever the distance. */
 void nlds_cuboid_stream_scroll(nlds_cuboid_stream *stream, ptrdiff_t dx, ptrdiff_t dy);
-
-/* These turn a cuboid's covariance or descriptor into that of its left-right mirror image. */
-void nlds_cuboid_mirror_covariance(double *covariance);
-void nlds_cuboid_mirror_descriptor(double *descriptor);
 
 #endif

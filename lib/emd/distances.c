@@ -1,5 +1,5 @@
 #include "core/validate.h"
-#include "emd/problem.h"
+#include "emd/optimum.h"
 #include "emd/signatures.h"
 
 enum {
@@ -28,7 +28,7 @@ static nlds_status solve_run(void *argument, size_t index, nlds_problem *problem
     for (size_t j = job->is_symmetric ? nlds_max(i, start) : start; j < end; j++) {
         double distance = 0;
         NLDS_TRY(nlds_problem_pose(problem, job->a[i], job->b[j]));
-        NLDS_TRY(nlds_problem_solve(problem, &distance, NULL));
+        NLDS_TRY(nlds_find_optimum(problem, &distance, NULL));
         job->out[i * job->b_count + j] = distance;
         if (job->is_symmetric) {
             job->out[j * job->b_count + i] = distance;

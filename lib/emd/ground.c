@@ -2,7 +2,6 @@
 
 #include "core/memory.h"
 #include "core/validate.h"
-#include "emd/scan.h"
 #include "linalg/pairwise.h"
 
 #include <float.h>

@@ -2,10 +2,9 @@
 #ifndef NLDS_EMD_GROUND_H
 #define NLDS_EMD_GROUND_H
 
-#include <nlds/emd.h>
+#include "emd/scan.h"
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <nlds/emd.h>
 
 struct nlds_emd {
     size_t rows;
@@ -18,11 +17,6 @@ struct nlds_emd {
     bool has_zero_diagonal;
     bool obeys_triangle_inequality; /* set only with both of the above */
 };
-
-typedef struct nlds_word_list {
-    size_t count;
-    const uint32_t *words;
-} nlds_word_list;
 
 /* Writes the cost from the i-th row word to the j-th column word to out[i * stride + j]. */
 nlds_status nlds_ground_load(const nlds_emd *emd, nlds_context *context, nlds_word_list rows,

@@ -1,6 +1,6 @@
 #include "core/memory.h"
 #include "core/validate.h"
-#include "emd/problem.h"
+#include "emd/optimum.h"
 #include "emd/signatures.h"
 
 #include <float.h>
@@ -104,7 +104,7 @@ static nlds_status search_group(nlds_problem *problem, nlds_signature query,
          k = first_least(bounds, count)) {
         match found = {.index = k};
         NLDS_TRY(nlds_problem_pose(problem, query, candidates[k]));
-        NLDS_TRY(nlds_problem_solve(problem, &found.distance, NULL));
+        NLDS_TRY(nlds_find_optimum(problem, &found.distance, NULL));
         *best = is_better(found, *best) ? found : *best;
         bounds[k] = INFINITY;
     }

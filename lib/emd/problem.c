@@ -2,8 +2,6 @@
 
 #include "core/parallel.h"
 #include "core/size.h"
-#include "emd/simplex.h"
-#include "emd/small.h"
 
 #include <math.h>
 #include <string.h>
@@ -215,24 +213,5 @@ nlds_status nlds_problem_costs(nlds_problem *problem, size_t row, nlds_cost_bloc
     }
     const size_t skipped = row - problem->window_start;
     *out = (nlds_cost_block){&window[skipped * stride], problem->window_rows - skipped, stride};
-    return NLDS_OK;
-}
-
-nlds_status nlds_problem_solve(nlds_problem *problem, double *distance, double *flow)
-{
-    if (problem->rows.count == 0 || problem->columns.count == 0) {
-        *distance = 0;
-        return NLDS_OK;
-    }
-    bool is_solved = false;
-    NLDS_TRY(nlds_small_solve(problem, distance, &is_solved));
-    if (is_solved && flow == NULL) {
-        return NLDS_OK;
-    }
-    nlds_solution solution = {.flow = flow};
-    NLDS_TRY(nlds_simplex_solve(problem, &solution));
-    if (!is_solved) {
-        *distance = solution.distance;
-    }
     return NLDS_OK;
 }

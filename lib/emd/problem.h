@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 #include "emd/emd.h"
-#include "emd/scan.h"
+#include "emd/ground.h"
 
 /* The words of a signature that have mass to move. */
 typedef struct nlds_side {
@@ -73,9 +73,5 @@ void nlds_problem_set_dummy(nlds_problem *problem, nlds_dummy dummy);
 
 /* Gives the costs of `row` and of the rows after it that are in memory, until the next call. */
 nlds_status nlds_problem_costs(nlds_problem *problem, size_t row, nlds_cost_block *out);
-
-/* The distance of a posed problem. A `flow` that is not NULL is zeroed, rows x columns, and gets
- * the mass that moves between words. */
-nlds_status nlds_problem_solve(nlds_problem *problem, double *distance, double *flow);
 
 #endif

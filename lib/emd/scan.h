@@ -3,7 +3,14 @@
 #define NLDS_EMD_SCAN_H
 
 #include "core/dispatch.h"
-#include "emd/ground.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct nlds_word_list {
+    size_t count;
+    const uint32_t *words;
+} nlds_word_list;
 
 /* Rows of costs whose stride is a multiple of NLDS_MAX_DOUBLE_LANES, padded with +infinity. */
 typedef struct nlds_cost_block {
@@ -13,7 +20,7 @@ typedef struct nlds_cost_block {
 } nlds_cost_block;
 
 struct nlds_scan_loops {
-    /* nlds_ground_load() for a table. */
+    /* Copies the listed rows and columns of a table to out[i * stride + j]. */
     void (*gather)(const double *table, size_t table_stride, nlds_word_list rows,
                    nlds_word_list columns, double *out, size_t stride);
 

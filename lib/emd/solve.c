@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/validate.h"
+#include "emd/optimum.h"
 #include "emd/signatures.h"
 #include "emd/simplex.h"
 
@@ -35,7 +36,7 @@ static nlds_status find_flow(void *argument, size_t index, nlds_problem *problem
             write_kept_mass(pair, emd->rows);
         }
     }
-    return nlds_problem_solve(problem, &pair->solution.distance, pair->solution.flow);
+    return nlds_find_optimum(problem, &pair->solution.distance, pair->solution.flow);
 }
 
 /* Lowers duals of words without mass to the largest that the costs of one row allow. */

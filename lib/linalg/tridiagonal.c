@@ -4,7 +4,6 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/random.h"
-#include "linalg/leading.h"
 #include "linalg/scale.h"
 
 #include <string.h>

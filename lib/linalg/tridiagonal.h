@@ -1,8 +1,21 @@
-/* The hot loops of nlds_leading_eigen_directly(). */
+/* The largest eigenvalues of a symmetric matrix by Householder reduction to tridiagonal form, then
+ * bisection, and their eigenvectors by inverse iteration. */
 #ifndef NLDS_LINALG_TRIDIAGONAL_H
 #define NLDS_LINALG_TRIDIAGONAL_H
 
+#include "linalg/eigenproblem.h"
 #include "linalg/panel.h"
+
+/* A matrix's tridiagonal form, kept so that asking for more eigenvalues need not find it again. It
+ * starts as all zeros, serves one matrix, and its memory is the caller's to nlds_free(). */
+typedef struct nlds_reduction {
+    double *memory; /* NULL until the matrix has been reduced */
+    double scale;
+} nlds_reduction;
+
+/* The reduction takes time cubic in the size. */
+nlds_status nlds_leading_eigen_directly(nlds_context *context, const nlds_leading_problem *problem,
+                                        nlds_reduction *reduction);
 
 /* A symmetric matrix on its way to tridiagonal form. Each array but the first two holds `stride`
  * numbers; all are aligned, and all but the matrix's own entries start as 0. */

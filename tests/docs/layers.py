@@ -1,4 +1,5 @@
 """The source keeps to the map in docs/architecture.md."""
+import graphlib
 import re
 import unittest
 
@@ -28,6 +29,26 @@ def files_that_match(pattern):
     return {path.relative_to(ROOT).as_posix() for path in FILES if re.search(pattern, code(path))}
 
 
+def module_of(path):
+    """x.c, x.h, x_simd.c and the headers x_loops.h and x_vector.h are one module."""
+    return re.sub(r"_(simd|loops|vector)$", "", path.stem)
+
+
+def needs_within(folder):
+    """The other modules of its folder that each one includes, or names a function of."""
+    paths = [path for path in FILES if path.parent.name == folder]
+    homes = {name: module_of(path) for path in paths for name in
+             re.findall(r"^(?!static)\w[\w *]*?\b(nlds_\w+)\([^;{]*\)\n\{", code(path), re.M)}
+    homes |= {f"{folder}/{path.name}": module_of(path) for path in paths}
+    needs = {module_of(path): set() for path in paths}
+    for path in paths:
+        # A header may declare what another module defines; only code uses it.
+        code_only = "\n".join(re.findall(r"^ .*", code(path), re.M))
+        names = includes(path) + re.findall(r"\bnlds_\w+", code_only)
+        needs[module_of(path)] |= {homes[name] for name in names if name in homes}
+    return {module: others - {module} for module, others in needs.items()}
+
+
 class Layers(unittest.TestCase):
     def test_includes_point_one_way(self):
         self.assertEqual({path.parent.name for path in FILES}, set(ALLOWED))
@@ -43,6 +64,14 @@ class Layers(unittest.TestCase):
                     self.assertFalse(name.startswith("..") or name == "nlds/nlds.h")
                     folders = owners.get(name, {name.split("/")[0]} & set(ALLOWED))
                     self.assertEqual(folders - ALLOWED[path.parent.name], set())
+
+    def test_no_modules_of_a_folder_need_each_other(self):
+        for folder in ALLOWED.keys() - {"fisher", "recognizer", "system"}:
+            with self.subTest(folder=folder):
+                try:
+                    graphlib.TopologicalSorter(needs_within(folder)).prepare()
+                except graphlib.CycleError as error:
+                    self.fail(" needs ".join(reversed(error.args[1])))
 
     def test_only_linalg_names_lapack_or_blas(self):
         users = files_that_match(r"LAPACKE?_|cblas_|lapacke?\.h|cblas\.h")

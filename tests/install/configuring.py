@@ -29,6 +29,15 @@ class Configuring(unittest.TestCase):
         self.assert_refused("with 32-bit integers", "-Dblas=wide", "-Dtests=disabled",
                             f"-Dpkg_config_path={self.folder}")
 
+    def test_such_a_blas_behind_headers_that_say_otherwise(self):
+        library = self.folder / "ddot.o"
+        subprocess.run(["cc", "-c", "-x", "c", "-o", library, "-"], check=True, text=True,
+                       input="double ddot_(const long long *count) { return *count == 1; }")
+        (self.folder / "wide.pc").write_text(
+            f"Name: wide\nDescription: ILP64\nVersion: 1\nRequires: openblas\nLibs: {library}\n")
+        self.assert_refused("runs: NO (64)", "-Dblas=wide",
+                            "-Dtests=disabled", f"-Dpkg_config_path={self.folder}")
+
     def test_required_oracles_without_their_packages(self):
         (self.folder / "sitecustomize.py").write_text("import sys\nsys.modules['ot'] = None\n")
         self.assert_refused("The oracle suite needs", "-Doracles=enabled",

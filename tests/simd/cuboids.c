@@ -118,8 +118,8 @@ START_TEST(covariances_and_flow_sums_agree)
         const nlds_ring v = noise_ring(200 + width, width, 3, false);
         nlds_ring_plane(&v, 2)[width / 2] = NAN;
         for (size_t cut = 0; cut < 2 * width - 1; cut++) {
-            const nlds_span x =
-                cut < width ? (nlds_span){cut, width} : (nlds_span){0, cut - width + 1};
+            const nlds_extent x =
+                cut < width ? (nlds_extent){cut, width} : (nlds_extent){0, cut - width + 1};
             const nlds_cuboid cuboid = {&grey, &u, &v, 4, 3, x, {0, HEIGHT}, {0, 4}};
             double expected[NLDS_CUBOID_COVARIANCE_SIZE];
             double actual[NLDS_CUBOID_COVARIANCE_SIZE];
