@@ -8,6 +8,8 @@
 
 /** The most frames in a clip: 11 hours at 25 a second. A scanner has no such limit. */
 #define NLDS_CLIP_MAX_FRAMES 1000000
+/** The most channels in the caller's own features. */
+#define NLDS_CLIP_MAX_CHANNELS 65536
 
 NLDS_BEGIN_DECLARATIONS
 
@@ -22,6 +24,14 @@ NLDS_API nlds_status nlds_clip_create(const nlds_recognizer *recognizer, nlds_cl
  *  @threads Needs the clip to itself. */
 NLDS_API void nlds_clip_destroy(nlds_clip *clip);
 
+/** Says which pixels count in the frames that follow, until it is set again. What is masked, such
+ *  as a screen or a street outside a window, has no effect on the clip.
+ *  @param mask Of the frames' size, above 0 where pixels count; NULL for all. Copied.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_MISMATCH, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE
+ *          (finished), #NLDS_ERROR_MEMORY.
+ *  @threads Needs the clip to itself. */
+NLDS_API nlds_status nlds_clip_set_mask(nlds_clip *clip, const nlds_image *mask);
+
 /** Adds the next frame. The clip keeps no pointer into either view.
  *  @param frame Grey pixels, of the same size throughout the clip.
  *  @param flow  The flow from the previous frame to this one, on the previous frame's pixels. With
@@ -32,8 +42,20 @@ NLDS_API void nlds_clip_destroy(nlds_clip *clip);
 NLDS_API nlds_status nlds_clip_add_frame(nlds_clip *clip, nlds_context *context,
                                          const nlds_image *frame, const nlds_flow *flow);
 
+/** Adds the caller's own vectors for the next frames: joints, sensor readings, embeddings. A clip
+ *  may hold these alone. If it also has pixels, it needs one vector for each frame by the time it
+ *  is finished.
+ *  @param features      `frame_count` x `channel_count` finite numbers. Copied.
+ *  @param channel_count 1 to #NLDS_CLIP_MAX_CHANNELS, the same throughout the clip.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_MISMATCH, #NLDS_ERROR_LIMIT,
+ *          #NLDS_ERROR_STATE (finished, or the cue is off), #NLDS_ERROR_MEMORY.
+ *  @threads Needs the clip to itself. */
+NLDS_API nlds_status nlds_clip_add_features(nlds_clip *clip, const double *features,
+                                            size_t frame_count, size_t channel_count);
+
 /** Ends the clip and frees its working frames. Finishing twice is harmless.
- *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_MEMORY.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_MISMATCH (features for another number of frames),
+ *          #NLDS_ERROR_MEMORY.
  *  @threads Needs the clip to itself. */
 NLDS_API nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context);
 
@@ -41,10 +63,27 @@ NLDS_API nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context);
  *  @threads May share the clip. */
 NLDS_API size_t nlds_clip_get_frame_count(const nlds_clip *clip);
 
-/** Whether a finished clip shows motion, without which it can be neither learnt nor classified;
- *  false for NULL. Cannot fail.
+/** Whether a finished clip shows motion or has features; false for NULL. Any other can be
+ *  classified only by a model that was trained on such clips. Cannot fail.
  *  @threads May share the clip. */
 NLDS_API bool nlds_clip_has_motion(const nlds_clip *clip);
+
+/** The bytes that nlds_clip_save() writes; 0 for NULL or an unfinished clip. Cannot fail.
+ *  @threads May share the clip. */
+NLDS_API size_t nlds_clip_get_saved_size(const nlds_clip *clip);
+
+/** Writes a finished clip, with the options that shaped it, into the caller's buffer of `capacity`
+ *  bytes.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE, #NLDS_ERROR_CAPACITY.
+ *  @threads May share the clip. */
+NLDS_API nlds_status nlds_clip_save(const nlds_clip *clip, void *buffer, size_t capacity);
+
+/** Reads what nlds_clip_save() wrote, and keeps no pointer into the buffer. The clip trains and is
+ *  predicted exactly as the one that was saved.
+ *  @param[out] out The finished clip, for nlds_clip_destroy(); NULL on failure.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_FORMAT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY.
+ *  @threads Any. */
+NLDS_API nlds_status nlds_clip_load(const void *buffer, size_t size, nlds_clip **out);
 
 NLDS_END_DECLARATIONS
 

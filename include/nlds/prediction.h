@@ -17,8 +17,8 @@ typedef struct nlds_prediction nlds_prediction;
 /** Classifies a finished clip.
  *  @param[out] out The prediction, for nlds_prediction_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE (untrained, or the clip is not finished),
- *          #NLDS_ERROR_DATA (no motion), #NLDS_ERROR_MISMATCH, #NLDS_ERROR_NUMERIC,
- *          #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
+ *          #NLDS_ERROR_DATA (no motion, unlike every training clip), #NLDS_ERROR_MISMATCH,
+ *          #NLDS_ERROR_NUMERIC, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
  *  @threads May share the recognizer and the clip. */
 NLDS_API nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer,
                                              nlds_context *context, const nlds_clip *clip,
@@ -56,9 +56,32 @@ NLDS_API double nlds_prediction_get_score(const nlds_prediction *prediction);
 NLDS_API nlds_status nlds_prediction_get_scores(const nlds_prediction *prediction, double *out,
                                                 size_t capacity);
 
+/** The probability of the best class; 0 for NULL. Cannot fail.
+ *  @threads May share the prediction. */
+NLDS_API double nlds_prediction_get_probability(const nlds_prediction *prediction);
+
+/** Copies one probability for each class. They sum to 1, rank as the scores do, and are calibrated
+ *  on held-out training clips. They take it that the clip is of some known class.
+ *  @param[out] out nlds_prediction_get_class_count() numbers.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY.
+ *  @threads May share the prediction. */
+NLDS_API nlds_status nlds_prediction_get_probabilities(const nlds_prediction *prediction,
+                                                       double *out, size_t capacity);
+
 /** The number of the training clip that is nearest, whole or in part; 0 for NULL. Cannot fail.
  *  @threads May share the prediction. */
 NLDS_API size_t nlds_prediction_get_nearest_clip(const nlds_prediction *prediction);
+
+/** Gives the nearest training clips, whole or in part, nearest first.
+ *  @param count          1 to nlds_prediction_get_clip_count().
+ *  @param[out] clips     `count` numbers of clips.
+ *  @param[out] distances `count` joint distances, on which two training clips average about 1.
+ *  @param capacity       Of each of the two.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_MEMORY.
+ *  @threads May share the prediction. */
+NLDS_API nlds_status nlds_prediction_get_nearest_clips(const nlds_prediction *prediction,
+                                                       size_t count, size_t *clips,
+                                                       double *distances, size_t capacity);
 
 /** How like the nearest training clip this one is, from 0 to 1; compare with #NLDS_UNFAMILIAR. 0
  *  for NULL. Cannot fail.

@@ -17,6 +17,8 @@
 #define NLDS_RECOGNIZER_MAX_CLIPS 20000
 /** The most bytes in a label. */
 #define NLDS_RECOGNIZER_MAX_LABEL 4096
+/** The most bytes in the description of a recognizer's flow. */
+#define NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION 255
 /** The most bins in one band of the recognizer's histograms. */
 #define NLDS_RECOGNIZER_MAX_BINS 256
 /** The most bands in the recognizer's histograms. */
@@ -36,11 +38,12 @@ typedef struct nlds_recognizer nlds_recognizer;
 /** The compact features of one video; see clip.h. */
 typedef struct nlds_clip nlds_clip;
 
-/** The three distances between clips. */
+/** The ways to describe and compare clips. All are on unless turned off. */
 typedef enum nlds_cue {
     NLDS_CUE_DYNAMICS = 0, /**< How histograms of flow evolve: a Binet-Cauchy distance. */
     NLDS_CUE_MEAN = 1,     /**< Which part of the actor moves which way, over time. */
     NLDS_CUE_CUBOIDS = 2,  /**< Local motion: the EMD between signatures of cuboids. */
+    NLDS_CUE_FEATURES = 3, /**< The caller's own vectors; see nlds_clip_add_features(). */
     NLDS_CUE_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
 } nlds_cue;
 
@@ -96,8 +99,8 @@ NLDS_API nlds_status nlds_recognizer_fit_size(const nlds_recognizer *recognizer,
                                               size_t *working_height);
 
 /** Records the frame rate of the training clips, so that whoever loads the model can feed it video
- *  at that rate. The library itself counts frames, never seconds, so this alone may
- *  change in a trained or loaded recognizer.
+ *  at that rate. The library itself counts frames, never seconds, so this may change in
+ *  a trained or loaded recognizer.
  *  @param frames_per_second 0.001 to 100000; 25 unless set.
  *  @errors #NLDS_ERROR_ARGUMENT.
  *  @threads Needs the recognizer to itself. */
@@ -108,17 +111,67 @@ NLDS_API nlds_status nlds_recognizer_set_frame_rate(nlds_recognizer *recognizer,
  *  @threads May share the recognizer. */
 NLDS_API double nlds_recognizer_get_frame_rate(const nlds_recognizer *recognizer);
 
-/** Sets the weight of one distance. Each is first divided by its mean over the training clips.
- *  @param weight 0 to 1e6; unless set, 4 for #NLDS_CUE_MEAN and 1 for the others. Training needs
- *                one weight above 0.
+/** Records how the flow of the training clips was computed, so that whoever loads the model can
+ *  compute it alike. The library only keeps the text, so it may change in a trained or loaded
+ *  recognizer.
+ *  @param description At most #NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION bytes; empty unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_flow_description(nlds_recognizer *recognizer,
+                                                          const char *description);
+
+/** The recorded description of the flow; NULL for NULL. Cannot fail.
+ *  @return Text that lives as long as the recognizer, and changes when it is set.
+ *  @threads May share the recognizer. */
+NLDS_API const char *nlds_recognizer_get_flow_description(const nlds_recognizer *recognizer);
+
+/** Turns a cue on or off. One that is off costs nothing. Set it before making clips.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_cue(nlds_recognizer *recognizer, nlds_cue cue,
+                                             bool enabled);
+
+/** Whether a cue is on; false for NULL or an unknown cue. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API bool nlds_recognizer_get_cue(const nlds_recognizer *recognizer, nlds_cue cue);
+
+/** Fixes the weight of one cue. Training chooses those that are not fixed, from held-out scores.
+ *  Only the proportions matter, and training needs one weight above 0.
+ *  @param weight 0 to 1e6.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_weight(nlds_recognizer *recognizer, nlds_cue cue,
                                                 double weight);
 
-/** The weight of one distance; 0 for NULL or an unknown cue. Cannot fail.
+/** A cue's fixed weight, or else the one from which training starts its choice; 0 for NULL or an
+ *  unknown cue. Cannot fail.
  *  @threads May share the recognizer. */
 NLDS_API double nlds_recognizer_get_weight(const nlds_recognizer *recognizer, nlds_cue cue);
+
+/** A cue's share of the weight in the trained model, from 0 to 1; 0 for NULL, an untrained
+ *  recognizer or an unknown cue. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API double nlds_recognizer_get_trained_weight(const nlds_recognizer *recognizer, nlds_cue cue);
+
+/** Fixes the classifier's ridge penalty. A larger one trusts single clips less.
+ *  @param penalty Up to 1e6; or 0, as unless set, to let training choose from held-out scores.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_penalty(nlds_recognizer *recognizer, double penalty);
+
+/** The fixed penalty; 0 for NULL or if training chooses it. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API double nlds_recognizer_get_penalty(const nlds_recognizer *recognizer);
+
+/** Sets the length of the windows that #NLDS_REMEDY_SHORT_CLIPS trains on. Scanners start with it.
+ *  @param frames 8 to 10000; 20 unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_window(nlds_recognizer *recognizer, size_t frames);
+
+/** The length of the training windows; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_window(const nlds_recognizer *recognizer);
 
 /** Sets the bins in each band of the histograms of flow. Set it before making clips.
  *  @param bins 2 to #NLDS_RECOGNIZER_MAX_BINS; 16 unless set.
@@ -160,7 +213,7 @@ NLDS_API nlds_status nlds_recognizer_set_word_count(nlds_recognizer *recognizer,
  *  @threads May share the recognizer. */
 NLDS_API size_t nlds_recognizer_get_word_count(const nlds_recognizer *recognizer);
 
-/** Sets the seed of the codebook's k-means; 0 unless set.
+/** Sets the seed of all that training draws at random; 0 unless set.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_seed(nlds_recognizer *recognizer, uint64_t seed);
@@ -171,17 +224,30 @@ NLDS_API uint64_t nlds_recognizer_get_seed(const nlds_recognizer *recognizer);
 
 /** Adds a training clip. Clips are numbered from 0 as they are added, and classes as their labels
  *  first appear. The recognizer copies the clip's features and the label.
- *  @param clip  Finished, with motion, and made with the same options as this recognizer has.
+ *  @param clip  Finished, made with the same options as this recognizer has, and with as many
+ *               channels of features as earlier clips. One without motion teaches what stillness
+ *               is called.
  *  @param label Any text of 1 to #NLDS_RECOGNIZER_MAX_LABEL bytes; equal bytes are one class.
- *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA (no motion), #NLDS_ERROR_MISMATCH,
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA (too short), #NLDS_ERROR_MISMATCH,
  *          #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE, #NLDS_ERROR_MEMORY.
  *  @threads Needs the recognizer to itself; may share the clip. */
 NLDS_API nlds_status nlds_recognizer_add_clip(nlds_recognizer *recognizer, const nlds_clip *clip,
                                               const char *label);
 
+/** Adds a training clip, as nlds_recognizer_add_clip() does, to a group such as its person or
+ *  camera. Held-out scores leave out whole groups, so the weights, the probabilities and the
+ *  familiarity then suit clips of a new group. A clip added without one is a group by itself.
+ *  @param group Any number; clips with the same one are one group.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA (too short), #NLDS_ERROR_MISMATCH,
+ *          #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE, #NLDS_ERROR_MEMORY.
+ *  @threads Needs the recognizer to itself; may share the clip. */
+NLDS_API nlds_status nlds_recognizer_add_clip_in_group(nlds_recognizer *recognizer,
+                                                       const nlds_clip *clip, const char *label,
+                                                       uint64_t group);
+
 /** Trains on all clips added so far. A failure loses none of them.
- *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE (no clips, one class, or no weight above 0),
- *          #NLDS_ERROR_NUMERIC, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE (no clips with motion, one class, or no weight
+ *          above 0),        #NLDS_ERROR_NUMERIC, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *context);
 
@@ -196,6 +262,10 @@ NLDS_API size_t nlds_recognizer_get_clip_count(const nlds_recognizer *recognizer
 /** The class of a training clip; `SIZE_MAX` if there is no such clip. Cannot fail.
  *  @threads May share the recognizer. */
 NLDS_API size_t nlds_recognizer_get_clip_class(const nlds_recognizer *recognizer, size_t clip);
+
+/** The channels of the caller's features in the training clips; 0 for NULL or none. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_channel_count(const nlds_recognizer *recognizer);
 
 /** The number of classes; 0 for NULL. Cannot fail.
  *  @threads May share the recognizer. */

@@ -28,7 +28,7 @@ static const struct {
 } KINDS[] = {
     [NLDS_RECORD_SYSTEM] = {"a system", 1, 1},
     [NLDS_RECORD_CODEBOOK] = {"a codebook", 1, 1},
-    [NLDS_RECORD_RECOGNIZER] = {"a recognizer", 1, 1},
+    [NLDS_RECORD_RECOGNIZER] = {"a recognizer", 1, 2},
     [NLDS_RECORD_RIDGE] = {"a ridge classifier", 2, 2},
     [NLDS_RECORD_CLIP] = {"a clip", 2, 2},
     [NLDS_RECORD_MIXTURE] = {"a Gaussian mixture", 2, 2},

@@ -1,14 +1,25 @@
-/* What the rest of the recognizer needs of a clip. */
+/* The inside of a clip. */
 #ifndef NLDS_RECOGNIZER_CLIP_H
 #define NLDS_RECOGNIZER_CLIP_H
 
-#include "recognizer/options.h"
-#include "recognizer/track.h"
+#include "motion/mask.h"
+#include "recognizer/extractor.h"
 
 #include <nlds/clip.h>
 
-/* The moments of a clip that is finished, has motion and suits the options. The clip owns them. */
-nlds_status nlds_clip_get_track(const nlds_clip *clip, const nlds_options *options,
-                                const nlds_track **out);
+struct nlds_clip {
+    nlds_extractor extractor;
+    nlds_mask mask;
+};
+
+nlds_status nlds_clip_create_with(const nlds_options *options, nlds_clip **out);
+
+/* Not NULL, and finished. */
+nlds_status nlds_clip_validate_finished(const nlds_clip *clip);
+
+/* The timeline, maybe empty, of a clip that is finished, long enough, and suits the options. The
+ * clip owns it. */
+nlds_status nlds_clip_get_timeline(const nlds_clip *clip, const nlds_options *options,
+                                   const nlds_timeline **out);
 
 #endif

@@ -1,228 +1,257 @@
 #include "recognizer/extractor.h"
 
 #include "core/memory.h"
+#include "core/validate.h"
 #include "core/view.h"
-#include "recognizer/follower.h"
-#include "recognizer/motion.h"
-#include "recognizer/pan.h"
-#include "recognizer/resample.h"
+#include "motion/options.h"
 
-#include <nlds/hoof.h>
+#include <nlds/clip.h>
 
-enum {
-    BEFORE,
-    AFTER,
-    STEADIED, /* AFTER with the pan taken out */
-    FLOW_U,
-    FLOW_V,
-    PLANES
-};
+#include <math.h>
+#include <string.h>
 
-struct nlds_workspace {
-    size_t source_width;
-    size_t source_height;
-    nlds_resampler *resampler;
-    float *planes[PLANES];
-    nlds_cells grid;
-    nlds_hoof *hoof;
-    double *histogram;
-    nlds_follower *follower;
-};
-
-static void destroy_workspace(nlds_workspace *work)
+/* NULL if the cue takes no frames. */
+static const nlds_observer *observer_of(const nlds_extractor *self, size_t cue)
 {
-    if (work != NULL) {
-        nlds_resampler_destroy(work->resampler);
-        for (size_t plane = 0; plane < PLANES; plane++) {
-            nlds_free(work->planes[plane]);
+    return nlds_cue_is_on(&self->options, cue) ? nlds_cues[cue]->observer : NULL;
+}
+
+/* NULL unless the cue's observer has started, and looks at several steps. */
+static const nlds_observer *lagging_observer_of(const nlds_extractor *self, size_t cue)
+{
+    const nlds_observer *observer = self->observers[cue] != NULL ? observer_of(self, cue) : NULL;
+    return observer != NULL && observer->flush != NULL ? observer : NULL;
+}
+
+static void stop_observing(nlds_extractor *self)
+{
+    nlds_analyser_destroy(self->analyser);
+    self->analyser = NULL;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (self->observers[cue] != NULL) {
+            nlds_cues[cue]->observer->destroy(self->observers[cue]);
+            self->observers[cue] = NULL;
         }
-        nlds_cells_release(&work->grid);
-        nlds_hoof_destroy(work->hoof);
-        nlds_free(work->histogram);
-        nlds_follower_destroy(work->follower);
-        nlds_free(work);
     }
 }
 
-static nlds_status fill_workspace(nlds_workspace *work, const nlds_options *options)
-{
-    size_t width = work->source_width;
-    size_t height = work->source_height;
-    nlds_options_fit_size(options, &width, &height);
-    NLDS_TRY(nlds_follower_create(width, height, &work->follower));
-    NLDS_TRY(nlds_resampler_create(work->source_width, work->source_height, width, height,
-                                   &work->resampler));
-    for (size_t plane = 0; plane < PLANES; plane++) {
-        NLDS_TRY(NLDS_NEW(work->planes[plane], width * height));
-    }
-    NLDS_TRY(
-        nlds_cells_init(&work->grid, width, height, (float)height / (float)work->source_height));
-    NLDS_TRY(nlds_hoof_create(options->bins, &work->hoof));
-    NLDS_TRY(nlds_hoof_set_bands(work->hoof, options->bands));
-    return NLDS_NEW(work->histogram, nlds_hoof_get_size(work->hoof));
-}
-
-static nlds_status add_first_frame(nlds_extractor *self, const nlds_image *frame)
+static nlds_status start_observing(nlds_extractor *self, const nlds_image *frame,
+                                   const nlds_image *mask)
 {
     nlds_status status = NLDS_OK;
-    nlds_workspace *work = NULL;
-    NLDS_TRY(NLDS_NEW_ZEROED(work, 1));
-    work->source_width = frame->width;
-    work->source_height = frame->height;
-    NLDS_TRY_OR_CLEAN_UP(fill_workspace(work, &self->options));
-    nlds_resample_frame(work->resampler, frame, work->planes[BEFORE]);
-    self->workspace = work;
-    work = NULL;
+    const double *motion_options = self->options.values[NLDS_MOTION_OPTIONS];
+    size_t width = self->source_width = frame->width;
+    size_t height = self->source_height = frame->height;
+    nlds_motion_fit_size(motion_options, &width, &height);
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = observer_of(self, cue);
+        if (observer != NULL && observer->create != NULL) {
+            NLDS_TRY_OR_CLEAN_UP(observer->create(nlds_cue_options(&self->options, cue), width,
+                                                  height, self->keeps_all, &self->observers[cue]));
+        }
+    }
+    NLDS_TRY_OR_CLEAN_UP(nlds_analyser_create(motion_options, frame, mask, &self->analyser));
+    return NLDS_OK;
 clean_up:
-    destroy_workspace(work);
+    stop_observing(self);
     return status;
 }
 
 nlds_extractor nlds_extractor_start(const nlds_options *options)
 {
-    return (nlds_extractor){.options = *options,
-                            .skips_stillness = options->remedies[NLDS_REMEDY_STILL_FRAMES],
-
-                            .track.histogram_size = options->bins * options->bands};
+    return (nlds_extractor){
+        .options = *options,
+        .skips_stillness = nlds_own_option(options, NLDS_SKIPS_STILL_FRAMES) != 0,
+        .timeline = nlds_timeline_start(options),
+    };
 }
 
 void nlds_extractor_release(nlds_extractor *extractor)
 {
-    destroy_workspace(extractor->workspace);
-    nlds_track_release(&extractor->track);
+    stop_observing(extractor);
+    nlds_timeline_release(&extractor->timeline);
+}
+
+static nlds_status validate_unfinished(const nlds_extractor *self)
+{
+    return self->is_finished
+               ? NLDS_FAIL(NLDS_ERROR_STATE, "the video is finished, and takes no more frames")
+               : NLDS_OK;
+}
+
+nlds_status nlds_extractor_validate_mask(const nlds_extractor *extractor, const nlds_image *mask)
+{
+    NLDS_TRY(validate_unfinished(extractor));
+    if (extractor->analyser != NULL) {
+        return nlds_validate_mask(mask, extractor->source_width, extractor->source_height);
+    }
+    return mask != NULL ? nlds_validate_image("mask", mask) : NLDS_OK;
 }
 
 nlds_status nlds_extractor_validate(const nlds_extractor *extractor, const nlds_image *frame,
-                                    const nlds_flow *flow)
+                                    const nlds_flow *flow, const nlds_image *mask)
 {
-    if (extractor->is_finished) {
-        return NLDS_FAIL(NLDS_ERROR_STATE, "the video is finished, and takes no more frames");
-    }
+    NLDS_TRY(validate_unfinished(extractor));
     NLDS_TRY(nlds_validate_image("frame", frame));
-    const nlds_workspace *work = extractor->workspace;
-    if (work != NULL) {
-        if (frame->width != work->source_width || frame->height != work->source_height) {
+    if (extractor->analyser != NULL) {
+        if (frame->width != extractor->source_width || frame->height != extractor->source_height) {
             return NLDS_FAIL(NLDS_ERROR_MISMATCH,
                              "frame %zu is %zu x %zu, but the first was %zu x %zu",
                              extractor->frame_count, frame->width, frame->height,
-                             work->source_width, work->source_height);
+                             extractor->source_width, extractor->source_height);
         }
         NLDS_TRY(nlds_validate_flow_of_frame(flow, frame));
     }
+    NLDS_TRY(nlds_validate_mask(mask, frame->width, frame->height));
     return nlds_validate_frame("frame", frame);
 }
 
-/* Leaves the verdict in the grid's cells, which have been measured with the pan left in. */
-static nlds_moment_kind judge_frame(nlds_workspace *work, const nlds_context *context,
-                                    nlds_shift pan, size_t *moving_cells)
+static bool skips(const nlds_extractor *self, const nlds_motion *motion)
 {
-    nlds_cells *grid = &work->grid;
-    float *const *planes = work->planes;
-    if (nlds_is_panning(pan)) {
-        nlds_plane_loops_for(context)->shift(planes[AFTER], grid->width, grid->height, pan.x, pan.y,
-                                             0, planes[STEADIED]);
-        nlds_cells_measure_change(grid, context, planes[BEFORE], planes[STEADIED]);
-        *moving_cells = nlds_find_motion(grid, planes[BEFORE], planes[STEADIED], pan);
-        if (*moving_cells > 0) {
-            return NLDS_MOMENT_ACTION;
+    return (motion->kind == NLDS_STEP_STILL && self->skips_stillness) ||
+           (motion->kind == NLDS_STEP_DRIFT && self->skips_drift) || motion->grid->rows == 0;
+}
+
+static void skip_step(nlds_extractor *self, const nlds_motion *motion)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = lagging_observer_of(self, cue);
+        if (observer != NULL && observer->skip != NULL) {
+            observer->skip(self->observers[cue], motion);
         }
-        nlds_cells_measure_change(grid, context, planes[BEFORE], planes[AFTER]);
     }
-    *moving_cells = nlds_find_motion(grid, planes[BEFORE], planes[AFTER], (nlds_shift){0, 0});
-    if (*moving_cells == 0) {
-        return NLDS_MOMENT_STILL;
-    }
-    return nlds_is_panning(pan) ? NLDS_MOMENT_DRIFT : NLDS_MOMENT_ACTION;
 }
 
-static nlds_status compute_histogram(nlds_workspace *work, nlds_context *context, float *histogram)
+static nlds_status push(nlds_extractor *self, nlds_context *context, const nlds_motion *motion,
+                        bool to_lagging)
 {
-    const nlds_cells *grid = &work->grid;
-    const nlds_flow motion = {
-        .u = &grid->cells->motion.x,
-        .v = &grid->cells->motion.y,
-        .width = grid->columns,
-        .height = grid->rows,
-        .pixel_stride = sizeof *grid->cells,
-        .row_stride = (ptrdiff_t)(grid->columns * sizeof *grid->cells),
-    };
-    const size_t size = nlds_hoof_get_size(work->hoof);
-    NLDS_TRY(nlds_hoof_compute(work->hoof, context, &motion, NULL, work->histogram, size, NULL));
-    for (size_t i = 0; i < size; i++) {
-        histogram[i] = (float)work->histogram[i];
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = observer_of(self, cue);
+        if (observer != NULL && (observer->flush != NULL) == to_lagging) {
+            NLDS_TRY(observer->push(self->observers[cue], nlds_cue_options(&self->options, cue),
+                                    context, motion, self->frame_count,
+                                    &self->timeline.observations[cue]));
+        }
     }
     return NLDS_OK;
 }
 
-static bool skips(const nlds_extractor *self, nlds_moment_kind kind)
+/* Observers that may fail go first: they remember nothing, so their work is easily undone. */
+static nlds_status add_step(nlds_extractor *self, nlds_context *context, const nlds_motion *motion)
 {
-    return (kind == NLDS_MOMENT_STILL && self->skips_stillness) ||
-           (kind == NLDS_MOMENT_DRIFT && self->skips_drift);
-}
-
-static nlds_status add_moment(nlds_extractor *self, nlds_context *context)
-{
-    nlds_workspace *work = self->workspace;
-    float *const *planes = work->planes;
-    nlds_cells_measure_flow(&work->grid, context, planes[FLOW_U], planes[FLOW_V]);
-    nlds_cells_measure_change(&work->grid, context, planes[BEFORE], planes[AFTER]);
-    const nlds_shift pan =
-        self->options.remedies[NLDS_REMEDY_PAN] ? nlds_find_pan(&work->grid) : (nlds_shift){0, 0};
-    size_t moving_cells = 0;
-    const nlds_moment_kind kind = judge_frame(work, context, pan, &moving_cells);
-    if (skips(self, kind)) {
-        nlds_follower_skip(work->follower, pan);
-        return NLDS_OK;
+    nlds_timeline *timeline = &self->timeline;
+    size_t counts[NLDS_CUE_COUNT];
+    NLDS_TRY(NLDS_RESERVE(timeline->steps, timeline->capacity, timeline->count + 1));
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = observer_of(self, cue);
+        counts[cue] = timeline->observations[cue].count;
+        if (observer != NULL) {
+            NLDS_TRY(nlds_observations_reserve(&timeline->observations[cue],
+                                               observer->most_observations));
+        }
     }
-    nlds_track *track = &self->track;
-    NLDS_TRY(nlds_track_reserve(track, track->count + 1));
-    NLDS_TRY(
-        compute_histogram(work, context, track->histograms + track->count * track->histogram_size));
-    nlds_moment *moment = &track->moments[track->count++];
-    *moment = (nlds_moment){
-        .frame = self->frame_count, .kind = kind, .moving_cells = (float)moving_cells};
-    nlds_layout_compute(&work->grid, moment->layout);
-    const nlds_working_frame frame = {planes[AFTER], planes[FLOW_U], planes[FLOW_V], &work->grid,
-                                      pan};
-    nlds_follower_push(work->follower, context, &frame, track);
-    return NLDS_OK;
+    const nlds_status status = push(self, context, motion, false);
+    if (status != NLDS_OK) {
+        for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+            timeline->observations[cue].count = counts[cue];
+        }
+        return status;
+    }
+    timeline->steps[timeline->count++] =
+        (nlds_step){self->frame_count, motion->kind, (float)motion->moving_cells};
+    return push(self, context, motion, true);
 }
 
 nlds_status nlds_extractor_add(nlds_extractor *extractor, nlds_context *context,
-                               const nlds_image *frame, const nlds_flow *flow)
+                               const nlds_image *frame, const nlds_flow *flow,
+                               const nlds_image *mask)
 {
-    nlds_workspace *work = extractor->workspace;
-    if (work == NULL) {
-        NLDS_TRY(add_first_frame(extractor, frame));
-    } else if (work->grid.rows > 0) {
-        float *after = work->planes[AFTER];
-        nlds_resample_frame(work->resampler, frame, after);
-        nlds_resample_flow(work->resampler, flow, work->planes[FLOW_U], work->planes[FLOW_V]);
-        NLDS_TRY(add_moment(extractor, context));
-        work->planes[AFTER] = work->planes[BEFORE];
-        work->planes[BEFORE] = after;
+    if (extractor->analyser == NULL) {
+        NLDS_TRY(start_observing(extractor, frame, mask));
+    } else {
+        const nlds_motion motion =
+            nlds_analyser_measure(extractor->analyser, context, frame, flow, mask);
+        if (skips(extractor, &motion)) {
+            skip_step(extractor, &motion);
+        } else {
+            NLDS_TRY(add_step(extractor, context, &motion));
+        }
+        nlds_analyser_advance(extractor->analyser);
     }
     extractor->frame_count++;
     return NLDS_OK;
 }
 
+static nlds_status validate_features(const nlds_extractor *self, const double *features,
+                                     size_t frame_count, size_t channel_count)
+{
+    const size_t channels_before = nlds_timeline_count_channels(&self->timeline);
+    const double largest = nlds_cues[nlds_callers_cue()]->largest_number;
+    NLDS_TRY(validate_unfinished(self));
+    if (!nlds_cue_is_on(&self->options, nlds_callers_cue())) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "the cue of the caller's features is off");
+    }
+    NLDS_TRY(nlds_validate_size("channel_count", channel_count, 1, NLDS_CLIP_MAX_CHANNELS));
+    if (channels_before > 0 && channel_count != channels_before) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "channel_count is %zu, but earlier features had %zu",
+                         channel_count, channels_before);
+    }
+    NLDS_TRY(nlds_validate_matrix("features", features, frame_count, channel_count));
+    for (size_t i = 0; i < frame_count * channel_count; i++) {
+        if (fabs(features[i]) > largest) {
+            return NLDS_FAIL(NLDS_ERROR_DATA,
+                             "features holds %g in row %zu, column %zu, but the limit is %g",
+                             features[i], i / channel_count, i % channel_count, largest);
+        }
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_extractor_add_features(nlds_extractor *extractor, const double *features,
+                                        size_t frame_count, size_t channel_count)
+{
+    NLDS_TRY(validate_features(extractor, features, frame_count, channel_count));
+    nlds_observations *rows = &extractor->timeline.observations[nlds_callers_cue()];
+    const size_t size_before = rows->size;
+    rows->size = channel_count * sizeof *features;
+    const nlds_status status = nlds_observations_reserve(rows, frame_count);
+    if (status != NLDS_OK || frame_count == 0) {
+        rows->size = size_before;
+        return status;
+    }
+    for (size_t i = 0; i < frame_count; i++) {
+        memcpy(nlds_observations_append(rows, extractor->feature_count++),
+               features + i * channel_count, rows->size);
+    }
+    return NLDS_OK;
+}
+
 size_t nlds_extractor_get_complete(const nlds_extractor *extractor)
 {
-    const nlds_workspace *work = extractor->workspace;
-    return extractor->track.count - (work != NULL ? nlds_follower_get_waiting(work->follower) : 0);
+    size_t waiting = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = lagging_observer_of(extractor, cue);
+        if (observer != NULL) {
+            waiting = nlds_max(waiting, observer->count_waiting(extractor->observers[cue]));
+        }
+    }
+    return extractor->timeline.count - waiting;
 }
 
 void nlds_extractor_flush(nlds_extractor *extractor, const nlds_context *context)
 {
-    if (nlds_extractor_get_complete(extractor) < extractor->track.count) {
-        nlds_follower_flush(extractor->workspace->follower, context, &extractor->track);
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = lagging_observer_of(extractor, cue);
+        if (observer != NULL) {
+            observer->flush(extractor->observers[cue], context,
+                            &extractor->timeline.observations[cue]);
+        }
     }
 }
 
 void nlds_extractor_finish(nlds_extractor *extractor, const nlds_context *context)
 {
     nlds_extractor_flush(extractor, context);
-    destroy_workspace(extractor->workspace);
-    extractor->workspace = NULL;
+    stop_observing(extractor);
     extractor->is_finished = true;
 }

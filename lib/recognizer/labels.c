@@ -49,9 +49,7 @@ void nlds_labels_write(nlds_writer *writer, const nlds_labels *labels)
 {
     nlds_write_u64(writer, labels->count);
     for (size_t i = 0; i < labels->count; i++) {
-        const size_t length = strlen(labels->texts[i]);
-        nlds_write_u64(writer, length);
-        nlds_write_bytes(writer, labels->texts[i], length);
+        nlds_write_text(writer, labels->texts[i]);
     }
 }
 
@@ -61,14 +59,8 @@ nlds_status nlds_labels_read(nlds_reader *reader, nlds_labels *labels)
     NLDS_TRY(nlds_read_size(reader, "the class count", 2, NLDS_RECOGNIZER_MAX_CLIPS, &count));
     for (size_t i = 0; i < count; i++) {
         char label[NLDS_RECOGNIZER_MAX_LABEL + 1];
-        size_t length = 0;
-        NLDS_TRY(nlds_read_size(reader, "a label's length", 1, NLDS_RECOGNIZER_MAX_LABEL, &length));
-        NLDS_TRY(nlds_read_bytes(reader, "a label", label, length));
-        label[length] = '\0';
-        if (strlen(label) != length) {
-            return NLDS_FAIL(NLDS_ERROR_FORMAT,
-                             "the data is malformed: label %zu holds a zero byte", i);
-        }
+        NLDS_TRY(nlds_read_text(reader, "a label", NLDS_RECOGNIZER_MAX_LABEL, label));
+        NLDS_TRY(nlds_require(label[0] != '\0', "a label is empty"));
         NLDS_TRY(nlds_labels_append(labels, label));
     }
     return NLDS_OK;

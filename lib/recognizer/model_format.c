@@ -1,125 +1,162 @@
-/* A model's stored fields; see docs/model-format.md. */
-#include "classify/ridge.h"
-#include "codebook/codebook.h"
-#include "core/validate.h"
-#include "recognizer/model.h"
-#include "system/system.h"
+#include "recognizer/model_format.h"
 
-#include <nlds/cuboids.h>
+#include "classify/calibration.h"
+#include "core/error.h"
 
-/* Far above any distance between real clips, and far below overflow. */
-static const double LARGEST_DISTANCE = 1e30;
-/* A profile's numbers are at most 1, but for rounding. */
-static const double LARGEST_PROFILE_VALUE = 2;
+#include <nlds/clip.h>
 
-static void write_example(nlds_writer *writer, const nlds_model *model, size_t index)
+#include <math.h>
+
+static const double LARGEST = NLDS_LARGEST_STORED_NUMBER;
+
+static void write_labels(nlds_writer *writer, const void *labels)
 {
-    const nlds_example *example = &model->examples[index];
-    nlds_write_u64(writer, example->clip);
-    nlds_write_u64(writer, example->class_index);
-    nlds_write_doubles(writer, model->profiles + index * NLDS_PROFILE_SIZE, NLDS_PROFILE_SIZE);
-    nlds_write_u64(writer, example->words.count);
-    for (size_t i = 0; i < example->words.count; i++) {
-        nlds_write_u64(writer, example->words.words[i]);
-        nlds_write_double(writer, example->words.shares[i]);
+    nlds_labels_write(writer, labels);
+}
+
+static void write_classifier(nlds_writer *writer, const void *object)
+{
+    const nlds_model *model = object;
+    const size_t landmarks = model->fusion.count;
+    nlds_write_u64(writer, model->clip_count);
+    nlds_write_u64(writer, landmarks);
+    nlds_write_u64(writer, model->knows_drift);
+    nlds_write_double(writer, model->sharpness);
+    nlds_write_double(writer, model->familiar_distance);
+    for (size_t i = 0; i < model->clip_count; i++) {
+        const size_t landmark = model->clips[i].landmark;
+        nlds_write_u64(writer, model->clips[i].class_index);
+        nlds_write_u64(writer, landmark == NLDS_NO_LANDMARK ? landmarks : landmark);
     }
-    nlds_system_write(writer, model->systems[index]);
+    for (size_t i = 0; i < landmarks; i++) {
+        nlds_write_u64(writer, model->landmark_clips[i]);
+    }
+    nlds_write_doubles(writer, model->weights, model->labels.count * landmarks);
+}
+
+static nlds_status read_sizes(nlds_reader *reader, nlds_model *model)
+{
+    size_t clips = 0;
+    size_t landmarks = 0;
+    NLDS_TRY(nlds_read_size(reader, "the clip count", model->labels.count,
+                            NLDS_RECOGNIZER_MAX_CLIPS, &clips));
+    NLDS_TRY(
+        nlds_read_size(reader, "the landmark count", 1, NLDS_RECOGNIZER_MAX_CLIPS, &landmarks));
+    NLDS_TRY(nlds_reader_expect(reader, "the clips", clips, 2 * sizeof(uint64_t)));
+    NLDS_TRY(
+        nlds_reader_expect(reader, "the weights", landmarks, model->labels.count * sizeof(double)));
+    return nlds_model_allocate(model, clips, landmarks);
+}
+
+static nlds_status read_classifier(nlds_reader *reader, nlds_model *model)
+{
+    size_t knows_drift = 0;
+    NLDS_TRY(read_sizes(reader, model));
+    const size_t landmarks = model->fusion.count;
+    NLDS_TRY(nlds_read_size(reader, "the drift flag", 0, 1, &knows_drift));
+    model->knows_drift = knows_drift == 1;
+    NLDS_TRY(
+        nlds_read_double(reader, "the sharpness", 0, NLDS_GREATEST_SHARPNESS, &model->sharpness));
+    NLDS_TRY(nlds_read_double(reader, "the familiar distance", NLDS_LEAST_FAMILIAR_DISTANCE,
+                              LARGEST, &model->familiar_distance));
+    for (nlds_known_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
+        NLDS_TRY(nlds_read_size(reader, "a clip's class", 0, model->labels.count - 1,
+                                &clip->class_index));
+        NLDS_TRY(nlds_read_size(reader, "a clip's landmark", 0, landmarks, &clip->landmark));
+        clip->landmark = clip->landmark == landmarks ? NLDS_NO_LANDMARK : clip->landmark;
+    }
+    for (size_t i = 0; i < landmarks; i++) {
+        size_t *clip = &model->landmark_clips[i];
+        NLDS_TRY(nlds_read_size(reader, "a landmark's clip", 0, model->clip_count - 1, clip));
+        NLDS_TRY(nlds_require(model->clips[*clip].landmark != NLDS_NO_LANDMARK,
+                              "a landmark belongs to a clip without motion"));
+    }
+    return nlds_read_doubles(reader, "a weight", LARGEST, model->weights,
+                             model->labels.count * landmarks);
+}
+
+typedef struct one_cue {
+    const nlds_fusion *fusion;
+    size_t cue;
+} one_cue;
+
+static void write_cue(nlds_writer *writer, const void *object)
+{
+    const nlds_fusion *fusion = ((const one_cue *)object)->fusion;
+    const size_t cue = ((const one_cue *)object)->cue;
+    const nlds_fused_cue *fused = &fusion->cues[cue];
+    nlds_write_u64(writer, fused->numbers);
+    nlds_write_double(writer, fused->mean_distance);
+    nlds_write_double(writer, fused->weight);
+    if (fused->vocabulary != NULL) {
+        nlds_cues[cue]->write_vocabulary(writer, fused->vocabulary);
+    }
+    for (size_t i = 0; i < fusion->count; i++) {
+        const void *encoding = fusion->landmarks[i].encodings[cue];
+        nlds_write_u64(writer, encoding != NULL);
+        if (encoding != NULL) {
+            nlds_cues[cue]->write_encoding(writer, encoding);
+        }
+    }
+}
+
+static nlds_status read_cue(nlds_reader *reader, nlds_fusion *fusion, size_t cue)
+{
+    const nlds_cue_methods *methods = nlds_cues[cue];
+    nlds_fused_cue *fused = &fusion->cues[cue];
+    const size_t numbers =
+        nlds_observation_size(fusion->options, cue) / nlds_number_size(methods->number_type);
+    NLDS_TRY(nlds_require(nlds_cue_is_on(fusion->options, cue), "it holds a cue that is off"));
+    NLDS_TRY(nlds_read_size(reader, "the size of an observation", numbers > 0 ? numbers : 1,
+                            numbers > 0 ? numbers : NLDS_CLIP_MAX_CHANNELS, &fused->numbers));
+    NLDS_TRY(nlds_read_double(reader, "a cue's mean", 0, LARGEST, &fused->mean_distance));
+    NLDS_TRY(nlds_read_double(reader, "a cue's weight", 0, 1, &fused->weight));
+    const nlds_cue_settings settings = nlds_fusion_settings(fusion, cue);
+    if (methods->fit != NULL) {
+        NLDS_TRY(methods->read_vocabulary(reader, &settings, &fused->vocabulary));
+    }
+    for (size_t i = 0; i < fusion->count; i++) {
+        size_t is_present = 0;
+        void **encoding = &fusion->landmarks[i].encodings[cue];
+        NLDS_TRY(nlds_read_size(reader, "the flag of an encoding", 0, 1, &is_present));
+        if (is_present == 1) {
+            NLDS_TRY(methods->read_encoding(reader, &settings, fused->vocabulary, encoding));
+            NLDS_TRY(nlds_require(*encoding != NULL, "an encoding is empty"));
+        }
+    }
+    return NLDS_OK;
 }
 
 void nlds_model_write(nlds_writer *writer, const nlds_model *model)
 {
-    nlds_labels_write(writer, &model->labels);
-    nlds_write_u64(writer, model->knows_drift);
-    nlds_write_doubles(writer, model->cue_means, NLDS_CUE_COUNT);
-    nlds_write_double(writer, model->familiar_distance);
-    nlds_codebook_write(writer, model->codebook);
-    nlds_write_u64(writer, model->clip_count);
-    nlds_write_u64(writer, model->example_count);
-    for (size_t i = 0; i < model->example_count; i++) {
-        write_example(writer, model, i);
-    }
-    nlds_ridge_write(writer, model->ridge);
-}
-
-static nlds_status require(bool holds, const char *fault)
-{
-    return holds ? NLDS_OK : NLDS_FAIL(NLDS_ERROR_FORMAT, "the data is malformed: %s", fault);
-}
-
-static nlds_status read_words(nlds_reader *reader, size_t word_count, nlds_word_counts *out)
-{
-    NLDS_TRY(
-        nlds_read_size(reader, "an example's word count", 0, NLDS_SUMMARY_CUBOIDS, &out->count));
-    for (size_t i = 0; i < out->count; i++) {
-        size_t word = 0;
-        NLDS_TRY(nlds_read_size(reader, "a word", i > 0 ? out->words[i - 1] + 1 : 0, word_count - 1,
-                                &word));
-        out->words[i] = (uint32_t)word;
-        NLDS_TRY(nlds_read_double(reader, "a word's share", 1.0 / NLDS_SUMMARY_CUBOIDS, 1,
-                                  &out->shares[i]));
-    }
-    return NLDS_OK;
-}
-
-static nlds_status read_example(nlds_reader *reader, nlds_model *model, size_t index)
-{
-    nlds_example *example = &model->examples[index];
-    const bool is_whole = index < model->clip_count;
-    NLDS_TRY(nlds_read_size(reader, "an example's clip", is_whole ? index : 0,
-                            is_whole ? index : model->clip_count - 1, &example->clip));
-    NLDS_TRY(nlds_read_size(reader, "an example's class", 0, model->labels.count - 1,
-                            &example->class_index));
-    NLDS_TRY(nlds_read_doubles(reader, "a profile", LARGEST_PROFILE_VALUE,
-                               model->profiles + index * NLDS_PROFILE_SIZE, NLDS_PROFILE_SIZE));
-    NLDS_TRY(read_words(reader, nlds_codebook_get_word_count(model->codebook), &example->words));
-    NLDS_TRY(nlds_system_read(reader, &model->systems[index]));
-    const nlds_system *system = model->systems[index];
-    return require(system->kernel.type == NLDS_KERNEL_GEODESIC &&
-                       system->dimension == model->options.bins * model->options.bands,
-                   "a system does not fit the histograms");
-}
-
-static nlds_status read_examples(nlds_reader *reader, nlds_model *model)
-{
-    size_t count = 0;
-    NLDS_TRY(nlds_read_size(reader, "the clip count", model->labels.count,
-                            NLDS_RECOGNIZER_MAX_CLIPS, &model->clip_count));
-    NLDS_TRY(nlds_read_size(reader, "the example count", model->clip_count,
-                            model->clip_count + NLDS_MOST_WINDOWS, &count));
-    NLDS_TRY(nlds_reader_expect(reader, "the examples", count, NLDS_PROFILE_SIZE * sizeof(double)));
-    NLDS_TRY(nlds_model_allocate_examples(model, count));
-    for (size_t i = 0; i < count; i++) {
-        NLDS_TRY(read_example(reader, model, i));
-    }
-    return NLDS_OK;
-}
-
-static nlds_status read_scales(nlds_reader *reader, nlds_model *model)
-{
+    nlds_write_chunk(writer, "labels", 1, write_labels, &model->labels);
+    nlds_write_chunk(writer, "classifier", 1, write_classifier, model);
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        NLDS_TRY(
-            nlds_read_double(reader, "a cue's mean", 0, LARGEST_DISTANCE, &model->cue_means[cue]));
+        if (model->fusion.cues[cue].numbers > 0) {
+            nlds_write_chunk(writer, nlds_cues[cue]->name, nlds_cues[cue]->version, write_cue,
+                             &(one_cue){&model->fusion, cue});
+        }
     }
-    return nlds_read_double(reader, "the familiar distance", NLDS_LEAST_FAMILIAR_DISTANCE,
-                            LARGEST_DISTANCE, &model->familiar_distance);
 }
 
 nlds_status nlds_model_read(nlds_reader *reader, nlds_model *model)
 {
-    size_t knows_drift = 0;
-
-    NLDS_TRY(require(nlds_options_total_weight(&model->options) > 0, "all weights are 0"));
-    NLDS_TRY(nlds_labels_read(reader, &model->labels));
-    NLDS_TRY(nlds_read_size(reader, "the drift flag", 0, 1, &knows_drift));
-    model->knows_drift = knows_drift == 1;
-    NLDS_TRY(read_scales(reader, model));
-    NLDS_TRY(nlds_codebook_read(reader, &model->codebook));
-    NLDS_TRY(require(nlds_codebook_get_dimension(model->codebook) == NLDS_CUBOID_DESCRIPTOR_SIZE &&
-                         nlds_codebook_get_word_count(model->codebook) <= model->options.word_count,
-                     "the codebook does not fit the options"));
-    NLDS_TRY(read_examples(reader, model));
-    NLDS_TRY(nlds_ridge_read(reader, &model->ridge));
-    return require(model->ridge->count == model->example_count &&
-                       model->ridge->class_count == model->labels.count,
-                   "the classifier does not fit the examples");
+    nlds_reader fields;
+    double total_weight = 0;
+    NLDS_TRY(nlds_read_chunk(reader, "labels", 1, &fields));
+    NLDS_TRY(nlds_labels_read(&fields, &model->labels));
+    NLDS_TRY(nlds_record_close(&fields));
+    NLDS_TRY(nlds_read_chunk(reader, "classifier", 1, &fields));
+    NLDS_TRY(read_classifier(&fields, model));
+    NLDS_TRY(nlds_record_close(&fields));
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_cue_methods *methods = nlds_cues[cue];
+        if (nlds_next_chunk_is(reader, methods->name)) {
+            NLDS_TRY(nlds_read_chunk(reader, methods->name, methods->version, &fields));
+            NLDS_TRY(read_cue(&fields, &model->fusion, cue));
+            NLDS_TRY(nlds_record_close(&fields));
+            total_weight += model->fusion.cues[cue].weight;
+        }
+    }
+    return nlds_require(fabs(total_weight - 1) < 1e-9, "the cues' weights do not sum to 1");
 }

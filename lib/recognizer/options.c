@@ -1,93 +1,152 @@
 #include "recognizer/options.h"
 
 #include "core/validate.h"
+#include "motion/options.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
-    LEAST_HEIGHT = 16,
-    WIDEST_ASPECT = 8
+    LONGEST_PATH = 63
 };
+
+static const nlds_option OPTIONS[] = {
+    [NLDS_SKIPS_STILL_FRAMES] = {"skips still frames", "the remedy for still frames",
+                                 NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 0, 1, 1, 1},
+    /* A step is faint below this share of the cells that move at this quantile of the clip. */
+    [NLDS_FAINT_SHARE] = NLDS_THRESHOLD("faint share", 0, 1, 0.1),
+    [NLDS_USUAL_QUANTILE] = NLDS_THRESHOLD("usual quantile", 0, 1, 0.9),
+    [NLDS_MIRRORS] = {"mirrors", "the remedy for mirror images", NLDS_OPTION_WHOLE,
+                      NLDS_SHAPES_MODEL, 0, 1, 1, 1},
+    [NLDS_TRAINS_ON_WINDOWS] = {"trains on windows", "the remedy for short clips",
+                                NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 0, 1, 1, 1},
+    [NLDS_WINDOW_LENGTH] = {"window", "the window", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 8, 10000,
+                            20, 20},
+    /* 0 leaves the choice to training. */
+    [NLDS_PENALTY] = {"penalty", "penalty", NLDS_OPTION_REAL, NLDS_SHAPES_MODEL, 0, 1e6, 0, 0.1},
+    [NLDS_FRAME_RATE] = {"frame rate", "the frame rate", NLDS_OPTION_REAL, NLDS_ONLY_RECORDED, 1e-3,
+                         1e5, 25, 25},
+};
+
+static nlds_option_table table_at(size_t table)
+{
+    if (table >= NLDS_CUE_OPTIONS) {
+        return nlds_cues[table - NLDS_CUE_OPTIONS]->options;
+    }
+    return table == NLDS_MOTION_OPTIONS ? nlds_motion_options
+                                        : (nlds_option_table)NLDS_OPTION_TABLE(OPTIONS);
+}
+
+static const char *table_name(size_t table)
+{
+    if (table >= NLDS_CUE_OPTIONS) {
+        return nlds_cues[table - NLDS_CUE_OPTIONS]->name;
+    }
+    return table == NLDS_MOTION_OPTIONS ? "motion" : "recognizer";
+}
+
+/* A place in a walk over all options. */
+typedef struct cursor {
+    size_t table;
+    size_t row;
+    const nlds_option *option; /* NULL before the first */
+} cursor;
+
+static bool advance(cursor *at)
+{
+    if (at->option != NULL && ++at->row == table_at(at->table).count) {
+        *at = (cursor){.table = at->table + 1};
+    }
+    at->option = at->table < NLDS_OPTION_TABLES ? &table_at(at->table).rows[at->row] : NULL;
+    return at->option != NULL;
+}
+
+static cursor find(const char *path)
+{
+    cursor at = {0};
+    while (advance(&at)) {
+        const size_t length = strlen(table_name(at.table));
+        if (strncmp(path, table_name(at.table), length) == 0 && path[length] == '/' &&
+            strcmp(path + length + 1, at.option->key) == 0) {
+            break;
+        }
+    }
+    return at;
+}
 
 nlds_options nlds_options_default(void)
 {
-    return (nlds_options){
-        .remedies = {true, true, true, true, true, true},
-        .working_height = 144,
-        .bins = 16,
-        .bands = 3,
-        .order = 5,
-        .word_count = 300,
-        .frame_rate = 25,
-        .weights = {[NLDS_CUE_DYNAMICS] = 1, [NLDS_CUE_MEAN] = 4, [NLDS_CUE_CUBOIDS] = 1},
-    };
+    nlds_options options = {0};
+    for (cursor at = {0}; advance(&at);) {
+        options.values[at.table][at.row] = at.option->initial;
+    }
+    return options;
 }
 
-nlds_status nlds_options_validate(const nlds_options *options)
+nlds_options nlds_options_implied(void)
 {
-    NLDS_TRY(nlds_validate_size("the working height", options->working_height, LEAST_HEIGHT,
-                                NLDS_RECOGNIZER_MAX_HEIGHT));
-    NLDS_TRY(nlds_validate_size("bins", options->bins, 2, NLDS_RECOGNIZER_MAX_BINS));
-    NLDS_TRY(nlds_validate_size("bands", options->bands, 1, NLDS_RECOGNIZER_MAX_BANDS));
-    NLDS_TRY(nlds_validate_size("order", options->order, 1, NLDS_RECOGNIZER_MAX_ORDER));
-    NLDS_TRY(
-        nlds_validate_size("the word count", options->word_count, 1, NLDS_RECOGNIZER_MAX_WORDS));
-    NLDS_TRY(nlds_validate_range("the frame rate", options->frame_rate, 1e-3, 1e5));
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        NLDS_TRY(nlds_validate_range("weight", options->weights[cue], 0, 1e6));
+    nlds_options options = {0};
+    for (cursor at = {0}; advance(&at);) {
+        options.values[at.table][at.row] = at.option->implied;
+    }
+    return options;
+}
+
+static nlds_status validate_whole(const nlds_option *option, double value)
+{
+    if (isgreater(value, option->most)) {
+        return NLDS_FAIL(NLDS_ERROR_LIMIT, "%s is %.0f, but the limit is %.0f", option->name, value,
+                         option->most);
+    }
+    if (isless(value, option->least) || value != floor(value)) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "%s is %g, but must be a whole number of at least %g",
+                         option->name, value, option->least);
     }
     return NLDS_OK;
 }
 
-const char *nlds_options_feature_difference(const nlds_options *a, const nlds_options *b)
+nlds_status nlds_options_set(nlds_options *options, const char *path, double value)
 {
-    const struct {
-        const char *name;
-        bool differs;
-    } features[] = {
-        {"the remedy for pans", a->remedies[NLDS_REMEDY_PAN] != b->remedies[NLDS_REMEDY_PAN]},
-        {"the remedy for still frames",
-         a->remedies[NLDS_REMEDY_STILL_FRAMES] != b->remedies[NLDS_REMEDY_STILL_FRAMES]},
-        {"the remedy for size", a->remedies[NLDS_REMEDY_SIZE] != b->remedies[NLDS_REMEDY_SIZE]},
-        {"the working height", a->working_height != b->working_height},
-        {"the number of bins", a->bins != b->bins},
-        {"the number of bands", a->bands != b->bands},
-    };
-    for (size_t i = 0; i < sizeof features / sizeof *features; i++) {
-        if (features[i].differs) {
-            return features[i].name;
+    const cursor at = find(path);
+    const nlds_option *option = at.option;
+    if (option == NULL) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "an option is unknown to this version");
+    }
+    NLDS_TRY(option->type == NLDS_OPTION_WHOLE
+                 ? validate_whole(option, value)
+                 : nlds_validate_range(option->name, value, option->least, option->most));
+    options->values[at.table][at.row] = value;
+    return NLDS_OK;
+}
+
+double nlds_options_get(const nlds_options *options, const char *path)
+{
+    const cursor at = find(path);
+    return at.option != NULL ? options->values[at.table][at.row] : 0;
+}
+
+const char *nlds_options_difference(const nlds_options *a, const nlds_options *b,
+                                    nlds_option_effect effect)
+{
+    for (cursor at = {0}; advance(&at);) {
+        if (at.option->effect >= effect &&
+            a->values[at.table][at.row] != b->values[at.table][at.row]) {
+            return at.option->name;
         }
     }
-    return NULL;
+    return effect <= NLDS_SHAPES_MODEL && a->seed != b->seed ? "the seed" : NULL;
 }
 
-bool nlds_options_train_alike(const nlds_options *a, const nlds_options *b)
+size_t nlds_observation_size(const nlds_options *options, size_t cue)
 {
-    return nlds_options_feature_difference(a, b) == NULL &&
-           memcmp(a->remedies, b->remedies, sizeof a->remedies) == 0 &&
-           memcmp(a->weights, b->weights, sizeof a->weights) == 0 && a->order == b->order &&
-           a->word_count == b->word_count && a->seed == b->seed;
-}
-
-void nlds_options_fit_size(const nlds_options *options, size_t *width, size_t *height)
-{
-    if (options->remedies[NLDS_REMEDY_SIZE]) {
-        const double scale =
-            (double)options->working_height / fmax((double)*height, (double)*width / WIDEST_ASPECT);
-        *width = nlds_max(1, (size_t)lround((double)*width * scale));
-        *height = nlds_max(1, (size_t)lround((double)*height * scale));
+    const nlds_cue_methods *methods = nlds_cues[cue];
+    if (!nlds_cue_is_on(options, cue) || methods->observer == NULL) {
+        return 0;
     }
-}
-
-double nlds_options_total_weight(const nlds_options *options)
-{
-    double total = 0;
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        total += options->weights[cue];
-    }
-    return total;
+    return methods->observer->count_numbers(nlds_cue_options(options, cue)) *
+           nlds_number_size(methods->number_type);
 }
 
 nlds_status nlds_validate_cue(nlds_cue cue)
@@ -98,39 +157,50 @@ nlds_status nlds_validate_cue(nlds_cue cue)
     return NLDS_OK;
 }
 
-void nlds_options_write(nlds_writer *writer, const nlds_options *options)
+typedef struct selection {
+    const nlds_options *options;
+    nlds_option_effect effect;
+} selection;
+
+static void write_fields(nlds_writer *writer, const void *object)
 {
-    for (size_t remedy = 0; remedy < NLDS_REMEDY_COUNT; remedy++) {
-        nlds_write_u64(writer, options->remedies[remedy]);
+    const selection *chosen = object;
+    const nlds_options *options = chosen->options;
+    const bool writes_all = chosen->effect == NLDS_ONLY_RECORDED;
+    nlds_write_u64(writer, writes_all ? options->seed : 0);
+    nlds_write_text(writer, writes_all ? options->flow_description : "");
+    for (cursor at = {0}; advance(&at);) {
+        if (at.option->effect >= chosen->effect) {
+            char path[LONGEST_PATH + 1];
+            snprintf(path, sizeof path, "%s/%s", table_name(at.table), at.option->key);
+            nlds_write_text(writer, path);
+            nlds_write_double(writer, options->values[at.table][at.row]);
+        }
     }
-    nlds_write_u64(writer, options->working_height);
-    nlds_write_u64(writer, options->bins);
-    nlds_write_u64(writer, options->bands);
-    nlds_write_u64(writer, options->order);
-    nlds_write_u64(writer, options->word_count);
-    nlds_write_u64(writer, options->seed);
-    nlds_write_double(writer, options->frame_rate);
-    nlds_write_doubles(writer, options->weights, NLDS_CUE_COUNT);
+}
+
+void nlds_options_write(nlds_writer *writer, const nlds_options *options, nlds_option_effect effect)
+{
+    nlds_write_chunk(writer, "options", 1, write_fields, &(selection){options, effect});
 }
 
 nlds_status nlds_options_read(nlds_reader *reader, nlds_options *options)
 {
-    for (size_t remedy = 0; remedy < NLDS_REMEDY_COUNT; remedy++) {
-        size_t on = 0;
-        NLDS_TRY(nlds_read_size(reader, "a remedy", 0, 1, &on));
-        options->remedies[remedy] = on == 1;
-    }
-    NLDS_TRY(nlds_read_size(reader, "the working height", 0, SIZE_MAX, &options->working_height));
-    NLDS_TRY(nlds_read_size(reader, "bins", 0, SIZE_MAX, &options->bins));
-    NLDS_TRY(nlds_read_size(reader, "bands", 0, SIZE_MAX, &options->bands));
-    NLDS_TRY(nlds_read_size(reader, "order", 0, SIZE_MAX, &options->order));
-    NLDS_TRY(nlds_read_size(reader, "the word count", 0, SIZE_MAX, &options->word_count));
-    NLDS_TRY(nlds_read_u64(reader, "the seed", &options->seed));
-    NLDS_TRY(nlds_read_doubles(reader, "the frame rate", DBL_MAX, &options->frame_rate, 1));
-    NLDS_TRY(nlds_read_doubles(reader, "a weight", DBL_MAX, options->weights, NLDS_CUE_COUNT));
-    if (nlds_options_validate(options) != NLDS_OK) {
-        nlds_error_prefix("the data is malformed");
-        return NLDS_ERROR_FORMAT;
+    nlds_reader fields;
+    *options = nlds_options_implied();
+    NLDS_TRY(nlds_read_chunk(reader, "options", 1, &fields));
+    NLDS_TRY(nlds_read_u64(&fields, "the seed", &options->seed));
+    NLDS_TRY(nlds_read_text(&fields, "the flow's description", NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION,
+                            options->flow_description));
+    while (fields.remaining > 0) {
+        char path[LONGEST_PATH + 1];
+        double value = 0;
+        NLDS_TRY(nlds_read_text(&fields, "an option's name", LONGEST_PATH, path));
+        NLDS_TRY(nlds_read_doubles(&fields, "an option", DBL_MAX, &value, 1));
+        if (nlds_options_set(options, path, value) != NLDS_OK) {
+            nlds_error_prefix("the data is malformed or newer");
+            return NLDS_ERROR_FORMAT;
+        }
     }
     return NLDS_OK;
 }

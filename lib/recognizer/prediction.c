@@ -1,10 +1,8 @@
 #include "recognizer/prediction.h"
 
+#include "classify/calibration.h"
 #include "core/memory.h"
 #include "core/validate.h"
-#include "recognizer/clip.h"
-#include "recognizer/distances.h"
-#include "recognizer/recognizer.h"
 
 #include <math.h>
 
@@ -17,76 +15,92 @@ size_t nlds_best_class(const double *scores, size_t class_count)
     return best;
 }
 
-static nlds_status measure(nlds_prediction *self, nlds_context *context, const nlds_track *track,
-                           nlds_summary *summary)
+/* Stillness has no features, so each class gets its share of the still training clips. One more
+ * clip, spread over all classes, keeps a few of them from claiming certainty. */
+static void judge_stillness(nlds_prediction *self)
 {
     const nlds_model *model = self->model;
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        NLDS_TRY(NLDS_NEW(self->distances[cue], model->example_count));
+    const size_t class_count = model->labels.count;
+    double total = 0;
+    for (size_t i = 0; i < model->clip_count; i++) {
+        const bool is_still = model->clips[i].landmark == NLDS_NO_LANDMARK;
+        self->scores[model->clips[i].class_index] += is_still;
+        total += is_still;
     }
-    NLDS_TRY(nlds_summary_init(summary, context, &model->options, track));
-    NLDS_TRY(nlds_summary_assign_words(summary, context, model->codebook));
-    return nlds_measure_cues(model, context, summary, model->example_count, self->distances);
+    for (size_t i = 0; i < class_count; i++) {
+        self->probabilities[i] = (self->scores[i] + 1 / (double)class_count) / (total + 1);
+        self->scores[i] /= total;
+    }
+    self->familiarity = 1;
 }
 
-static nlds_status decide(nlds_prediction *self, nlds_context *context, double *kernel_row)
+static void judge_distances(nlds_prediction *self)
 {
     const nlds_model *model = self->model;
+    const size_t count = model->fusion.count;
+    double *joint = self->joint_distances;
     double least = INFINITY;
-    for (size_t j = 0; j < model->example_count; j++) {
-        const double distance = nlds_join_cues(model, self->distances, j);
-        kernel_row[j] = exp(-distance);
-        if (distance < least) {
-            least = distance;
-            self->nearest_clip = model->examples[j].clip;
+    for (size_t j = 0; j < count; j++) {
+        joint[j] = nlds_fusion_join(&model->fusion, &self->distances[j]);
+        least = fmin(least, joint[j]);
+        const double similarity = exp(-joint[j]);
+        for (size_t i = 0; i < model->labels.count; i++) {
+            self->scores[i] += model->weights[i * count + j] * similarity;
         }
     }
+    for (size_t j = 0; j < count; j++) {
+        const size_t whole = model->clips[model->landmark_clips[j]].landmark;
+        joint[whole] = fmin(joint[whole], joint[j]);
+    }
     self->familiarity = pow(NLDS_UNFAMILIAR, pow(least / model->familiar_distance, 2));
-    NLDS_TRY(NLDS_NEW(self->scores, model->labels.count));
-    NLDS_TRY(
-        nlds_ridge_scores(model->ridge, context, kernel_row, 1, self->scores, model->labels.count));
-    self->class_index = nlds_best_class(self->scores, model->labels.count);
-    return NLDS_OK;
+    nlds_softmax(self->scores, model->labels.count, model->sharpness, self->probabilities);
 }
 
-nlds_status nlds_predict_track(nlds_model *model, nlds_context *context, const nlds_track *track,
-                               nlds_prediction **out)
+static nlds_status judge_motion(nlds_prediction *self, nlds_context *context,
+                                const nlds_timeline *timeline)
 {
     nlds_status status = NLDS_OK;
-    nlds_summary summary = {0};
-    double *kernel_row = NULL;
-    nlds_prediction *self = NULL;
-    NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
-    self->model = nlds_model_hold(model);
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(kernel_row, model->example_count));
-    NLDS_TRY_OR_CLEAN_UP(measure(self, context, track, &summary));
-    NLDS_TRY_OR_CLEAN_UP(decide(self, context, kernel_row));
-    *out = self;
-    self = NULL;
+    const nlds_fusion *fusion = &self->model->fusion;
+    nlds_description description = {0};
+    NLDS_TRY(NLDS_NEW(self->distances, fusion->count));
+    NLDS_TRY(NLDS_NEW(self->joint_distances, fusion->count));
+    NLDS_TRY_OR_CLEAN_UP(nlds_fusion_describe(fusion, context, timeline, &description));
+    NLDS_TRY_OR_CLEAN_UP(
+        nlds_fusion_measure(fusion, context, &description, fusion->count, self->distances));
+    nlds_fusion_scale(fusion, self->distances, fusion->count);
+    judge_distances(self);
 clean_up:
-    nlds_summary_release(&summary);
-    nlds_free(kernel_row);
-    nlds_prediction_destroy(self);
+    nlds_description_release(&description);
     return status;
 }
 
-nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer, nlds_context *context,
-                                    const nlds_clip *clip, nlds_prediction **out)
+nlds_status nlds_predict_timeline(nlds_model *model, nlds_context *context,
+                                  const nlds_timeline *timeline, nlds_prediction **out)
 {
-    NLDS_DEFAULT_FLOATING_POINT;
-    const nlds_track *track = NULL;
-    NLDS_TRY(NLDS_CLEAR_OUT(out));
-    NLDS_TRY(nlds_recognizer_validate_trained(recognizer));
-    NLDS_TRY(nlds_clip_get_track(clip, &recognizer->options, &track));
-    return nlds_predict_track(recognizer->model, context, track, out);
+    nlds_status status = NLDS_OK;
+    nlds_prediction *self = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
+    self->model = nlds_model_hold(model);
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->scores, 2 * model->labels.count));
+    self->probabilities = self->scores + model->labels.count;
+    if (timeline->count > 0) {
+        NLDS_TRY_OR_CLEAN_UP(judge_motion(self, context, timeline));
+    } else {
+        judge_stillness(self);
+    }
+    self->class_index = nlds_best_class(self->scores, model->labels.count);
+    *out = self;
+    self = NULL;
+clean_up:
+    nlds_prediction_destroy(self);
+    return status;
 }
 
 void nlds_prediction_destroy(nlds_prediction *prediction)
 {
     if (prediction != NULL) {
-        for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-            nlds_free(prediction->distances[cue]);
-        }
+        nlds_free(prediction->distances);
+        nlds_free(prediction->joint_distances);
         nlds_free(prediction->scores);
         nlds_model_release(prediction->model);
         nlds_free(prediction);
@@ -125,25 +139,20 @@ nlds_status nlds_prediction_get_scores(const nlds_prediction *prediction, double
     return nlds_copy_out("out", prediction->scores, prediction->model->labels.count, out, capacity);
 }
 
-size_t nlds_prediction_get_nearest_clip(const nlds_prediction *prediction)
+double nlds_prediction_get_probability(const nlds_prediction *prediction)
 {
-    return prediction != NULL ? prediction->nearest_clip : 0;
+    return prediction != NULL ? prediction->probabilities[prediction->class_index] : 0;
+}
+
+nlds_status nlds_prediction_get_probabilities(const nlds_prediction *prediction, double *out,
+                                              size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(prediction));
+    return nlds_copy_out("out", prediction->probabilities, prediction->model->labels.count, out,
+                         capacity);
 }
 
 double nlds_prediction_get_familiarity(const nlds_prediction *prediction)
 {
     return prediction != NULL ? prediction->familiarity : 0;
-}
-
-nlds_status nlds_prediction_get_distances(const nlds_prediction *prediction, nlds_cue cue,
-                                          double *out, size_t capacity)
-{
-    NLDS_TRY(NLDS_NOT_NULL(prediction));
-    NLDS_TRY(nlds_validate_cue(cue));
-    const nlds_model *model = prediction->model;
-    NLDS_TRY(nlds_validate_output("out", out, capacity, 1, model->clip_count));
-    for (size_t clip = 0; clip < model->clip_count; clip++) {
-        out[clip] = nlds_scale_cue(model, cue, prediction->distances[cue][clip]);
-    }
-    return NLDS_OK;
 }

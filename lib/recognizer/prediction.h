@@ -1,4 +1,4 @@
-/* Classifying a track, for clips and scanners alike. */
+/* Classifying a timeline, for clips and scanners alike. */
 #ifndef NLDS_RECOGNIZER_PREDICTION_H
 #define NLDS_RECOGNIZER_PREDICTION_H
 
@@ -8,16 +8,20 @@
 
 struct nlds_prediction {
     nlds_model *model;
-    double *distances[NLDS_CUE_COUNT]; /* to each example, not yet scaled */
     double *scores;
+    double *probabilities;
     size_t class_index;
-    size_t nearest_clip;
     double familiarity;
+
+    /* To each landmark, scaled; NULL for a clip without motion. The joint distance of a whole
+     * landmark is that of its nearest part. */
+    nlds_distances *distances;
+    double *joint_distances;
 };
 
-/* The track is not empty. */
-nlds_status nlds_predict_track(nlds_model *model, nlds_context *context, const nlds_track *track,
-                               nlds_prediction **out);
+/* The timeline suits the model. If it is empty, the model has clips without motion. */
+nlds_status nlds_predict_timeline(nlds_model *model, nlds_context *context,
+                                  const nlds_timeline *timeline, nlds_prediction **out);
 
 /* The first index of the highest score. */
 size_t nlds_best_class(const double *scores, size_t class_count);

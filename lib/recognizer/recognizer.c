@@ -4,6 +4,7 @@
 #include "core/validate.h"
 #include "linalg/gate.h"
 #include "recognizer/clip.h"
+#include "recognizer/prediction.h"
 #include "recognizer/train.h"
 
 nlds_status nlds_recognizer_create(nlds_recognizer **out)
@@ -17,11 +18,11 @@ nlds_status nlds_recognizer_create(nlds_recognizer **out)
 void nlds_recognizer_destroy(nlds_recognizer *recognizer)
 {
     if (recognizer != NULL) {
-        for (size_t i = 0; i < recognizer->clip_count; i++) {
-            nlds_track_release(&recognizer->clips[i].track);
+        for (size_t i = 0; i < recognizer->set.count; i++) {
+            nlds_timeline_release(&recognizer->set.clips[i].timeline);
         }
-        nlds_free(recognizer->clips);
-        nlds_labels_release(&recognizer->labels);
+        nlds_free(recognizer->set.clips);
+        nlds_labels_release(&recognizer->set.labels);
         nlds_model_release(recognizer->model);
         nlds_free(recognizer);
     }
@@ -54,60 +55,130 @@ void nlds_recognizer_forget_model(nlds_recognizer *recognizer)
     recognizer->model = NULL;
 }
 
-static nlds_status append_clip(nlds_recognizer *self, const nlds_clip *clip, const char *label)
+nlds_status nlds_clip_create(const nlds_recognizer *recognizer, nlds_clip **out)
+{
+    NLDS_TRY(NLDS_CLEAR_OUT(out));
+    NLDS_TRY(NLDS_NOT_NULL(recognizer));
+    return nlds_clip_create_with(&recognizer->options, out);
+}
+
+static nlds_status validate_channels(const nlds_timeline *timeline, size_t expected)
+{
+    const size_t channels = nlds_timeline_count_channels(timeline);
+    if (channels != expected) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH,
+                         "the clip has %zu channels of features, but the training clips have %zu",
+                         channels, expected);
+    }
+    return NLDS_OK;
+}
+
+static nlds_status append_clip(nlds_recognizer *self, const nlds_clip *clip, const char *label,
+                               nlds_training_clip added)
 {
     nlds_status status = NLDS_OK;
-    const nlds_track *track = NULL;
-    nlds_training_clip added = {.class_index = nlds_labels_find(&self->labels, label)};
-    NLDS_TRY(nlds_clip_get_track(clip, &self->options, &track));
-    NLDS_TRY(NLDS_RESERVE(self->clips, self->clip_capacity, self->clip_count + 1));
-    NLDS_TRY_OR_CLEAN_UP(nlds_track_copy(track, &added.track));
-    if (added.class_index == self->labels.count) {
-        NLDS_TRY_OR_CLEAN_UP(nlds_labels_append(&self->labels, label));
+    nlds_training_set *set = &self->set;
+    const nlds_timeline *timeline = NULL;
+    added.class_index = nlds_labels_find(&set->labels, label);
+    NLDS_TRY(nlds_clip_get_timeline(clip, &self->options, &timeline));
+    if (set->count > 0) {
+        NLDS_TRY(validate_channels(timeline, nlds_timeline_count_channels(&set->clips->timeline)));
     }
-    self->clips[self->clip_count++] = added;
-    added.track = (nlds_track){0};
+    NLDS_TRY(NLDS_RESERVE(set->clips, set->capacity, set->count + 1));
+    NLDS_TRY_OR_CLEAN_UP(nlds_timeline_copy(timeline, &added.timeline));
+    if (added.class_index == set->labels.count) {
+        NLDS_TRY_OR_CLEAN_UP(nlds_labels_append(&set->labels, label));
+    }
+    set->clips[set->count++] = added;
+    added.timeline = (nlds_timeline){0};
     nlds_recognizer_forget_model(self);
 clean_up:
-    nlds_track_release(&added.track);
+    nlds_timeline_release(&added.timeline);
+    return status;
+}
+
+static nlds_status add_clip(nlds_recognizer *recognizer, const nlds_clip *clip, const char *label,
+                            nlds_training_clip added)
+{
+    NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));
+    NLDS_TRY(nlds_validate_label(label));
+    NLDS_TRY(nlds_validate_size("the number of clips", recognizer->set.count + 1, 0,
+                                NLDS_RECOGNIZER_MAX_CLIPS));
+    const nlds_status status = append_clip(recognizer, clip, label, added);
+    if (status != NLDS_OK) {
+        nlds_error_prefix("clip %zu, labelled \"%.200s\"", recognizer->set.count, label);
+    }
     return status;
 }
 
 nlds_status nlds_recognizer_add_clip(nlds_recognizer *recognizer, const nlds_clip *clip,
                                      const char *label)
 {
-    NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));
-    NLDS_TRY(nlds_validate_label(label));
-    NLDS_TRY(nlds_validate_size("the number of clips", recognizer->clip_count + 1, 0,
-                                NLDS_RECOGNIZER_MAX_CLIPS));
-    const nlds_status status = append_clip(recognizer, clip, label);
-    if (status != NLDS_OK) {
-        nlds_error_prefix("clip %zu, labelled \"%.200s\"", recognizer->clip_count, label);
-    }
-    return status;
+    return add_clip(recognizer, clip, label, (nlds_training_clip){0});
+}
+
+nlds_status nlds_recognizer_add_clip_in_group(nlds_recognizer *recognizer, const nlds_clip *clip,
+                                              const char *label, uint64_t group)
+{
+    return add_clip(recognizer, clip, label,
+                    (nlds_training_clip){.has_group = true, .group = group});
 }
 
 nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *context)
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));
-    if (recognizer->clip_count == 0) {
+    if (recognizer->set.count == 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "there are no clips to train on");
     }
-    if (recognizer->labels.count == 1) {
+    if (recognizer->set.labels.count == 1) {
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "training needs two classes, but there is only one class, \"%.200s\"",
-                         recognizer->labels.texts[0]);
-    }
-    if (nlds_options_total_weight(&recognizer->options) == 0) {
-        return NLDS_FAIL(NLDS_ERROR_STATE, "the weights of all three cues are 0");
+                         recognizer->set.labels.texts[0]);
     }
     NLDS_TRY(nlds_blas_reserve());
     nlds_model *model = NULL;
-    NLDS_TRY(nlds_train_model(recognizer, context, &model));
+    NLDS_TRY(nlds_train_model(&recognizer->set, &recognizer->options, context, &model));
     nlds_model_release(recognizer->model);
     recognizer->model = model;
     return NLDS_OK;
+}
+
+static bool knows_stillness(const nlds_model *model)
+{
+    size_t clip = 0;
+    while (clip < model->clip_count && model->clips[clip].landmark != NLDS_NO_LANDMARK) {
+        clip++;
+    }
+    return clip < model->clip_count;
+}
+
+nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer, nlds_context *context,
+                                    const nlds_clip *clip, nlds_prediction **out)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    const nlds_timeline *timeline = NULL;
+    NLDS_TRY(NLDS_CLEAR_OUT(out));
+    NLDS_TRY(nlds_recognizer_validate_trained(recognizer));
+    NLDS_TRY(nlds_clip_get_timeline(clip, &recognizer->options, &timeline));
+    NLDS_TRY(validate_channels(timeline, nlds_recognizer_get_channel_count(recognizer)));
+    if (timeline->count == 0 && !knows_stillness(recognizer->model)) {
+        return NLDS_FAIL(NLDS_ERROR_DATA,
+                         "the clip has no motion, unlike every training clip: fewer than %d of its "
+                         "%zu frames change as the flow says",
+                         NLDS_LEAST_MOVING_FRAMES, nlds_clip_get_frame_count(clip));
+    }
+    return nlds_predict_timeline(recognizer->model, context, timeline, out);
+}
+
+size_t nlds_recognizer_get_channel_count(const nlds_recognizer *recognizer)
+{
+    if (nlds_recognizer_is_trained(recognizer)) {
+        return recognizer->model->fusion.cues[nlds_callers_cue()].numbers;
+    }
+    return recognizer != NULL && recognizer->set.count > 0
+               ? nlds_timeline_count_channels(&recognizer->set.clips->timeline)
+               : 0;
 }
 
 bool nlds_recognizer_is_trained(const nlds_recognizer *recognizer)
@@ -120,7 +191,7 @@ size_t nlds_recognizer_get_clip_count(const nlds_recognizer *recognizer)
     if (recognizer == NULL) {
         return 0;
     }
-    return recognizer->is_loaded ? recognizer->model->clip_count : recognizer->clip_count;
+    return recognizer->is_loaded ? recognizer->model->clip_count : recognizer->set.count;
 }
 
 size_t nlds_recognizer_get_clip_class(const nlds_recognizer *recognizer, size_t clip)
@@ -128,13 +199,13 @@ size_t nlds_recognizer_get_clip_class(const nlds_recognizer *recognizer, size_t 
     if (clip >= nlds_recognizer_get_clip_count(recognizer)) {
         return SIZE_MAX;
     }
-    return recognizer->is_loaded ? recognizer->model->examples[clip].class_index
-                                 : recognizer->clips[clip].class_index;
+    return recognizer->is_loaded ? recognizer->model->clips[clip].class_index
+                                 : recognizer->set.clips[clip].class_index;
 }
 
 static const nlds_labels *labels_of(const nlds_recognizer *recognizer)
 {
-    return recognizer->is_loaded ? &recognizer->model->labels : &recognizer->labels;
+    return recognizer->is_loaded ? &recognizer->model->labels : &recognizer->set.labels;
 }
 
 size_t nlds_recognizer_get_class_count(const nlds_recognizer *recognizer)

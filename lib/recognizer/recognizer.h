@@ -3,18 +3,11 @@
 #define NLDS_RECOGNIZER_RECOGNIZER_H
 
 #include "recognizer/model.h"
-
-typedef struct nlds_training_clip {
-    nlds_track track;
-    size_t class_index;
-} nlds_training_clip;
+#include "recognizer/training_set.h"
 
 struct nlds_recognizer {
     nlds_options options;
-    nlds_labels labels;
-    nlds_training_clip *clips;
-    size_t clip_count;
-    size_t clip_capacity;
+    nlds_training_set set;
     nlds_model *model; /* NULL unless it is trained on exactly the above */
     bool is_loaded;    /* then it has options and a model, and nothing else */
 };

@@ -10,20 +10,20 @@
 
 enum {
     LEAST_WINDOW = 8,
-    /* Each moment is seen by this many windows. */
+    /* Each step is seen by this many windows. */
     OVERLAP = 4
 };
 
-/* A run of moments with one verdict. Its class is the class count where none is familiar. */
+/* A run of steps with one verdict. Its class is the class count where none is familiar. */
 typedef struct span {
     size_t class_index;
     size_t start;
     size_t end;
-    size_t moment_count;
+    size_t step_count;
     double score_sum;
 } span;
 
-/* The track starts with the next window. Each moment gathers the scores of the windows that hold
+/* The timeline starts with the next window. Each step gathers the scores of the windows that hold
  * it, and gets its verdict when the window moves past it. A long stillness ends the run. */
 struct nlds_scanner {
     nlds_model *model;
@@ -32,9 +32,9 @@ struct nlds_scanner {
     size_t window;
     double least_familiarity;
     nlds_extractor extractor;
-    double *votes;  /* a row for each moment of the window: scores, familiarity, windows */
+    double *votes;  /* a row for each step of the window: scores, familiarity, windows */
     size_t voted;   /* rows that some window has reached */
-    span open_span; /* there is none if it has no moments */
+    span open_span; /* there is none if it has no steps */
 };
 
 static size_t vote_size(const nlds_scanner *self)
@@ -68,7 +68,7 @@ nlds_status nlds_scanner_create(const nlds_recognizer *recognizer, nlds_span_cal
         .extractor = nlds_extractor_start(&recognizer->options),
     };
     self->extractor.skips_drift = !self->model->knows_drift;
-    NLDS_TRY_OR_CLEAN_UP(allocate_votes(self, NLDS_WINDOW_FRAMES));
+    NLDS_TRY_OR_CLEAN_UP(allocate_votes(self, nlds_recognizer_get_window(recognizer)));
     *out = self;
     self = NULL;
 clean_up:
@@ -126,9 +126,9 @@ static void close_span(nlds_scanner *self)
     const span ended = self->open_span;
     const nlds_labels *labels = &self->model->labels;
     self->open_span = (span){0};
-    if (ended.moment_count > 0 && ended.class_index < labels->count) {
+    if (ended.step_count > 0 && ended.class_index < labels->count) {
         self->callback(self->user_data, ended.start, ended.end, labels->texts[ended.class_index],
-                       ended.score_sum / (double)ended.moment_count);
+                       ended.score_sum / (double)ended.step_count);
     }
 }
 
@@ -140,49 +140,48 @@ static void extend_span(nlds_scanner *self, size_t frame, const double *vote)
     const bool is_known = windows > 0 && vote[class_count] / windows >= self->least_familiarity;
     const size_t class_index = is_known ? best : class_count;
     span *open = &self->open_span;
-    if (open->moment_count == 0 || open->class_index != class_index) {
-        /* A moment is a step between two frames, and the first of a run brings both. */
-        const size_t start = open->moment_count > 0 ? open->end : frame - 1;
+    if (open->step_count == 0 || open->class_index != class_index) {
+        /* A step lies between two frames, and the first of a run brings both. */
+        const size_t start = open->step_count > 0 ? open->end : frame - 1;
         close_span(self);
         *open = (span){.class_index = class_index, .start = start};
     }
     open->end = frame + 1;
-    open->moment_count++;
+    open->step_count++;
     open->score_sum += is_known ? vote[best] / windows : 0;
 }
 
-/* Gives the first `count` moments their verdict, and moves the window past them. */
-static void pass_moments(nlds_scanner *self, size_t count)
+/* Gives the first `count` steps their verdict, and moves the window past them. */
+static void pass_steps(nlds_scanner *self, size_t count)
 {
     const size_t size = vote_size(self);
-    nlds_track *track = &self->extractor.track;
+    nlds_timeline *timeline = &self->extractor.timeline;
     for (size_t i = 0; i < count; i++) {
-        if (track->moments[i].kind != NLDS_MOMENT_STILL) {
-            extend_span(self, track->moments[i].frame, self->votes + i * size);
+        if (timeline->steps[i].kind != NLDS_STEP_STILL) {
+            extend_span(self, timeline->steps[i].frame, self->votes + i * size);
         }
     }
     const size_t kept = (self->window - count) * size;
     memmove(self->votes, self->votes + count * size, kept * sizeof *self->votes);
     memset(self->votes + kept, 0, count * size * sizeof *self->votes);
     self->voted -= count;
-    nlds_track_drop_first(track, count);
+    nlds_timeline_drop_first(timeline, count);
 }
 
-/* Classifies the first `count` moments as one clip. A failure changes nothing. */
+/* Classifies the first `count` steps as one clip. A failure changes nothing. */
 static nlds_status vote(nlds_scanner *self, nlds_context *context, size_t count)
 {
     nlds_status status = NLDS_OK;
-    const nlds_track view = nlds_track_view(&self->extractor.track, 0, count);
+    const nlds_timeline view = nlds_timeline_view(&self->extractor.timeline, 0, count);
     const size_t class_count = self->model->labels.count;
-    nlds_track window = {0};
+    nlds_timeline window = {0};
     float *scratch = NULL;
     nlds_prediction *prediction = NULL;
-    NLDS_TRY_OR_CLEAN_UP(nlds_track_copy(&view, &window));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(scratch, count));
-    nlds_track_keep_action(&window, self->model->options.remedies[NLDS_REMEDY_STILL_FRAMES],
-                           scratch);
+    NLDS_TRY_OR_CLEAN_UP(nlds_timeline_copy(&view, &window));
+    NLDS_TRY_OR_CLEAN_UP(nlds_timeline_prepare_to_keep(&window, &scratch));
+    nlds_timeline_keep_action(&window, &self->model->options, scratch);
     if (window.count > 0) {
-        NLDS_TRY_OR_CLEAN_UP(nlds_predict_track(self->model, context, &window, &prediction));
+        NLDS_TRY_OR_CLEAN_UP(nlds_predict_timeline(self->model, context, &window, &prediction));
     }
     for (size_t i = 0; prediction != NULL && i < count; i++) {
         double *row = self->votes + i * vote_size(self);
@@ -194,7 +193,7 @@ static nlds_status vote(nlds_scanner *self, nlds_context *context, size_t count)
     }
     self->voted = count;
 clean_up:
-    nlds_track_release(&window);
+    nlds_timeline_release(&window);
     nlds_free(scratch);
     nlds_prediction_destroy(prediction);
     return status;
@@ -204,7 +203,7 @@ static nlds_status slide(nlds_scanner *self, nlds_context *context)
 {
     while (nlds_extractor_get_complete(&self->extractor) >= self->window) {
         NLDS_TRY(vote(self, context, self->window));
-        pass_moments(self, self->window / OVERLAP);
+        pass_steps(self, self->window / OVERLAP);
     }
     return NLDS_OK;
 }
@@ -213,11 +212,11 @@ static nlds_status end_run(nlds_scanner *self, nlds_context *context)
 {
     nlds_extractor_flush(&self->extractor, context);
     NLDS_TRY(slide(self, context));
-    const size_t left = self->extractor.track.count;
+    const size_t left = self->extractor.timeline.count;
     if (self->voted < left) {
         NLDS_TRY(vote(self, context, left));
     }
-    pass_moments(self, left);
+    pass_steps(self, left);
     close_span(self);
     return NLDS_OK;
 }
@@ -225,13 +224,13 @@ static nlds_status end_run(nlds_scanner *self, nlds_context *context)
 /* A shorter pause, as at the turn of a movement, is part of the action. */
 static bool has_fallen_still(const nlds_scanner *self)
 {
-    const nlds_track *track = &self->extractor.track;
-    for (size_t i = track->count; i-- > 0;) {
-        if (track->moments[i].kind != NLDS_MOMENT_STILL) {
-            return self->extractor.frame_count - track->moments[i].frame > self->window / 2;
+    const nlds_timeline *timeline = &self->extractor.timeline;
+    for (size_t i = timeline->count; i-- > 0;) {
+        if (timeline->steps[i].kind != NLDS_STEP_STILL) {
+            return self->extractor.frame_count - timeline->steps[i].frame > self->window / 2;
         }
     }
-    return track->count > 0;
+    return timeline->count > 0;
 }
 
 /* The work that earlier frames left due comes first, so that a failure leaves this one untaken. */
@@ -240,13 +239,13 @@ nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(scanner));
-    NLDS_TRY(nlds_extractor_validate(&scanner->extractor, frame, flow));
+    NLDS_TRY(nlds_extractor_validate(&scanner->extractor, frame, flow, NULL));
     NLDS_TRY(has_fallen_still(scanner) ? end_run(scanner, context) : slide(scanner, context));
     /* A model that was trained with its pauses is shown those within a run. */
     scanner->extractor.skips_stillness =
-        scanner->model->options.remedies[NLDS_REMEDY_STILL_FRAMES] ||
-        scanner->extractor.track.count == 0;
-    return nlds_extractor_add(&scanner->extractor, context, frame, flow);
+        nlds_own_option(&scanner->model->options, NLDS_SKIPS_STILL_FRAMES) != 0 ||
+        scanner->extractor.timeline.count == 0;
+    return nlds_extractor_add(&scanner->extractor, context, frame, flow, NULL);
 }
 
 nlds_status nlds_scanner_finish(nlds_scanner *scanner, nlds_context *context)

@@ -1,6 +1,19 @@
 /* The public setters and getters of a recognizer's options. */
 #include "core/validate.h"
+#include "motion/options.h"
 #include "recognizer/recognizer.h"
+
+#include <string.h>
+
+/* In the order of nlds_remedy. */
+static const char *const REMEDIES[] = {
+    "motion/removes camera", "recognizer/skips still frames", "cuboids/evens contrast",
+    "recognizer/mirrors",    "recognizer/trains on windows",  "motion/resamples",
+};
+
+enum {
+    REMEDY_COUNT = sizeof REMEDIES / sizeof *REMEDIES
+};
 
 /* Those of NULL are all 0. */
 static nlds_options options_of(const nlds_recognizer *recognizer)
@@ -11,14 +24,14 @@ static nlds_options options_of(const nlds_recognizer *recognizer)
 static nlds_status adopt(nlds_recognizer *recognizer, const nlds_options *options)
 {
     NLDS_TRY(NLDS_NOT_NULL(recognizer));
-    NLDS_TRY(nlds_options_validate(options));
-    if (nlds_options_train_alike(options, &recognizer->options)) {
+    if (nlds_options_difference(options, &recognizer->options, NLDS_SHAPES_MODEL) == NULL) {
         recognizer->options = *options;
         return NLDS_OK;
     }
     NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));
-    const char *difference = nlds_options_feature_difference(options, &recognizer->options);
-    if (difference != NULL && recognizer->clip_count > 0) {
+    const char *difference =
+        nlds_options_difference(options, &recognizer->options, NLDS_SHAPES_FEATURES);
+    if (difference != NULL && recognizer->set.count > 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "%s shapes the features of clips, so it cannot change once one is added",
                          difference);
@@ -28,105 +41,88 @@ static nlds_status adopt(nlds_recognizer *recognizer, const nlds_options *option
     return NLDS_OK;
 }
 
+static nlds_status set(nlds_recognizer *recognizer, const char *path, double value)
+{
+    nlds_options options = options_of(recognizer);
+    NLDS_TRY(nlds_options_set(&options, path, value));
+    return adopt(recognizer, &options);
+}
+
+static double get(const nlds_recognizer *recognizer, const char *path)
+{
+    return recognizer != NULL ? nlds_options_get(&recognizer->options, path) : 0;
+}
+
 nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy remedy,
                                        bool enabled)
 {
-    if ((unsigned)remedy >= NLDS_REMEDY_COUNT) {
+    if ((unsigned)remedy >= REMEDY_COUNT) {
         return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "remedy is %d, which is no nlds_remedy", (int)remedy);
     }
-    nlds_options options = options_of(recognizer);
-    options.remedies[remedy] = enabled;
-    return adopt(recognizer, &options);
+    return set(recognizer, REMEDIES[remedy], enabled);
 }
 
 bool nlds_recognizer_get_remedy(const nlds_recognizer *recognizer, nlds_remedy remedy)
 {
-    return (unsigned)remedy < NLDS_REMEDY_COUNT && options_of(recognizer).remedies[remedy];
+    return (unsigned)remedy < REMEDY_COUNT && get(recognizer, REMEDIES[remedy]) != 0;
+}
+
+nlds_status nlds_recognizer_set_cue(nlds_recognizer *recognizer, nlds_cue cue, bool enabled)
+{
+    NLDS_TRY(nlds_validate_cue(cue));
+    nlds_options options = options_of(recognizer);
+    options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_IS_ON] = enabled;
+    return adopt(recognizer, &options);
+}
+
+bool nlds_recognizer_get_cue(const nlds_recognizer *recognizer, nlds_cue cue)
+{
+    return recognizer != NULL && (unsigned)cue < NLDS_CUE_COUNT &&
+           nlds_cue_is_on(&recognizer->options, cue);
 }
 
 nlds_status nlds_recognizer_set_weight(nlds_recognizer *recognizer, nlds_cue cue, double weight)
 {
     NLDS_TRY(nlds_validate_cue(cue));
+    const nlds_option *option = &nlds_cues[cue]->options.rows[NLDS_CUE_WEIGHT];
+    NLDS_TRY(nlds_validate_range(option->name, weight, option->least, option->most));
     nlds_options options = options_of(recognizer);
-    options.weights[cue] = weight;
+    options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_WEIGHT] = weight;
+    options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_WEIGHT_IS_FIXED] = true;
     return adopt(recognizer, &options);
 }
 
 double nlds_recognizer_get_weight(const nlds_recognizer *recognizer, nlds_cue cue)
 {
-    return (unsigned)cue < NLDS_CUE_COUNT ? options_of(recognizer).weights[cue] : 0;
+    return recognizer != NULL && (unsigned)cue < NLDS_CUE_COUNT
+               ? nlds_cue_options(&recognizer->options, cue)[NLDS_CUE_WEIGHT]
+               : 0;
 }
 
-nlds_status nlds_recognizer_set_working_height(nlds_recognizer *recognizer, size_t height)
+double nlds_recognizer_get_trained_weight(const nlds_recognizer *recognizer, nlds_cue cue)
 {
+    return nlds_recognizer_is_trained(recognizer) && (unsigned)cue < NLDS_CUE_COUNT
+               ? recognizer->model->fusion.cues[cue].weight
+               : 0;
+}
+
+nlds_status nlds_recognizer_set_flow_description(nlds_recognizer *recognizer,
+                                                 const char *description)
+{
+    NLDS_TRY(NLDS_NOT_NULL(description));
+    const size_t length = strnlen(description, NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION + 1);
+    if (length > NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION) {
+        return NLDS_FAIL(NLDS_ERROR_LIMIT, "description is longer than the limit of %d bytes",
+                         NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION);
+    }
     nlds_options options = options_of(recognizer);
-    options.working_height = height;
+    memcpy(options.flow_description, description, length + 1);
     return adopt(recognizer, &options);
 }
 
-size_t nlds_recognizer_get_working_height(const nlds_recognizer *recognizer)
+const char *nlds_recognizer_get_flow_description(const nlds_recognizer *recognizer)
 {
-    return options_of(recognizer).working_height;
-}
-
-nlds_status nlds_recognizer_set_frame_rate(nlds_recognizer *recognizer, double frames_per_second)
-{
-    nlds_options options = options_of(recognizer);
-    options.frame_rate = frames_per_second;
-    return adopt(recognizer, &options);
-}
-
-double nlds_recognizer_get_frame_rate(const nlds_recognizer *recognizer)
-{
-    return options_of(recognizer).frame_rate;
-}
-
-nlds_status nlds_recognizer_set_bins(nlds_recognizer *recognizer, size_t bins)
-{
-    nlds_options options = options_of(recognizer);
-    options.bins = bins;
-    return adopt(recognizer, &options);
-}
-
-size_t nlds_recognizer_get_bins(const nlds_recognizer *recognizer)
-{
-    return options_of(recognizer).bins;
-}
-
-nlds_status nlds_recognizer_set_bands(nlds_recognizer *recognizer, size_t bands)
-{
-    nlds_options options = options_of(recognizer);
-    options.bands = bands;
-    return adopt(recognizer, &options);
-}
-
-size_t nlds_recognizer_get_bands(const nlds_recognizer *recognizer)
-{
-    return options_of(recognizer).bands;
-}
-
-nlds_status nlds_recognizer_set_order(nlds_recognizer *recognizer, size_t order)
-{
-    nlds_options options = options_of(recognizer);
-    options.order = order;
-    return adopt(recognizer, &options);
-}
-
-size_t nlds_recognizer_get_order(const nlds_recognizer *recognizer)
-{
-    return options_of(recognizer).order;
-}
-
-nlds_status nlds_recognizer_set_word_count(nlds_recognizer *recognizer, size_t count)
-{
-    nlds_options options = options_of(recognizer);
-    options.word_count = count;
-    return adopt(recognizer, &options);
-}
-
-size_t nlds_recognizer_get_word_count(const nlds_recognizer *recognizer)
-{
-    return options_of(recognizer).word_count;
+    return recognizer != NULL ? recognizer->options.flow_description : NULL;
 }
 
 nlds_status nlds_recognizer_set_seed(nlds_recognizer *recognizer, uint64_t seed)
@@ -138,7 +134,7 @@ nlds_status nlds_recognizer_set_seed(nlds_recognizer *recognizer, uint64_t seed)
 
 uint64_t nlds_recognizer_get_seed(const nlds_recognizer *recognizer)
 {
-    return options_of(recognizer).seed;
+    return recognizer != NULL ? recognizer->options.seed : 0;
 }
 
 nlds_status nlds_recognizer_fit_size(const nlds_recognizer *recognizer, size_t width, size_t height,
@@ -149,8 +145,88 @@ nlds_status nlds_recognizer_fit_size(const nlds_recognizer *recognizer, size_t w
     NLDS_TRY(NLDS_NOT_NULL(working_height));
     NLDS_TRY(nlds_validate_size("width", width, 1, NLDS_MAX_FRAME_SIDE));
     NLDS_TRY(nlds_validate_size("height", height, 1, NLDS_MAX_FRAME_SIDE));
-    nlds_options_fit_size(&recognizer->options, &width, &height);
+    nlds_motion_fit_size(recognizer->options.values[NLDS_MOTION_OPTIONS], &width, &height);
     *working_width = width;
     *working_height = height;
     return NLDS_OK;
+}
+
+nlds_status nlds_recognizer_set_working_height(nlds_recognizer *recognizer, size_t height)
+{
+    return set(recognizer, "motion/working height", (double)height);
+}
+
+size_t nlds_recognizer_get_working_height(const nlds_recognizer *recognizer)
+{
+    return (size_t)get(recognizer, "motion/working height");
+}
+
+nlds_status nlds_recognizer_set_frame_rate(nlds_recognizer *recognizer, double frames_per_second)
+{
+    return set(recognizer, "recognizer/frame rate", frames_per_second);
+}
+
+double nlds_recognizer_get_frame_rate(const nlds_recognizer *recognizer)
+{
+    return get(recognizer, "recognizer/frame rate");
+}
+
+nlds_status nlds_recognizer_set_bins(nlds_recognizer *recognizer, size_t bins)
+{
+    return set(recognizer, "dynamics/bins", (double)bins);
+}
+
+size_t nlds_recognizer_get_bins(const nlds_recognizer *recognizer)
+{
+    return (size_t)get(recognizer, "dynamics/bins");
+}
+
+nlds_status nlds_recognizer_set_bands(nlds_recognizer *recognizer, size_t bands)
+{
+    return set(recognizer, "dynamics/bands", (double)bands);
+}
+
+size_t nlds_recognizer_get_bands(const nlds_recognizer *recognizer)
+{
+    return (size_t)get(recognizer, "dynamics/bands");
+}
+
+nlds_status nlds_recognizer_set_order(nlds_recognizer *recognizer, size_t order)
+{
+    return set(recognizer, "dynamics/order", (double)order);
+}
+
+size_t nlds_recognizer_get_order(const nlds_recognizer *recognizer)
+{
+    return (size_t)get(recognizer, "dynamics/order");
+}
+
+nlds_status nlds_recognizer_set_word_count(nlds_recognizer *recognizer, size_t count)
+{
+    return set(recognizer, "cuboids/word count", (double)count);
+}
+
+size_t nlds_recognizer_get_word_count(const nlds_recognizer *recognizer)
+{
+    return (size_t)get(recognizer, "cuboids/word count");
+}
+
+nlds_status nlds_recognizer_set_window(nlds_recognizer *recognizer, size_t frames)
+{
+    return set(recognizer, "recognizer/window", (double)frames);
+}
+
+size_t nlds_recognizer_get_window(const nlds_recognizer *recognizer)
+{
+    return (size_t)get(recognizer, "recognizer/window");
+}
+
+nlds_status nlds_recognizer_set_penalty(nlds_recognizer *recognizer, double penalty)
+{
+    return set(recognizer, "recognizer/penalty", penalty);
+}
+
+double nlds_recognizer_get_penalty(const nlds_recognizer *recognizer)
+{
+    return get(recognizer, "recognizer/penalty");
 }

@@ -2,13 +2,15 @@
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/validate.h"
+#include "recognizer/model_format.h"
 #include "recognizer/recognizer.h"
+#include "recognizer/version_1.h"
 
-/* The frame rate may have changed since the model took its copy of the options. */
+/* Options that are only recorded may have changed since the model took its copy of the options. */
 static void write_recognizer(nlds_writer *writer, const void *object)
 {
     const nlds_recognizer *recognizer = object;
-    nlds_options_write(writer, &recognizer->options);
+    nlds_options_write(writer, &recognizer->options, NLDS_ONLY_RECORDED);
     nlds_model_write(writer, recognizer->model);
 }
 
@@ -25,12 +27,16 @@ nlds_status nlds_recognizer_save(const nlds_recognizer *recognizer, void *buffer
                              capacity);
 }
 
-static nlds_status read_model(nlds_reader *reader, nlds_model *model)
+static nlds_status read_model(nlds_reader *reader, unsigned version, nlds_model *model)
 {
-    NLDS_TRY(nlds_options_read(reader, &model->options));
-    NLDS_TRY(nlds_model_read(reader, model));
+    if (version == 1) {
+        NLDS_TRY(nlds_model_read_version_1(reader, model));
+    } else {
+        NLDS_TRY(nlds_options_read(reader, &model->options));
+        NLDS_TRY(nlds_model_read(reader, model));
+    }
     NLDS_TRY(nlds_record_close(reader));
-    const nlds_status status = nlds_model_prepare(model);
+    const nlds_status status = nlds_fusion_prepare(&model->fusion);
     if (status != NLDS_OK && status != NLDS_ERROR_MEMORY) {
         nlds_error_prefix("the data is malformed");
         return NLDS_ERROR_FORMAT;
@@ -48,7 +54,7 @@ nlds_status nlds_recognizer_load(const void *buffer, size_t size, nlds_recognize
     NLDS_TRY(nlds_record_open(NLDS_RECORD_RECOGNIZER, buffer, size, &reader));
     NLDS_TRY(nlds_recognizer_create(&self));
     NLDS_TRY_OR_CLEAN_UP(nlds_model_create(&self->model));
-    NLDS_TRY_OR_CLEAN_UP(read_model(&reader, self->model));
+    NLDS_TRY_OR_CLEAN_UP(read_model(&reader, nlds_record_version(buffer), self->model));
     self->options = self->model->options;
     self->is_loaded = true;
     *out = self;

@@ -1,11 +1,12 @@
-/* From a recognizer's clips to a model. */
+/* From labelled clips to a model. */
 #ifndef NLDS_RECOGNIZER_TRAIN_H
 #define NLDS_RECOGNIZER_TRAIN_H
 
-#include "recognizer/recognizer.h"
+#include "recognizer/model.h"
+#include "recognizer/training_set.h"
 
-/* The recognizer has two classes or more, and a weight above 0. */
-nlds_status nlds_train_model(const nlds_recognizer *recognizer, nlds_context *context,
-                             nlds_model **out);
+/* The set has two classes or more. */
+nlds_status nlds_train_model(const nlds_training_set *set, const nlds_options *options,
+                             nlds_context *context, nlds_model **out);
 
 #endif

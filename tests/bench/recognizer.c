@@ -79,7 +79,7 @@ static void time_training(nlds_recognizer *recognizer, size_t clips)
     const double start = seconds_now();
     require_ok(nlds_recognizer_train(recognizer, NULL));
     const double seconds = seconds_now() - start;
-    const double examples = (double)recognizer->model->example_count;
+    const double examples = (double)recognizer->model->fusion.count;
     printf("training, %3zu clips, %4.0f with windows: %6.2f s, %5.1f us a pair\n", clips, examples,
            seconds, 1e6 * seconds / (examples * (examples - 1) / 2));
 }

@@ -11,8 +11,10 @@ LINES = [
     ["core", "linalg", "logcov", "cuboid", "codebook", "emd"],
     ["core", "linalg", "classify"],
     ["core", "linalg", "fisher"],
+    ["core", "linalg", "motion"],
 ]
 ALLOWED = {folder: set(line[:i + 1]) for line in LINES for i, folder in enumerate(line)}
+ALLOWED["cues"] = {"cues", *ALLOWED} - {"classify"}
 ALLOWED["recognizer"] = {"recognizer", *ALLOWED}
 FILES = sorted(ROOT.glob("lib/*/*.[ch]"))
 

@@ -1,5 +1,5 @@
 /* The recognizer's pixel loops at each level, against brute force. */
-#include "recognizer/planes.h"
+#include "motion/planes.h"
 #include "support/generate.h"
 #include "support/guarded.h"
 #include "support/suite.h"

@@ -1,10 +1,12 @@
 /* The recognizer's private stages, each against a closed form or brute force. */
+#include "core/quantile.h"
+#include "cues/layout.h"
+#include "motion/foreground.h"
+#include "motion/pan.h"
+#include "motion/resample.h"
 #include "recognizer/clip.h"
-#include "recognizer/motion.h"
-#include "recognizer/pan.h"
-#include "recognizer/quantile.h"
-#include "recognizer/resample.h"
-#include "recognizer/stretches.h"
+#include "recognizer/examples.h"
+#include "recognizer/recognizer.h"
 #include "support/filming.h"
 #include "support/generate.h"
 #include "support/suite.h"
@@ -109,7 +111,7 @@ START_TEST(a_pan_is_found_beside_flat_sky_but_not_in_an_actor_or_in_turbulence)
             grid.cells[i].flow = (nlds_shift){2, i % 2 ? scenes[_i].scatter : -scenes[_i].scatter};
         }
     }
-    const nlds_shift pan = nlds_find_pan(&grid);
+    const nlds_shift pan = nlds_find_pan(&grid, nlds_options_default().values[NLDS_MOTION_OPTIONS]);
     assert_true(pan.x == scenes[_i].pan && pan.y == 0);
     nlds_cells_release(&grid);
 }
@@ -139,7 +141,9 @@ START_TEST(weak_unexplained_patches_are_noise_unless_they_are_everywhere)
         cell->change[NLDS_SUM_XX] = energy;
         cell->change[NLDS_SUM_XT] = patches[_i].is_explained ? -energy : 0;
     }
-    ck_assert_uint_eq(nlds_find_motion(&grid, picture, picture, (nlds_shift){0, 0}),
+    ck_assert_uint_eq(nlds_find_foreground(&grid,
+                                           nlds_options_default().values[NLDS_MOTION_OPTIONS],
+                                           picture, picture, (nlds_shift){0, 0}),
                       patches[_i].moving);
     nlds_cells_release(&grid);
 }
@@ -149,18 +153,20 @@ START_TEST(a_mirrored_clip_has_the_mirrored_layout)
 {
     nlds_recognizer *recognizer = small_recognizer();
     nlds_clip *clips[2];
-    const nlds_track *tracks[2];
+    const nlds_timeline *timelines[2];
     for (size_t side = 0; side < 2; side++) {
         clips[side] = film_clip(recognizer, NULL,
                                 (take){.action = FIGURE_CARTWHEEL, .frames = 12, .mirrored = side});
-        assert_ok(nlds_clip_get_track(clips[side], &recognizer->options, &tracks[side]));
-        ck_assert_uint_eq(tracks[side]->count, 11);
+        assert_ok(nlds_clip_get_timeline(clips[side], &recognizer->options, &timelines[side]));
+        ck_assert_uint_eq(timelines[side]->count, 11);
     }
     for (size_t t = 0; t < 11; t++) {
+        const float *layout = nlds_observation_at(&timelines[0]->observations[NLDS_CUE_MEAN], t);
+        const float *mirrored = nlds_observation_at(&timelines[1]->observations[NLDS_CUE_MEAN], t);
         double squares = 0;
         for (size_t i = 0; i < NLDS_LAYOUT_SIZE; i++) {
-            const double value = tracks[0]->moments[t].layout[i];
-            assert_close(tracks[1]->moments[t].layout[nlds_layout_mirrored_index(i)], value, 2e-3);
+            const double value = layout[i];
+            assert_close(mirrored[nlds_layout_mirrored_index(i)], value, 2e-3);
             squares += value * value;
         }
         assert_true(squares > 2 && squares < 3);
@@ -177,25 +183,23 @@ START_TEST(many_clips_share_the_windows_evenly_between_classes)
         CLIPS = 4 * NLDS_MOST_WINDOWS,
         LENGTH = 60
     };
-    const nlds_track track = {.count = LENGTH,
-                              .moments = scratch(LENGTH, sizeof(nlds_moment)),
-                              .histograms = scratch(1, sizeof(float))};
-    nlds_recognizer recognizer = {
-        .options = nlds_options_default(), .labels.count = 2, .clip_count = CLIPS};
-    recognizer.clips = scratch(CLIPS, sizeof *recognizer.clips);
+    const nlds_timeline timeline = {.count = LENGTH, .steps = scratch(LENGTH, sizeof(nlds_step))};
+    const nlds_options options = nlds_options_default();
+    nlds_training_set set = {.labels.count = 2, .count = CLIPS};
+    set.clips = scratch(CLIPS, sizeof *set.clips);
     for (size_t i = 0; i < CLIPS; i++) {
-        recognizer.clips[i] = (nlds_training_clip){track, i % 2};
+        set.clips[i] = (nlds_training_clip){.timeline = timeline, .class_index = i % 2};
     }
-    nlds_stretch *stretches = scratch(CLIPS + NLDS_MOST_WINDOWS, sizeof *stretches);
-    size_t count = 0;
+    nlds_examples examples = {0};
     size_t of_second_class = 0;
-    assert_ok(nlds_choose_stretches(&recognizer, stretches, &count));
-    ck_assert_uint_eq(count, CLIPS + NLDS_MOST_WINDOWS);
-    for (size_t i = CLIPS; i < count; i++) {
-        assert_true(stretches[i].track.count == NLDS_WINDOW_FRAMES);
-        of_second_class += stretches[i].clip % 2;
+    assert_ok(nlds_examples_choose(&examples, &set, &options));
+    ck_assert_uint_eq(examples.count, CLIPS + NLDS_MOST_WINDOWS);
+    for (size_t i = CLIPS; i < examples.count; i++) {
+        assert_true(examples.timelines[i].count == 20);
+        of_second_class += examples.clips[i] % 2;
     }
     ck_assert_uint_eq(of_second_class, NLDS_MOST_WINDOWS / 2);
+    nlds_examples_release(&examples);
 }
 END_TEST
 

@@ -21,8 +21,8 @@ START_TEST(options_have_defaults_and_keep_them_on_refusal)
                  "frame rate");
     assert_fails(nlds_recognizer_set_weight(recognizer, NLDS_CUE_MEAN, -1), NLDS_ERROR_ARGUMENT,
                  "weight");
-    assert_fails(nlds_recognizer_set_weight(recognizer, 3, 1), NLDS_ERROR_ARGUMENT, "no nlds_cue");
-    assert_fails(nlds_recognizer_set_remedy(recognizer, 6, true), NLDS_ERROR_ARGUMENT,
+    assert_fails(nlds_recognizer_set_weight(recognizer, 30, 1), NLDS_ERROR_ARGUMENT, "no nlds_cue");
+    assert_fails(nlds_recognizer_set_remedy(recognizer, 60, true), NLDS_ERROR_ARGUMENT,
                  "no nlds_remedy");
     assert_fails(nlds_recognizer_set_seed(NULL, 1), NLDS_ERROR_ARGUMENT, "recognizer is NULL");
     ck_assert_uint_eq(nlds_recognizer_get_working_height(recognizer), 144);
@@ -33,7 +33,7 @@ START_TEST(options_have_defaults_and_keep_them_on_refusal)
     ck_assert_uint_eq(nlds_recognizer_get_seed(recognizer), 0);
     assert_close(nlds_recognizer_get_frame_rate(recognizer), 25, 0);
     assert_close(nlds_recognizer_get_weight(recognizer, NLDS_CUE_MEAN), 4, 0);
-    assert_close(nlds_recognizer_get_weight(recognizer, 3), 0, 0);
+    assert_close(nlds_recognizer_get_weight(recognizer, 30), 0, 0);
     for (nlds_remedy remedy = 0; remedy <= NLDS_REMEDY_SIZE + 1; remedy++) {
         ck_assert_int_eq(nlds_recognizer_get_remedy(recognizer, remedy),
                          remedy <= NLDS_REMEDY_SIZE);
@@ -75,11 +75,9 @@ START_TEST(training_that_cannot_work_names_the_cause_and_loses_nothing)
 
     nlds_clip *still = film_clip(recognizer, NULL, (take){.frames = 1, .lead_in = 30, .noise = 4});
     assert_true(!nlds_clip_has_motion(still));
-    assert_fails(nlds_recognizer_add_clip(recognizer, still, "rest"), NLDS_ERROR_DATA,
-                 "clip 2, labelled \"rest\": the clip has no motion");
     nlds_clip *brief = film_clip(recognizer, NULL, (take){.frames = 3});
     assert_fails(nlds_recognizer_add_clip(recognizer, brief, "blink"), NLDS_ERROR_DATA,
-                 "needs 4 frames and has 3");
+                 "clip 2, labelled \"blink\": the clip is too short");
     ck_assert_uint_eq(nlds_recognizer_get_class_count(recognizer), 1);
 
     add_take(recognizer, WAVE);

@@ -126,7 +126,7 @@ START_TEST(a_model_without_any_cuboids_works)
     nlds_prediction *prediction = predict(recognizer, (take){.frames = 20});
     double distances[2];
     assert_ok(nlds_prediction_get_distances(prediction, NLDS_CUE_CUBOIDS, distances, 2));
-    assert_all_close(distances, ((double[]){1, 1}), 2, 0);
+    assert_all_close(distances, ((double[]){0, 0}), 2, 0);
     nlds_prediction_destroy(prediction);
     nlds_recognizer_destroy(recognizer);
 }

@@ -1,0 +1,20 @@
+/* All cues, in the order of nlds_cue. */
+#ifndef NLDS_CUES_LIST_H
+#define NLDS_CUES_LIST_H
+
+#include "cues/cue.h"
+
+#define NLDS_EACH_CUE(CUE)                                                                         \
+    CUE(nlds_dynamics_cue)                                                                         \
+    CUE(nlds_mean_cue)                                                                             \
+    CUE(nlds_cuboid_cue)                                                                           \
+    CUE(nlds_sequence_cue)
+
+#define NLDS_NUMBER_CUE(methods) methods##_number,
+enum {
+    NLDS_EACH_CUE(NLDS_NUMBER_CUE) NLDS_CUE_COUNT
+};
+
+extern const nlds_cue_methods *const nlds_cues[NLDS_CUE_COUNT];
+
+#endif

@@ -1,0 +1,43 @@
+/* From the caller's frames and flow to the camera's motion and the foreground, a step at a time.
+ * A step leads from one frame to the next. */
+#ifndef NLDS_MOTION_ANALYSER_H
+#define NLDS_MOTION_ANALYSER_H
+
+#include "motion/cells.h"
+
+#include <nlds/view.h>
+
+typedef enum nlds_step_kind {
+    NLDS_STEP_STILL,
+    NLDS_STEP_ACTION,
+    /* The whole scene slides and nothing moves within it: an empty pan, or the action itself. */
+    NLDS_STEP_DRIFT
+} nlds_step_kind;
+
+/* One step at the working size. The flow and the cells lie on the earlier frame. */
+typedef struct nlds_motion {
+    nlds_step_kind kind;
+    size_t moving_cells;
+    const float *grey; /* the later frame */
+    const float *u;    /* with the camera's part; unknown where masked */
+    const float *v;
+    const nlds_cells *grid;
+    nlds_shift pan;
+} nlds_motion;
+
+typedef struct nlds_analyser nlds_analyser;
+
+/* Starts on the first frame. Here and below the views are valid and of one size, and the mask is
+ * NULL or above 0 where pixels count. */
+nlds_status nlds_analyser_create(const double *options, const nlds_image *frame,
+                                 const nlds_image *mask, nlds_analyser **out);
+void nlds_analyser_destroy(nlds_analyser *analyser);
+
+/* The step to a new frame. It points into the analyser, and nothing lasts of it unless
+ * nlds_analyser_advance() follows. */
+nlds_motion nlds_analyser_measure(nlds_analyser *analyser, const nlds_context *context,
+                                  const nlds_image *frame, const nlds_flow *flow,
+                                  const nlds_image *mask);
+void nlds_analyser_advance(nlds_analyser *analyser);
+
+#endif

@@ -1,0 +1,170 @@
+#include "motion/foreground.h"
+
+#include "motion/noise.h"
+#include "motion/options.h"
+#include "motion/pan.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    LEAST_MOVING_CELLS = 3
+};
+
+/* The mean squares of change that a cell must pass. */
+typedef struct thresholds {
+    float faint; /* if the flow explains it */
+    float clear; /* if it does not */
+    float per_edge_energy;
+    float squared_speed;
+    float unexplained_share;
+} thresholds;
+
+static thresholds find_thresholds(const double *options, nlds_noise noise, float contrast,
+                                  nlds_shift pan)
+{
+    const float multiple = (float)options[NLDS_MOTION_NOISE_MULTIPLE];
+    const float faint = fmaxf(multiple * fmaxf(noise.fine, noise.whole), NLDS_LEAST_CHANGE);
+    /* White noise, in which the two estimates are equal, gets that multiple here too. */
+    const float coarse =
+        sqrtf(fmaxf(noise.whole * noise.whole - 2 * noise.fine * noise.fine / 3, 0));
+    const float smeared =
+        (float)options[NLDS_MOTION_SMEARED_NOISE_MULTIPLE] *
+        fminf(coarse, fmaxf(noise.fine, (float)options[NLDS_MOTION_LARGEST_SMOOTH_NOISE]));
+    const float clear = fmaxf(
+        fmaxf(multiple * noise.fine, smeared),
+        fmaxf((float)options[NLDS_MOTION_CLEAR_CONTRAST_SHARE] * contrast, NLDS_LEAST_CHANGE));
+    const float misplacement = nlds_is_panning(pan)
+                                   ? (float)options[NLDS_MOTION_PAN_MISPLACEMENT]
+                                   : (float)options[NLDS_MOTION_STILL_MISPLACEMENT];
+    const float speed = (float)options[NLDS_MOTION_LEAST_SPEED];
+    return (thresholds){faint * faint, clear * clear, misplacement * misplacement, speed * speed,
+                        (float)options[NLDS_MOTION_UNEXPLAINED_SHARE]};
+}
+
+/* The mean square of (gradient . motion + change), which is 0 where brightness is conserved. */
+static float unexplained_energy(const float *change, nlds_shift motion)
+{
+    return change[NLDS_SUM_TT] +
+           motion.x * (2 * change[NLDS_SUM_XT] + motion.x * change[NLDS_SUM_XX]) +
+           motion.y * (2 * change[NLDS_SUM_YT] + motion.y * change[NLDS_SUM_YY]) +
+           2 * motion.x * motion.y * change[NLDS_SUM_XY];
+}
+
+static bool moves(const nlds_cell *cell, nlds_shift motion, thresholds least)
+{
+    const float energy = cell->change[NLDS_SUM_TT];
+    if (!(nlds_shift_squared_length(motion) > least.squared_speed)) {
+        return false;
+    }
+    return energy > least.clear + least.per_edge_energy * nlds_cell_edge_energy(cell) ||
+           (energy > least.faint &&
+            unexplained_energy(cell->change, motion) < least.unexplained_share * energy);
+}
+
+static void clear_verdict(nlds_cell *cell)
+{
+    cell->motion = (nlds_shift){0, 0};
+    cell->weight = 0;
+}
+
+/* The cells along each edge that a pan fills with what only one frame shows. */
+static size_t pan_margin(float pan_part, nlds_shift pan)
+{
+    return nlds_is_panning(pan) ? 1 + (size_t)(fabsf(pan_part) / NLDS_CELL_SIDE + 0.5F) : 0;
+}
+
+static void judge_cells(nlds_cells *grid, thresholds least, nlds_shift pan)
+{
+    const size_t margin_x = pan_margin(pan.x, pan);
+    const size_t margin_y = pan_margin(pan.y, pan);
+    nlds_cell *cell = grid->cells;
+    for (size_t row = 0; row < grid->rows; row++) {
+        for (size_t column = 0; column < grid->columns; column++, cell++) {
+            const bool is_inside = row >= margin_y && row + margin_y < grid->rows &&
+                                   column >= margin_x && column + margin_x < grid->columns;
+            const nlds_shift motion = nlds_shift_less(cell->flow, pan);
+            clear_verdict(cell);
+            if (is_inside && moves(cell, motion, least)) {
+                cell->motion = motion;
+                cell->weight = fminf(sqrtf(cell->change[NLDS_SUM_TT]) / grid->contrast, 1);
+            }
+        }
+    }
+}
+
+static size_t drop_lone_cells(nlds_cells *grid)
+{
+    const size_t columns = grid->columns;
+    size_t count = 0;
+    nlds_cell *cell = grid->cells;
+    for (size_t row = 0; row < grid->rows; row++) {
+        for (size_t column = 0; column < columns; column++, cell++) {
+            if (cell->weight == 0) {
+                continue;
+            }
+            if ((column > 0 && (cell - 1)->weight > 0) ||
+                (column + 1 < columns && (cell + 1)->weight > 0) ||
+                (row > 0 && (cell - columns)->weight > 0) ||
+                (row + 1 < grid->rows && (cell + columns)->weight > 0)) {
+                count++;
+            } else {
+                clear_verdict(cell);
+            }
+        }
+    }
+    return count;
+}
+
+/* A codec renews its noise in patches, which pass the threshold narrowly and unexplained. */
+static bool is_more_than_noise(const nlds_cells *grid, const double *options, size_t moving_cells,
+                               thresholds least)
+{
+    const size_t count = grid->rows * grid->columns;
+    float energy = 0;
+    float unexplained = 0;
+    float strongest = 0;
+    for (const nlds_cell *cell = grid->cells; cell < grid->cells + count; cell++) {
+        if (cell->weight > 0) {
+            energy += cell->change[NLDS_SUM_TT];
+            unexplained += unexplained_energy(cell->change, cell->motion);
+            strongest = fmaxf(strongest, cell->change[NLDS_SUM_TT]);
+        }
+    }
+    const float sure = (float)options[NLDS_MOTION_SURE_MULTIPLE];
+    return strongest > sure * sure * least.clear ||
+           unexplained < (float)options[NLDS_MOTION_SURE_UNEXPLAINED_SHARE] * energy ||
+           (float)moving_cells > (float)options[NLDS_MOTION_SURE_FRAME_SHARE] * (float)count;
+}
+
+size_t nlds_find_foreground(nlds_cells *grid, const double *options, const float *before,
+                            const float *after, nlds_shift pan)
+{
+    const nlds_noise noise = nlds_estimate_noise(grid, before, after, pan);
+    const thresholds least = find_thresholds(options, noise, grid->contrast, pan);
+    judge_cells(grid, least, pan);
+    const size_t count = drop_lone_cells(grid);
+    if (count >= LEAST_MOVING_CELLS && is_more_than_noise(grid, options, count, least)) {
+        return count;
+    }
+    for (size_t i = 0; i < grid->rows * grid->columns; i++) {
+        clear_verdict(&grid->cells[i]);
+    }
+    return 0;
+}
+
+void nlds_draw_foreground(const nlds_cells *grid, float *mask)
+{
+    memset(mask, 0, grid->width * grid->height * sizeof *mask);
+    const nlds_cell *cell = grid->cells;
+    for (size_t row = 0; row < grid->rows; row++) {
+        for (size_t column = 0; column < grid->columns; column++, cell++) {
+            float *pixels = mask + nlds_cells_first_pixel(grid, row, column);
+            for (size_t y = 0; cell->weight > 0 && y < NLDS_CELL_SIDE; y++) {
+                for (size_t x = 0; x < NLDS_CELL_SIDE; x++) {
+                    pixels[y * grid->width + x] = 1;
+                }
+            }
+        }
+    }
+}

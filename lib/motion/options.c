@@ -1,0 +1,67 @@
+#include "motion/options.h"
+
+#include "core/size.h"
+
+#include <math.h>
+
+enum {
+    WIDEST_ASPECT = 8
+};
+
+static const nlds_option OPTIONS[] = {
+    [NLDS_MOTION_RESAMPLES] = {"resamples", "the remedy for size", NLDS_OPTION_WHOLE,
+                               NLDS_SHAPES_FEATURES, 0, 1, 1, 1},
+    [NLDS_MOTION_WORKING_HEIGHT] = {"working height", "the working height", NLDS_OPTION_WHOLE,
+                                    NLDS_SHAPES_FEATURES, 16, 1080, 144, 144},
+    [NLDS_MOTION_REMOVES_CAMERA] = {"removes camera", "the remedy for pans", NLDS_OPTION_WHOLE,
+                                    NLDS_SHAPES_FEATURES, 0, 1, 1, 1},
+
+    /* A smaller pan is the flow's own bias. */
+    [NLDS_MOTION_LEAST_PAN] = NLDS_THRESHOLD("least pan", 0, 10, 0.05),
+    /* A pan is rigid if half the cells are within this length, plus this share of the pan, of it.
+     */
+    [NLDS_MOTION_SCATTER] = NLDS_THRESHOLD("scatter", 0.01, 10, 0.15),
+    [NLDS_MOTION_SCATTER_SHARE] = NLDS_THRESHOLD("scatter share", 0, 1, 0.1),
+    /* A pan by a larger share of the frame is a cut, or flow that means nothing. */
+    [NLDS_MOTION_LARGEST_PAN_SHARE] = NLDS_THRESHOLD("largest pan share", 0, 0.5, 0.25),
+    /* Flow cannot be measured on sky, walls and black bars. A cell is flat below this share of the
+     * mean energy of edges. */
+    [NLDS_MOTION_FLAT_SHARE] = NLDS_THRESHOLD("flat share", 0, 1, 0.01),
+    /* If a smaller share of the cells has texture, those may be an actor on a plain ground. */
+    [NLDS_MOTION_LEAST_TEXTURED_SHARE] = NLDS_THRESHOLD("least textured share", 0, 1, 0.3),
+
+    [NLDS_MOTION_LEAST_SPEED] = NLDS_THRESHOLD("least speed", 0.001, 10, 0.1),
+    /* Change counts above this many deviations of noise. */
+    [NLDS_MOTION_NOISE_MULTIPLE] = NLDS_THRESHOLD("noise multiple", 0, 100, 2),
+    /* Smeared noise averages out less within a cell. */
+    [NLDS_MOTION_SMEARED_NOISE_MULTIPLE] = NLDS_THRESHOLD("smeared noise multiple", 0, 100, 3.5),
+    /* Larger change without fine detail is a scene that moves all over. */
+    [NLDS_MOTION_LARGEST_SMOOTH_NOISE] = NLDS_THRESHOLD("largest smooth noise", 0, 1, 3.0 / 255),
+    /* A codec's flicker stays below this share of the frame's contrast. */
+    [NLDS_MOTION_CLEAR_CONTRAST_SHARE] = NLDS_THRESHOLD("clear contrast share", 0, 1, 0.1),
+    /* An edge that is out of place by this much shows no motion. A pan is taken out less exactly.
+     */
+    [NLDS_MOTION_STILL_MISPLACEMENT] = NLDS_THRESHOLD("still misplacement", 0, 10, 0.1),
+    [NLDS_MOTION_PAN_MISPLACEMENT] = NLDS_THRESHOLD("pan misplacement", 0, 10, 0.25),
+    /* Fainter change counts if the flow leaves no more than this share of its energy unexplained.
+     */
+    [NLDS_MOTION_UNEXPLAINED_SHARE] = NLDS_THRESHOLD("unexplained share", 0, 1, 0.3),
+    /* A frame surely moves if one cell passes the threshold so many times over, if the flow leaves
+     * only this share of its moving cells' energy unexplained, or if they cover this share of it.
+     */
+    [NLDS_MOTION_SURE_MULTIPLE] = NLDS_THRESHOLD("sure multiple", 0, 100, 3),
+    [NLDS_MOTION_SURE_UNEXPLAINED_SHARE] = NLDS_THRESHOLD("sure unexplained share", 0, 1, 0.6),
+    [NLDS_MOTION_SURE_FRAME_SHARE] = NLDS_THRESHOLD("sure frame share", 0, 1, 0.2),
+};
+
+const nlds_option_table nlds_motion_options = NLDS_OPTION_TABLE(OPTIONS);
+
+void nlds_motion_fit_size(const double *options, size_t *width, size_t *height)
+{
+    if (options[NLDS_MOTION_RESAMPLES] != 0) {
+        const double scale = options[NLDS_MOTION_WORKING_HEIGHT] /
+                             fmax((double)*height, (double)*width / WIDEST_ASPECT);
+        *width = nlds_max(1, (size_t)lround((double)*width * scale));
+        *height = nlds_max(1, (size_t)lround((double)*height * scale));
+    }
+}

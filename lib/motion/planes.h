@@ -1,0 +1,47 @@
+/* The recognizer's loops over every pixel of packed float planes. */
+#ifndef NLDS_MOTION_PLANES_H
+#define NLDS_MOTION_PLANES_H
+
+#include "core/dispatch.h"
+
+/* Motion is judged in square cells of this many pixels a side. */
+enum {
+    NLDS_CELL_SIDE = 4
+};
+
+/* What is summed over a cell. x and y are gradients of the two frames' mean; t is their change. */
+enum {
+    NLDS_SUM_XX,
+    NLDS_SUM_XY,
+    NLDS_SUM_YY,
+    NLDS_SUM_XT,
+    NLDS_SUM_YT,
+    NLDS_SUM_TT,
+    NLDS_SUM_GREY,
+    NLDS_SUM_GREY_SQUARED,
+    NLDS_CHANGE_SUMS
+};
+
+enum {
+    NLDS_SUM_U,
+    NLDS_SUM_V,
+    NLDS_SUM_KNOWN,
+    NLDS_FLOW_SUMS
+};
+
+/* The first two sum a strip, NLDS_CELL_SIDE rows of `count` pixels, down its columns: sum s of
+ * column x goes to sums[s * count + x]. Rows are `stride` floats apart. */
+struct nlds_plane_loops {
+    /* Reads one pixel beyond the strip on each side. */
+    void (*sum_change)(const float *before, const float *after, size_t stride, size_t count,
+                       float *sums);
+    void (*sum_flow)(const float *u, const float *v, size_t stride, size_t count, float *sums);
+
+    /* target(x, y) = source(x + dx, y + dy) + addend, interpolated; edges repeat. */
+    void (*shift)(const float *source, size_t width, size_t height, float dx, float dy,
+                  float addend, float *target);
+};
+
+NLDS_DECLARE_LOOPS(nlds_plane_loops);
+
+#endif

@@ -1,0 +1,202 @@
+#include "motion/resample.h"
+
+#include "core/memory.h"
+#include "core/size.h"
+#include "core/view.h"
+
+#include <string.h>
+
+/* Flow is resampled as u, v and the weight of its known vectors. */
+enum {
+    FLOW_CHANNELS = 3
+};
+
+/* Target i is the weighted sum of `taps` sources from first[i] on. */
+typedef struct axis {
+    size_t source_count;
+    size_t count;
+    size_t taps;
+    size_t *first;
+    float *weights;
+} axis;
+
+struct nlds_resampler {
+    axis across;
+    axis down;
+    float *source_rows; /* these three hold one row for each channel */
+    float *summed_rows;
+    float *target_rows;
+};
+
+/* A target covers its share of the source, or one source pixel if that is more. */
+static nlds_status plan_axis(axis *plan, size_t source_count, size_t count)
+{
+    const double step = (double)source_count / (double)count;
+    const double reach = fmax(step, 1);
+    const size_t taps = source_count % count == 0 ? source_count / count : (size_t)ceil(reach) + 1;
+    *plan = (axis){source_count, count, nlds_min(taps, source_count), NULL, NULL};
+    NLDS_TRY(NLDS_NEW(plan->first, count));
+    NLDS_TRY(NLDS_NEW(plan->weights, count * plan->taps));
+    for (size_t i = 0; i < count; i++) {
+        const double centre = ((double)i + 0.5) * step;
+        const double start = fmax(centre - reach / 2, 0);
+        const double end = fmin(centre + reach / 2, (double)source_count);
+        plan->first[i] = nlds_min((size_t)start, source_count - plan->taps);
+        for (size_t tap = 0; tap < plan->taps; tap++) {
+            const double source = (double)(plan->first[i] + tap);
+            const double overlap = fmin(end, source + 1) - fmax(start, source);
+            plan->weights[i * plan->taps + tap] = (float)(fmax(overlap, 0) / (end - start));
+        }
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_resampler_create(size_t source_width, size_t source_height, size_t width,
+                                  size_t height, nlds_resampler **out)
+{
+    nlds_status status = NLDS_OK;
+    nlds_resampler *self = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
+    NLDS_TRY_OR_CLEAN_UP(plan_axis(&self->across, source_width, width));
+    NLDS_TRY_OR_CLEAN_UP(plan_axis(&self->down, source_height, height));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->source_rows, FLOW_CHANNELS * source_width));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->summed_rows, FLOW_CHANNELS * source_width));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->target_rows, FLOW_CHANNELS * width));
+    *out = self;
+    self = NULL;
+clean_up:
+    nlds_resampler_destroy(self);
+    return status;
+}
+
+void nlds_resampler_destroy(nlds_resampler *resampler)
+{
+    if (resampler != NULL) {
+        nlds_free(resampler->across.first);
+        nlds_free(resampler->across.weights);
+        nlds_free(resampler->down.first);
+        nlds_free(resampler->down.weights);
+        nlds_free(resampler->source_rows);
+        nlds_free(resampler->summed_rows);
+        nlds_free(resampler->target_rows);
+        nlds_free(resampler);
+    }
+}
+
+static bool keeps_size(const nlds_resampler *self)
+{
+    return self->across.count == self->across.source_count &&
+           self->down.count == self->down.source_count;
+}
+
+static void add_scaled(float *restrict sums, const float *restrict values, float weight,
+                       size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        sums[i] += weight * values[i];
+    }
+}
+
+static void resample_row(const axis *plan, const float *source, float *target)
+{
+    for (size_t x = 0; x < plan->count; x++) {
+        float sum = 0;
+        for (size_t tap = 0; tap < plan->taps; tap++) {
+            sum += plan->weights[x * plan->taps + tap] * source[plan->first[x] + tap];
+        }
+        target[x] = sum;
+    }
+}
+
+typedef void row_reader(const void *view, size_t y, float *channels);
+
+static void read_grey(const void *view, size_t y, float *channels)
+{
+    nlds_image_read_row(view, y, channels);
+}
+
+static void read_masked(const void *view, size_t y, float *channels)
+{
+    const nlds_image *mask = view;
+    nlds_image_read_row(mask, y, channels);
+    for (size_t x = 0; x < mask->width; x++) {
+        channels[x] = isgreater(channels[x], 0) ? 0.0F : 1.0F;
+    }
+}
+
+static void read_weighted_flow(const void *view, size_t y, float *channels)
+{
+    const size_t width = ((const nlds_flow *)view)->width;
+    float *u = channels;
+    float *v = u + width;
+    float *weights = v + width;
+    nlds_flow_read_row(view, y, u, v);
+    for (size_t x = 0; x < width; x++) {
+        const bool known = nlds_flow_is_known(u[x], v[x]);
+        u[x] = known ? u[x] : 0;
+        v[x] = known ? v[x] : 0;
+        weights[x] = known ? 1 : 0;
+    }
+}
+
+/* Leaves target row y of each channel in `target_rows`. */
+static void make_row(nlds_resampler *self, row_reader *read, const void *view, size_t channels,
+                     size_t y)
+{
+    const size_t source_width = self->across.source_count;
+    memset(self->summed_rows, 0, channels * source_width * sizeof *self->summed_rows);
+    for (size_t tap = 0; tap < self->down.taps; tap++) {
+        const float weight = self->down.weights[y * self->down.taps + tap];
+        if (weight > 0) {
+            read(view, self->down.first[y] + tap, self->source_rows);
+            add_scaled(self->summed_rows, self->source_rows, weight, channels * source_width);
+        }
+    }
+    for (size_t channel = 0; channel < channels; channel++) {
+        resample_row(&self->across, self->summed_rows + channel * source_width,
+                     self->target_rows + channel * self->across.count);
+    }
+}
+
+static void resample_plane(nlds_resampler *self, row_reader *read, const void *view, float *plane)
+{
+    const size_t width = self->across.count;
+    for (size_t y = 0; y < self->down.count; y++, plane += width) {
+        if (keeps_size(self)) {
+            read(view, y, plane);
+        } else {
+            make_row(self, read, view, 1, y);
+            memcpy(plane, self->target_rows, width * sizeof *plane);
+        }
+    }
+}
+
+void nlds_resample_frame(nlds_resampler *resampler, const nlds_image *frame, float *grey)
+{
+    resample_plane(resampler, read_grey, frame, grey);
+}
+
+void nlds_resample_masked_share(nlds_resampler *resampler, const nlds_image *mask, float *shares)
+{
+    resample_plane(resampler, read_masked, mask, shares);
+}
+
+void nlds_resample_flow(nlds_resampler *resampler, const nlds_flow *flow, float *u, float *v)
+{
+    const size_t width = resampler->across.count;
+    const float scale_u = (float)width / (float)flow->width;
+    const float scale_v = (float)resampler->down.count / (float)flow->height;
+    const float *sums = resampler->target_rows;
+    for (size_t y = 0; y < resampler->down.count; y++, u += width, v += width) {
+        if (keeps_size(resampler)) {
+            nlds_flow_read_row(flow, y, u, v);
+            continue;
+        }
+        make_row(resampler, read_weighted_flow, flow, FLOW_CHANNELS, y);
+        for (size_t x = 0; x < width; x++) {
+            /* 0 / 0 gives the NaN that marks an unknown vector. */
+            u[x] = scale_u * sums[x] / sums[2 * width + x];
+            v[x] = scale_v * sums[width + x] / sums[2 * width + x];
+        }
+    }
+}
