@@ -8,6 +8,7 @@ example_sources = [
   'histograms.c',
   'identify.c',
   'logarithm.c',
+  'point_sets.c',
   'progress.c',
   'recognize.c',
   'scan.c',

@@ -80,6 +80,7 @@ sources = files(
   'emd/ground.c',
   'emd/nearest.c',
   'emd/optimum.c',
+  'emd/point_set.c',
   'emd/problem.c',
   'emd/shortlist.c',
   'emd/signatures.c',

@@ -36,6 +36,7 @@ test_sources = [
   'unit/memory.c',
   'unit/mixture.c',
   'unit/neighbours.c',
+  'unit/point_set.c',
   'unit/recognizer.c',
   'unit/record.c',
   'unit/remedies.c',
@@ -125,9 +126,9 @@ endforeach
 
 if is_disabler(oracle_python)
   if get_option('oracles').enabled()
-    error('The oracle suite needs a python3 that has NumPy, SciPy and POT.')
+    error('The oracle suite needs a python3 that has NumPy, SciPy, POT and scikit-learn.')
   endif
-  message('The oracle suite is left out: it is disabled, or no python3 has NumPy, SciPy and POT.')
+  message('The oracle suite is left out: it is disabled, or no python3 has NumPy, SciPy, POT and scikit-learn.')
 endif
 
 root = meson.project_source_root()

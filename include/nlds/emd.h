@@ -104,6 +104,21 @@ NLDS_API nlds_status nlds_emd_nearest(const nlds_emd *emd, nlds_context *context
                                       const double *candidates, size_t candidate_count,
                                       size_t *indices, double *distances, size_t capacity);
 
+/** The k nearest candidates to each query: the k least entries in its row of nlds_emd_distances(),
+ *  found as nlds_emd_nearest() finds one. Of equally near candidates the earlier comes first.
+ *  @param k              From 1 to `candidate_count`.
+ *  @param queries        `query_count` x rows masses.
+ *  @param candidates     `candidate_count` x columns masses.
+ *  @param[out] indices   `query_count` x k, nearest first.
+ *  @param[out] distances `query_count` x k. May be NULL.
+ *  @param capacity       Of each of the two outputs.
+ *  @errors As nlds_emd_distances().
+ *  @threads May share the handle. */
+NLDS_API nlds_status nlds_emd_k_nearest(const nlds_emd *emd, nlds_context *context, size_t k,
+                                        const double *queries, size_t query_count,
+                                        const double *candidates, size_t candidate_count,
+                                        size_t *indices, double *distances, size_t capacity);
+
 NLDS_END_DECLARATIONS
 
 #endif

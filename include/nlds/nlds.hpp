@@ -95,6 +95,7 @@ NLDS_HANDLE(kmeans);
 NLDS_HANDLE(logcov);
 NLDS_HANDLE(mixture);
 NLDS_HANDLE(mixture_fitter);
+NLDS_HANDLE(point_set);
 NLDS_HANDLE(prediction);
 NLDS_HANDLE(recognizer);
 NLDS_HANDLE(ridge);

@@ -71,6 +71,25 @@ NLDS_API nlds_status nlds_ridge_scores(const nlds_ridge *ridge, nlds_context *co
                                        const double *kernel_rows, size_t query_count,
                                        double *scores, size_t capacity);
 
+/** The bytes that nlds_ridge_save() writes: about 16 x count x class_count; 0 for NULL. Cannot
+ * fail.
+ *  @threads May share the handle. */
+NLDS_API size_t nlds_ridge_get_saved_size(const nlds_ridge *ridge);
+
+/** Writes the classifier to the caller's buffer, in the library's stored format. It holds no
+ *  training items: the caller keeps those, in their order, to make kernel rows.
+ *  @param capacity In bytes; at least nlds_ridge_get_saved_size().
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY.
+ *  @threads May share the handle. */
+NLDS_API nlds_status nlds_ridge_save(const nlds_ridge *ridge, void *buffer, size_t capacity);
+
+/** Reads what nlds_ridge_save() wrote. The scores have the same bits.
+ *  @param buffer   `size` bytes; not kept.
+ *  @param[out] out The classifier, for nlds_ridge_destroy(); NULL on failure.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_FORMAT, #NLDS_ERROR_MEMORY.
+ *  @threads Any. */
+NLDS_API nlds_status nlds_ridge_load(const void *buffer, size_t size, nlds_ridge **out);
+
 NLDS_END_DECLARATIONS
 
 #endif

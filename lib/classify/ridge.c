@@ -114,3 +114,43 @@ clean_up:
     nlds_ridge_destroy(ridge);
     return status;
 }
+
+static const char CHUNK_NAME[] = "ridge";
+
+enum {
+    CHUNK_VERSION = 1
+};
+
+static void write_payload(nlds_writer *writer, const void *ridge)
+{
+    nlds_write_chunk(writer, CHUNK_NAME, CHUNK_VERSION, nlds_ridge_write, ridge);
+}
+
+size_t nlds_ridge_get_saved_size(const nlds_ridge *ridge)
+{
+    return ridge != NULL ? nlds_record_size(write_payload, ridge) : 0;
+}
+
+nlds_status nlds_ridge_save(const nlds_ridge *ridge, void *buffer, size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(ridge));
+    return nlds_record_write(NLDS_RECORD_RIDGE, write_payload, ridge, buffer, capacity);
+}
+
+nlds_status nlds_ridge_load(const void *buffer, size_t size, nlds_ridge **out)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_CLEAR_OUT(out));
+    nlds_reader payload;
+    nlds_reader fields;
+    NLDS_TRY(nlds_record_open(NLDS_RECORD_RIDGE, buffer, size, &payload));
+    NLDS_TRY(nlds_read_chunk(&payload, CHUNK_NAME, CHUNK_VERSION, &fields));
+    NLDS_TRY(nlds_record_close(&payload));
+    NLDS_TRY(nlds_ridge_read(&fields, out));
+    const nlds_status status = nlds_record_close(&fields);
+    if (status != NLDS_OK) {
+        nlds_ridge_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}

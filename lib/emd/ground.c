@@ -169,6 +169,32 @@ static void pick_points(const double *points, size_t dimension, nlds_word_list l
     }
 }
 
+static nlds_status measure_points(const nlds_emd *emd, nlds_context *context, const double *a,
+                                  size_t a_count, const double *b, size_t b_count, double *out)
+{
+    static const nlds_pair_measure measures[] = {
+        [NLDS_POINT_COST_EUCLIDEAN] = {NLDS_TERM_SQUARE, NLDS_FINISH_LENGTH, 1},
+        [NLDS_POINT_COST_MANHATTAN] = {NLDS_TERM_ABSOLUTE, NLDS_FINISH_NONE, 1},
+        [NLDS_POINT_COST_SQUARED] = {NLDS_TERM_SQUARE, NLDS_FINISH_NONE, 1},
+    };
+    const size_t dimension = emd->dimension;
+    if (emd->cost != NLDS_POINT_COST_CHEBYSHEV) {
+        return nlds_pairwise(context, measures[emd->cost], dimension, a, a_count, b, b_count, out);
+    }
+    /* nlds_pairwise() has only sums over the coordinates. */
+    for (size_t i = 0; i < a_count; i++) {
+        for (size_t j = 0; j < b_count; j++) {
+            double largest = 0;
+            for (size_t axis = 0; axis < dimension; axis++) {
+                const double gap = fabs(a[i * dimension + axis] - b[j * dimension + axis]);
+                largest = gap > largest ? gap : largest;
+            }
+            out[i * b_count + j] = largest;
+        }
+    }
+    return NLDS_OK;
+}
+
 static nlds_status compute_costs(const nlds_emd *emd, nlds_context *context, nlds_word_list rows,
                                  nlds_word_list columns, double *out, size_t stride)
 {
@@ -177,8 +203,7 @@ static nlds_status compute_costs(const nlds_emd *emd, nlds_context *context, nld
     double *b = &a[rows.count * emd->dimension];
     pick_points(emd->row_points, emd->dimension, rows, a);
     pick_points(emd->column_points, emd->dimension, columns, b);
-    nlds_status status =
-        nlds_euclidean_distances(context, emd->dimension, a, rows.count, b, columns.count, out);
+    nlds_status status = measure_points(emd, context, a, rows.count, b, columns.count, out);
     if (status == NLDS_ERROR_NUMERIC) {
         status = fail_overflow(emd->dimension, a, rows, b, columns, out);
     }

@@ -4,13 +4,14 @@
 
 #include "emd/scan.h"
 
-#include <nlds/emd.h>
+#include <nlds/point_set.h>
 
 struct nlds_emd {
     size_t rows;
     size_t columns;
     double *table; /* rows x columns, or NULL where costs come from the points */
     size_t dimension;
+    nlds_point_cost cost;
     double *row_points;
     double *column_points;
     bool is_symmetric;

@@ -166,6 +166,23 @@ static void match_signatures(journey *trip, const double *words, size_t dimensio
     }
 }
 
+static void match_point_sets(journey *trip, const double *points, size_t dimension)
+{
+    const nlds_point_cost cost = NLDS_POINT_COST_MANHATTAN;
+    nlds_context *context = trip->context;
+    nlds_point_set *sets[3];
+    size_t nearest[2];
+    for (size_t i = 0; i < 3; i++) {
+        STEP(nlds_point_set_create(dimension, points + 50 * i, 3 + i, NULL, &sets[i]));
+    }
+    RESULT(nlds_point_set_solve(context, cost, sets[0], sets[1], trip->out, trip->out + 1, 12), 13);
+    RESULT(nlds_point_set_distances(context, cost, sets, 3, sets, 3, trip->out, ROOM), 9);
+    RESULT(nlds_point_set_k_nearest(context, cost, 2, sets, 1, sets, 3, nearest, trip->out, 2), 2);
+    for (size_t i = 0; i < 3; i++) {
+        nlds_point_set_destroy(sets[i]);
+    }
+}
+
 static void quantise(journey *trip)
 {
     enum {
@@ -189,6 +206,7 @@ static void quantise(journey *trip)
     nlds_codebook_destroy(learnt);
     nlds_codebook_destroy(loaded);
     match_signatures(trip, trip->input, DIMENSION);
+    match_point_sets(trip, trip->input, DIMENSION);
 }
 
 static void cuboid_pipeline(journey *trip)
@@ -297,6 +315,10 @@ static void matrix_tools(journey *trip)
     for (size_t i = 0; i < 2; i++) {
         nlds_ridge *ridge = NULL;
         STEP(nlds_ridge_fit(trip->context, kernels[i], 3, labels, 2, 0.1, &ridge));
+        STEP(nlds_ridge_save(ridge, trip->saved, SAVED_ROOM));
+        const size_t saved_size = nlds_ridge_get_saved_size(ridge);
+        nlds_ridge_destroy(ridge);
+        STEP(nlds_ridge_load(trip->saved, saved_size, &ridge));
         RESULT(nlds_ridge_scores(ridge, trip->context, kernels[i], 3, trip->out, ROOM), 6);
         STEP(nlds_neighbours_classify(2, kernels[i], 3, 3, labels, predicted, 3));
         STEP(nlds_neighbours_cross_validate(1, kernels[i], 3, labels, groups, predicted, 3));

@@ -128,8 +128,33 @@ static bool try_fisher_encoder(const unsigned char *bytes, size_t size)
     return true;
 }
 
+static bool try_ridge(const unsigned char *bytes, size_t size)
+{
+    nlds_ridge *ridge = NULL;
+    if (!loaded(nlds_ridge_load(bytes, size, &ridge))) {
+        return false;
+    }
+    require(nlds_ridge_get_saved_size(ridge) == size, "it saves to the size it had");
+    const size_t count = nlds_ridge_get_count(ridge);
+    if (count <= MOST_NUMBERS && nlds_ridge_get_class_count(ridge) <= MOST_NUMBERS) {
+        double row[MOST_NUMBERS];
+        double scores[MOST_NUMBERS];
+        for (size_t i = 0; i < count; i++) {
+            row[i] = 1;
+        }
+        if (computed(nlds_ridge_scores(ridge, NULL, row, 1, scores, MOST_NUMBERS))) {
+            require(isfinite(scores[0]), "a score is finite");
+        }
+    }
+    nlds_ridge_destroy(ridge);
+    return true;
+}
+
 static bool try_loaders(const unsigned char *bytes, size_t size)
 {
+    if (try_ridge(bytes, size)) {
+        return true;
+    }
     nlds_recognizer *recognizer = NULL;
     nlds_system *system = NULL;
     nlds_codebook *codebook = NULL;

@@ -10,9 +10,9 @@ enum {
     LARGEST_FIXTURE = 1 << 16
 };
 
-static const char *const FIXTURES[] = {"recognizer-1.nlds",  "system-geodesic-1.nlds",
-                                       "system-chi2-1.nlds", "codebook-1.nlds",
-                                       "mixture-2.nlds",     "fisher-2.nlds"};
+static const char *const FIXTURES[] = {
+    "recognizer-1.nlds", "system-geodesic-1.nlds", "system-chi2-1.nlds", "codebook-1.nlds",
+    "ridge-2.nlds",      "mixture-2.nlds",         "fisher-2.nlds"};
 
 static unsigned char *read_fixture(const char *name, size_t *size)
 {
@@ -179,6 +179,30 @@ START_TEST(the_version_2_fisher_encoder_gives_its_vector)
 }
 END_TEST
 
+/* It was fitted to the kernel [[2, 1], [1, 2]] with a penalty of 1, and the labels 0 and 2 of 3. */
+START_TEST(the_version_2_ridge_has_its_scores_and_saves_to_the_same_bytes)
+{
+    nlds_ridge *ridge = NULL;
+    size_t size = 0;
+    double scores[6];
+    const unsigned char *bytes = read_fixture("ridge-2.nlds", &size);
+    unsigned char *saved = scratch(size, 1);
+    assert_fails(nlds_ridge_load(bytes, size - 1, &ridge), NLDS_ERROR_FORMAT, "truncated");
+    assert_ok(nlds_ridge_load(bytes, size, &ridge));
+    assert_ok(nlds_ridge_scores(ridge, NULL, (double[]){2, 1}, 1, scores, 3));
+    assert_all_close(scores, ((double[]){5.0 / 8, 0, 1.0 / 8}), 3, 1e-15);
+    assert_ok(nlds_ridge_get_held_out_scores(ridge, scores, 6));
+    assert_all_close(scores, ((double[]){0, 0, 1.0 / 3, 1.0 / 3, 0, 0}), 6, 1e-15);
+    assert_fails(nlds_ridge_save(ridge, saved, size - 1), NLDS_ERROR_CAPACITY, "buffer");
+    assert_ok(nlds_ridge_save(ridge, saved, size));
+    assert_true(memcmp(saved, bytes, size) == 0);
+    nlds_ridge_destroy(ridge);
+    bytes = read_fixture("codebook-1.nlds", &size);
+    assert_fails(nlds_ridge_load(bytes, size, &ridge), NLDS_ERROR_FORMAT,
+                 "a codebook, not a ridge classifier");
+}
+END_TEST
+
 START_TEST(damage_is_called_by_its_name)
 {
     nlds_recognizer *recognizer = NULL;
@@ -230,6 +254,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_version_1_codebook_has_its_words);
     tcase_add_test(tests, the_version_2_mixture_has_its_numbers);
     tcase_add_test(tests, the_version_2_fisher_encoder_gives_its_vector);
+    tcase_add_test(tests, the_version_2_ridge_has_its_scores_and_saves_to_the_same_bytes);
     tcase_add_test(tests, damage_is_called_by_its_name);
     tcase_add_loop_test(tests, crafted_fields_are_refused_or_harmless, 0, COUNT_OF(FIXTURES));
 }

@@ -52,5 +52,26 @@ class AgreesWithPot(unittest.TestCase):
             self.assertAlmostEqual(distance(emd, a, b), work / moved - 1, delta=1e-10)
 
 
+class PointSets(unittest.TestCase):
+    def distance(self, cost, a, b):
+        out = np.empty(1)
+        lib.point_set_distances(None, cost, [a], 1, [b], 1, out, 1)
+        return out[0]
+
+    def test_against_pot(self):
+        random = np.random.default_rng(3)
+        for cost, metric in [(lib.POINT_COST_EUCLIDEAN, "euclidean"),
+                             (lib.POINT_COST_MANHATTAN, "cityblock"),
+                             (lib.POINT_COST_CHEBYSHEV, "chebyshev"),
+                             (lib.POINT_COST_SQUARED, "sqeuclidean")] * 25:
+            dimension = int(random.integers(1, 9))
+            x, y = (random.normal(size=(int(n), dimension)) for n in random.integers(1, 120, 2))
+            weights = signature(random, len(x))
+            a = lib.point_set_create(dimension, x, len(x), weights)
+            b = lib.point_set_create(dimension, y, len(y), None)
+            expected = ot.emd2(weights, ot.unif(len(y)), cdist(x, y, metric))
+            self.assertAlmostEqual(self.distance(cost, a, b), expected, delta=1e-9)
+
+
 if __name__ == "__main__":
     unittest.main()

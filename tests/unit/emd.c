@@ -162,6 +162,22 @@ START_TEST(one_set_under_an_asymmetric_ground_is_not_mirrored)
 }
 END_TEST
 
+/* Each match has as many candidates before it as its rank. */
+static void assert_k_nearest(const nlds_emd *emd, nlds_context *context, const double *query,
+                             const double *candidates, size_t count, const double *all, size_t k)
+{
+    size_t *nearest = scratch(k, sizeof *nearest);
+    double *least = scratch(k, sizeof *least);
+    assert_ok(nlds_emd_k_nearest(emd, context, k, query, 1, candidates, count, nearest, least, k));
+    for (size_t rank = 0; rank < k; rank++) {
+        size_t before = 0;
+        for (size_t i = 0; i < count; i++) {
+            before += all[i] < least[rank] || (all[i] == least[rank] && i < nearest[rank]);
+        }
+        assert_true(before == rank && least[rank] == all[nearest[rank]]);
+    }
+}
+
 START_TEST(the_search_finds_the_first_least_distance)
 {
     enum {
@@ -207,6 +223,8 @@ START_TEST(the_search_finds_the_first_least_distance)
                 assert_true(k < nearest[q] ? all[q][k] > least[q] : all[q][k] >= least[q]);
             }
         }
+        assert_k_nearest(emd, context, masses[CANDIDATES], *masses, CANDIDATES, all[0],
+                         (size_t[]){2, 7, 40, CANDIDATES}[trial / 3]);
         nlds_emd_destroy(emd);
     }
     nlds_context_destroy(context);

@@ -74,3 +74,30 @@ def kmeans(bench):
                    copy_x=False)
     return Contest(lambda context: fit(context, 20),
                    {"scikit-learn Lloyd": lambda: lloyd.fit(points).cluster_centers_})
+
+
+@row("point-sets", "EMD, sets of 40 points, L2, L1 and C costs", floor=3, opencv=True)
+def point_sets(bench):
+    import cv2
+
+    lib = bench.lib
+    count = 12
+    # A row is a weight and then a point. The totals are unequal.
+    signatures = bench.random.random((2 * count, 40, 4), np.float32)
+    sets = [lib.point_set_create(3, rows[:, 1:].astype(float), len(rows), rows[:, 0].astype(float))
+            for rows in signatures]
+    costs = {lib.POINT_COST_EUCLIDEAN: cv2.DIST_L2, lib.POINT_COST_MANHATTAN: cv2.DIST_L1,
+             lib.POINT_COST_CHEBYSHEV: cv2.DIST_C}
+    out = np.empty((len(costs), count * count))
+
+    def ours(context):
+        for cost, distances in zip(costs, out):
+            lib.point_set_distances(context, cost, sets[:count], count, sets[count:], count,
+                                    distances, distances.size)
+        return out
+
+    def opencv():
+        return [cv2.EMD(a, b, kind)[0] for kind in costs.values()
+                for a in signatures[:count] for b in signatures[count:]]
+
+    return Contest(ours, {"cv::EMD": opencv}, tolerance=1e-3, per=(out.size, "pair"))
