@@ -7,7 +7,8 @@ root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034
 {
     library_packages=(gcc libc6-dev meson ninja-build pkg-config libopenblas-dev liblapacke-dev)
-    video_packages=(g++ libopencv-dev)
+    video_packages=(g++ libopencv-video-dev libavformat-dev libavcodec-dev libswscale-dev
+        libutf8proc-dev libcsv-dev)
     # Without one of these, the tests of what uses it are left out.
     optional_test_packages=("${video_packages[@]}" ffmpeg libopenmpi-dev openmpi-bin libsvm-dev
         python3-numpy python3-scipy python3-pot python3-sklearn)
@@ -32,7 +33,9 @@ is_present() {
     g++) command -v "${CXX:-c++}" ;;
     ninja-build) command -v ninja ;;
     libopenblas-dev | liblapacke-dev) pkg-config --exists openblas ;;
-    libopencv-dev) pkg-config --exists opencv4 ;;
+    libopencv-video-dev) pkg-config --exists opencv4 || pkg-config --exists opencv5 ;;
+    libav*-dev | libswscale-dev | libutf8proc-dev) pkg-config --exists "${1%-dev}" ;;
+    libcsv-dev) "${CC:-cc}" -E -include csv.h - </dev/null ;;
     check) pkg-config --exists check ;;
     libopenmpi-dev | openmpi-bin) command -v mpirun ;;
     libsvm-dev) command -v svm-train ;;

@@ -1,10 +1,9 @@
-// A folder of labelled videos, and its division into folds.
+// Labelled clips, from a folder or a list.
 #ifndef VIDEO_DATASET_HPP
 #define VIDEO_DATASET_HPP
 
-#include "player.hpp"
+#include "folders.hpp"
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -14,29 +13,55 @@ namespace video
 using Indices = std::vector<std::size_t>;
 
 struct Dataset {
-    std::string folder;
-    std::vector<std::string> class_names; // in byte order, as are the videos
+    std::string origin;                   // the folder or the list
+    std::vector<std::string> class_names; // in byte order
     std::vector<Video> videos;
     Indices labels;
-    Format format; // what all videos are brought to
+    std::vector<std::string> groups; // one for each video; all are empty if there are none
+    Format format;                   // what all videos are brought to
+    bool skips_bad = false;          // a clip that cannot be used is left out, and is no error
+    std::size_t bad_count = 0;
 };
 
-// Finds and probes the videos, and tells of anything that it skips.
-Dataset read_dataset(const std::string &folder);
+// Finds and probes the clips, and tells of anything that it skips.
+Dataset read_dataset(const std::string &origin, bool skips_bad = false);
 
-// Throws if writing to the path would destroy one of the videos.
-void require_no_video_at(const Dataset &dataset, const std::string &path);
+// Probes the candidates in parallel, and removes stray files with a note. Gives a line for each of
+// the rest that cannot be read, and an empty text for each that can.
+std::vector<std::string> probe_all(std::vector<Candidate> &candidates);
 
-struct Folds {
-    std::vector<std::string> names;
-    Indices of_video;
-    std::string protocol;
-};
+// Throws the failures, one for each clip, or leaves those clips out. Gives the others' old indices.
+Indices deal_with_bad(Dataset &dataset, const std::vector<std::string> &failures);
 
-// The pattern's first match in a video's file name is its fold.
-Folds group_folds(const Dataset &dataset, const std::string &pattern);
+// Keeps all classes, whatever clips are left.
+void keep_only(Dataset &dataset, const Indices &kept);
 
-Folds stratified_folds(const Dataset &dataset, std::uint64_t seed);
+void append(Dataset &dataset, const Dataset &more);
+
+// Adds those that are new, and renumbers the labels.
+void add_classes(Dataset &dataset, std::vector<std::string> names);
+
+std::size_t class_named(const Dataset &dataset, const std::string &name);
+
+// Throws unless the first `count` clips have two or more labels.
+void require_two_classes(const Dataset &dataset, std::size_t count);
+
+// Tells of classes that differ only by case.
+void tell_of_similar_classes(const Dataset &dataset);
+
+// "; 2 bad clips left out", if they may be.
+std::string bad_clips_text(const Dataset &dataset);
+
+template <class Item>
+std::vector<Item> picked(std::vector<Item> items, const Indices &chosen)
+{
+    std::vector<Item> kept;
+    kept.reserve(chosen.size());
+    for (std::size_t i : chosen) {
+        kept.push_back(std::move(items[i]));
+    }
+    return kept;
+}
 
 } // namespace video
 

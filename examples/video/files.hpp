@@ -1,12 +1,19 @@
-// Checks on files that come before the long work, and writing a file whole.
+// Opening and writing files, and checks on them that come before the long work.
 #ifndef VIDEO_FILES_HPP
 #define VIDEO_FILES_HPP
 
+#include <cstdio>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
 namespace video
 {
+
+struct FileCloser {
+    void operator()(std::FILE *file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
 
 // "path: cause"
 std::runtime_error file_error(const std::string &path, const std::string &cause);
@@ -14,15 +21,20 @@ std::runtime_error file_error(const std::string &path, const std::string &cause)
 // The list is in lower case, with a space after each: ".avi .mp4 ".
 bool has_extension(const std::string &path, const std::string &extensions);
 
-// Throws unless the path is a readable file that is not empty and, in the AVI, MP4 and Matroska
-// families, as long as its container says. FFmpeg would just end such a video early.
-void require_whole_file(const std::string &path);
+// A pipe, or "-" for standard input: it can be read only once, and only in order.
+bool is_stream(const std::string &path);
+
+// Throws unless the path is a named pipe, or a readable file that is not empty.
+File open_to_read(const std::string &path);
+
+File open_standard_input();
 
 // Throws unless the path can be written, and changes nothing.
 void require_writable(const std::string &path);
 
-// Likewise for a file that will be replaced by renaming another over it.
-void require_replaceable(const std::string &path);
+// Likewise, and unless any file that is there already is of the same kind.
+void require_page_path(const std::string &path);
+void require_model_path(const std::string &path);
 
 void write_file(const std::string &path, const std::string &content);
 

@@ -1,66 +1,17 @@
-// From videos to features, and from features to cross-validated labels.
+// The ways to label clips from their features, in a table.
 #ifndef VIDEO_METHODS_HPP
 #define VIDEO_METHODS_HPP
 
-#include "dataset.hpp"
+#include "extraction.hpp"
+#include "folds.hpp"
 
-#include <nlds/nlds.hpp>
-
-#include <map>
+#include <functional>
 #include <optional>
 
 namespace video
 {
 
-enum class Method {
-    fused,
-    hoof,
-    mean,
-    cuboids
-};
-
-enum class Distance {
-    emd,
-    euclidean
-};
-
-// In the order of the enums' values.
-inline const std::vector<std::string> method_names = {"fused", "hoof", "mean", "cuboids"};
-inline const std::vector<std::string> kernel_names = {"geodesic", "chi2", "mdpa", "hist"};
-inline const std::vector<std::string> distance_names = {"emd", "euclidean"};
-
-constexpr std::size_t paper_bins = 32, paper_order = 3, paper_words = 300;
-
-// What is not set is the paper's value or, for the fused method, the recognizer's default.
-struct Settings {
-    Method method = Method::fused;
-    nlds_kernel_type kernel = NLDS_KERNEL_GEODESIC;
-    Distance distance = Distance::emd;
-    std::optional<std::size_t> bins, order, words;
-    std::uint64_t seed = 0;
-};
-
-std::string describe(const Settings &settings);
-
-nlds::recognizer make_recognizer(const Settings &settings, Format format);
-
-// What to compute in the one pass over a video.
-struct Wanted {
-    Indices bin_counts;
-    bool cuboids = false;
-    const nlds_recognizer *recognizer = nullptr;
-};
-
-struct Features {
-    std::size_t frame_count = 0;
-    std::map<std::size_t, std::vector<double>> histograms; // by bin count; frame_count - 1 rows
-    std::vector<double> points, descriptors;               // of the cuboids
-    nlds::clip clip;
-};
-
-Features extract(const Video &source, Format format, const Wanted &wanted);
-
-std::runtime_error motionless(const std::string &path, const Features &features);
+struct Settings;
 
 struct Experiment {
     Dataset dataset;
@@ -68,16 +19,53 @@ struct Experiment {
     std::vector<Features> features;
 };
 
-// Throws for a video in which the wanted features show no motion.
-std::vector<Features> extract_all(const Dataset &dataset, const Wanted &wanted);
+struct Method {
+    const char *name;
+    const char *summary;
+    const char *flags; // those of the settings that it reads, each between spaces
+    const char *flow;  // its default
+    std::string (*describe)(const Settings &settings);
+    // A recognizer that the result points to is put in `owner`.
+    Wanted (*wanted)(const Settings &settings, const Format &format, nlds::recognizer &owner);
+    // The labels of the tested clips, each by what was fitted without its fold.
+    Indices (*cross_validate)(const Experiment &experiment, const Settings &settings,
+                              nlds_context *context);
+};
 
-// Trains on every video, or on those outside one fold.
-nlds::recognizer train(const Experiment &experiment, const Settings &settings,
-                       nlds_context *context, std::optional<std::size_t> left_out);
+extern const Method fused_method, hoof_method, mean_method, cuboid_method;
 
-// Each video's label, as predicted by what was fitted without its fold.
-Indices cross_validate(const Experiment &experiment, const Settings &settings,
-                       nlds_context *context);
+// The first is the default.
+inline const Method *const methods[] = {&fused_method, &hoof_method, &mean_method, &cuboid_method};
+
+enum class Distance {
+    emd,
+    euclidean
+};
+
+// In the order of the enums' values.
+inline const std::vector<std::string> kernel_names = {"geodesic", "chi2", "mdpa", "hist"};
+inline const std::vector<std::string> distance_names = {"emd", "euclidean"};
+
+constexpr std::size_t paper_bins = 32, paper_order = 3, paper_words = 300;
+
+// What is not set is the paper's value or, for the fused method, the recognizer's default.
+struct Settings {
+    const Method *method = methods[0];
+    std::optional<FlowSettings> flow;
+    nlds_kernel_type kernel = NLDS_KERNEL_GEODESIC;
+    Distance distance = Distance::emd;
+    std::optional<std::size_t> bins, order, words;
+    std::uint64_t seed = 0;
+};
+
+// The format, with the flow and the scale that the settings ask for.
+Format format_for(const Settings &settings, Format format);
+
+// Predicted for a clip without motion by a model that has seen none.
+constexpr std::size_t no_answer = SIZE_MAX;
+
+// Runs a test on each fold in turn. It gives the labels of the split's test clips.
+Indices fold_by_fold(const Folds &folds, const std::function<Indices(const Split &)> &test);
 
 std::size_t count_correct(const Dataset &dataset, const Indices &predicted);
 

@@ -1,61 +1,66 @@
-// Decoding and optical flow. OpenCV is named only behind this header.
+// A video's frames in grey, at the working size and at a steady rate, in constant memory.
 #ifndef VIDEO_PLAYER_HPP
 #define VIDEO_PLAYER_HPP
 
-#include <nlds/view.h>
-
-#include <cstddef>
-#include <memory>
-#include <string>
-#include <vector>
+#include "flow.hpp"
+#include "scaler.hpp"
+#include "source.hpp"
 
 namespace video
 {
 
-struct Format {
-    std::size_t height = 0;
-    double frame_rate = 0;
-    bool may_enlarge = false; // otherwise a video below the height keeps its own
-};
-
-struct Video {
-    std::string path;
-    Format format;
-    double seconds = 0; // as the header says, which may be wrong
-};
-
-// Call it before any thread starts. Clips run in parallel, and failures are worded here, so OpenCV
-// is to use one thread and print nothing.
-void set_up_opencv();
-
-// Decodes the first frames. Throws, naming the file, unless there are at least two.
-Video probe(const std::string &path);
-
-// Gives a video's frames in grey, in the working format, in constant memory.
 class Player
 {
   public:
-    Player(const Video &source, Format working);
-    ~Player();
+    // A pause in the picture is played for `longest_hold` frames at most, and its rest is skipped.
+    Player(const Video &source, Format working, std::size_t longest_hold);
 
-    // Moves to the next frame; false at the end. Throws if the video is damaged.
+    // With flow from files, each picture is one frame.
+    // Moves to the next frame; false at the end.
     bool next();
 
-    // Both last until next(). The flow leads from the previous frame; the first has none.
-    const nlds_image *frame() const;
-    const nlds_flow *flow();
+    // Never written to again, so it may be kept.
+    const cv::Mat &grey() const { return grey_; }
 
-    // Frame n is at n / frame_rate() seconds. A source near the working rate keeps its own.
-    double frame_rate() const;
+    // The source's picture that is nearest in time.
+    const Picture &picture() const { return nearest_->picture; }
+
+    double seconds() const { return seconds_; }
+
+    // True for the first frame and the first after a pause, which follow from no other.
+    bool resumes() const { return since_resuming_ == 1; }
+
+    // A source near the working rate keeps its own.
+    double frame_rate() const { return format_.frame_rate; }
+
+    std::vector<Damage> take_damage();
+    std::size_t pictures_read() const { return pictures_read_; }
+    std::size_t sound_pictures() const { return sound_pictures_; }
 
   private:
-    struct State;
-    std::unique_ptr<State> state_;
-};
+    struct Shot {
+        Picture picture;
+        cv::Mat grey; // empty until it is needed
+    };
 
-// Pictures for a page, as data URLs.
-std::string photograph_url(const nlds_image &packed);
-std::string heat_map_url(const nlds_image &packed);
+    bool read_picture();
+    const cv::Mat &grey_of(Shot &shot);
+    bool show(Shot &shot);
+    bool resume();
+
+    std::unique_ptr<Decoder> decoder_;
+    double start_, end_;
+    Format format_;
+    std::size_t longest_hold_;
+    Scaler scaler_;
+    FlowEstimator estimate_flow_;
+    cv::Size size_;
+    Shot earlier_, later_; // around the present
+    const Shot *nearest_ = &later_;
+    cv::Mat source_flow_, grey_;
+    double resumed_at_ = 0, seconds_ = 0;
+    std::size_t since_resuming_ = 0, held_ = 0, pictures_read_ = 0, sound_pictures_ = 0;
+};
 
 } // namespace video
 

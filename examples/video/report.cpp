@@ -1,10 +1,13 @@
 #include "report.hpp"
 
+#include "data_url.hpp"
 #include "text.hpp"
+#include "walk.hpp"
 #include "work.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <sstream>
 
 namespace video
@@ -27,6 +30,7 @@ dd, figure { margin: 0; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 td { width: 2.5rem; min-width: 1.8rem; height: 2.1rem; text-align: center; white-space: nowrap;
   border: 1px solid var(--rule); }
+.classes td { padding: 0 .8rem; text-align: right; }
 td.total { border: 0; padding-left: .8rem; color: var(--faint); }
 th { font-weight: 500; padding: .3rem .6rem; text-align: right; }
 th span { display: inline-block; max-inline-size: 12rem; overflow: hidden; white-space: nowrap;
@@ -50,29 +54,51 @@ figcaption { margin-bottom: .3rem; }
 constexpr std::size_t frames_in_strip = 3;
 
 // Each is a name and printable text.
-std::vector<std::pair<std::string, std::string>> protocol(const Experiment &experiment,
-                                                          const Settings &settings)
+std::vector<std::pair<std::string, std::string>> protocol(const Outcome &outcome)
 {
-    const Dataset &dataset = experiment.dataset;
-    return {{"clips", std::to_string(dataset.videos.size()) + " in " +
-                          std::to_string(dataset.class_names.size()) + " classes, from " +
-                          printable(dataset.folder)},
-            {"flow", "Farneback, " + std::to_string(dataset.format.height) + " pixels high, " +
-                         decimal(dataset.format.frame_rate, 2) + " frames a second"},
-            {"method", describe(settings)},
-            {"protocol", experiment.folds.protocol}};
+    const Dataset &dataset = outcome.experiment.dataset;
+    std::size_t classes =
+        std::set<std::size_t>(dataset.labels.begin(), dataset.labels.end()).size();
+    return {{"clips", std::to_string(dataset.videos.size()) + " in " + std::to_string(classes) +
+                          (classes == 1 ? " class" : " classes") + ", from " +
+                          printable(dataset.origin) + bad_clips_text(dataset)},
+            {"frames", std::to_string(dataset.format.height) + " pixels high, " +
+                           decimal(dataset.format.frame_rate, 2) + " a second"},
+            {"flow", dataset.format.flow.text()},
+            {"method", outcome.method},
+            {"protocol", outcome.experiment.folds.protocol}};
 }
 
-// Rows are true classes.
+std::string answer_name(const Dataset &dataset, std::size_t answer)
+{
+    return answer < dataset.class_names.size() ? dataset.class_names[answer] : "(no motion)";
+}
+
+// Rows are true classes. If some clips got no answer, a last column counts them.
 std::vector<Indices> confusion(const Dataset &dataset, const Indices &predicted)
 {
     std::size_t classes = dataset.class_names.size();
-    Indices counts(classes * classes);
-    nlds::check(nlds_confusion_count(dataset.labels.data(), predicted.data(), predicted.size(),
-                                     classes, counts.data(), counts.size()));
-    std::vector<Indices> rows;
-    for (std::size_t row = 0; row < classes; row++) {
-        rows.emplace_back(&counts[row * classes], &counts[row * classes] + classes);
+    bool unanswered = std::count(predicted.begin(), predicted.end(), no_answer) > 0;
+    std::vector<Indices> rows(classes, Indices(classes + (unanswered ? 1 : 0)));
+    for (std::size_t i = 0; i < predicted.size(); i++) {
+        rows[dataset.labels[i]][std::min(predicted[i], classes)]++;
+    }
+    return rows;
+}
+
+// A heading, and a printable row for each class.
+std::vector<std::vector<std::string>> precision_and_recall(const Dataset &dataset,
+                                                           const Indices &predicted)
+{
+    std::vector<Indices> counts = confusion(dataset, predicted);
+    std::vector<std::vector<std::string>> rows = {{"class", "precision", "recall"}};
+    for (std::size_t label = 0; label < counts.size(); label++) {
+        auto share_of = [&](const Indices &all) {
+            auto total = static_cast<std::size_t>(std::count(all.begin(), all.end(), label));
+            return total > 0 ? score_text(counts[label][label], total) : "-";
+        };
+        rows.push_back(
+            {printable(dataset.class_names[label]), share_of(predicted), share_of(dataset.labels)});
     }
     return rows;
 }
@@ -116,19 +142,22 @@ std::string text_matrix(const Dataset &dataset, const Indices &predicted)
             rows.back().push_back(std::to_string(count));
         }
     }
+    if (rows[0].size() < rows[1].size()) {
+        rows[0].push_back(answer_name(dataset, no_answer));
+    }
     return aligned(rows);
 }
 
 void write_matrix(std::ostream &page, const Dataset &dataset, const Indices &predicted)
 {
     auto heading = [&](std::size_t label, const char *scope) {
-        std::string name = html_text(dataset.class_names[label]);
+        std::string name = html_text(answer_name(dataset, label));
         page << "<th scope=" << scope << " title=\"" << name << "\"><span>" << name << "</span>";
     };
     std::vector<Indices> rows = confusion(dataset, predicted);
     page << "<h2>Confusion matrix</h2>\n<p>Rows are true labels, and columns are predicted ones."
             "</p>\n<div class=scroll><table>\n<thead><tr><th>";
-    for (std::size_t label = 0; label < rows.size(); label++) {
+    for (std::size_t label = 0; label < rows[0].size(); label++) {
         heading(label, "col");
     }
     page << "\n<tbody>";
@@ -136,18 +165,30 @@ void write_matrix(std::ostream &page, const Dataset &dataset, const Indices &pre
         auto total = std::count(dataset.labels.begin(), dataset.labels.end(), label);
         page << "<tr>";
         heading(label, "row");
-        for (std::size_t column = 0; column < rows.size(); column++) {
+        for (std::size_t column = 0; column < rows[0].size(); column++) {
             std::size_t count = rows[label][column];
-            double share = static_cast<double>(count) / static_cast<double>(total);
             if (count == 0) {
                 page << "<td>";
             } else {
+                double share = static_cast<double>(count) / static_cast<double>(total);
                 page << "<td style=\"background:rgb("
                      << (column == label ? "46 160 120" : "235 87 70") << "/"
                      << decimal(0.2 + 0.55 * share, 2) << ")\">" << count;
             }
         }
         page << "<td class=total>" << rows[label][label] << "/" << total << "\n";
+    }
+    page << "</table></div>\n";
+}
+
+void write_classes(std::ostream &page, const Dataset &dataset, const Indices &predicted)
+{
+    page << "<h2>Precision and recall</h2>\n<div class=scroll><table class=classes>\n";
+    const char *cell = "<th scope=col>";
+    for (const std::vector<std::string> &row : precision_and_recall(dataset, predicted)) {
+        page << "<tr><th><span>" << without_markup(row[0]) << "</span>" << cell << row[1] << cell
+             << row[2] << "\n";
+        cell = "<td>";
     }
     page << "</table></div>\n";
 }
@@ -189,19 +230,20 @@ Indices sample_frames(const Features &features)
 std::string film_strip(const Experiment &experiment, std::size_t index)
 {
     const Features &features = experiment.features[index];
-    Player player(experiment.dataset.videos[index], experiment.dataset.format);
+    Indices frames = sample_frames(features);
     std::ostringstream strip;
-    std::size_t played = 0;
-    for (std::size_t frame : sample_frames(features)) {
-        while (played <= frame && player.next()) {
-            played++;
+    auto draw = [&](const Step &step) {
+        const nlds_image &image = *step.frame;
+        for (auto left = std::count(frames.begin(), frames.end(), step.index); left > 0; left--) {
+            strip << "<svg role=img viewBox=\"0 0 " << image.width << " " << image.height
+                  << "\"><title>frame " << step.index << "</title><image width=" << image.width
+                  << " height=" << image.height << " href=\"" << photograph_url(image) << "\" />"
+                  << cuboid_boxes(features.points, step.index) << "</svg>";
         }
-        const nlds_image &image = *player.frame();
-        strip << "<svg role=img viewBox=\"0 0 " << image.width << " " << image.height
-              << "\"><title>frame " << frame << "</title><image width=" << image.width
-              << " height=" << image.height << " href=\"" << photograph_url(image) << "\" />"
-              << cuboid_boxes(features.points, frame) << "</svg>";
-    }
+    };
+    WalkOptions options;
+    options.with_flow = false;
+    walk(experiment.dataset.videos[index], experiment.dataset.format, draw, options);
     return "<div class=strip>" + strip.str() + "</div>";
 }
 
@@ -239,16 +281,18 @@ void write_cards(std::ostream &page, const Experiment &experiment, const Indices
                     [&](std::size_t i) { drawings[i] = draw(experiment, videos[i]); });
     page << "<div class=cards>\n";
     for (std::size_t i = 0; i < videos.size(); i++) {
-        const std::string &path = dataset.videos[videos[i]].path;
+        std::string name = name_of(dataset.videos[videos[i]]);
+        if (name.rfind(dataset.origin, 0) == 0) {
+            name.erase(0, name.find_first_not_of('/', dataset.origin.size()));
+        }
         page << "<figure><figcaption><b>"
              << html_text(dataset.class_names[dataset.labels[videos[i]]]) << "</b> ";
         if (!predicted.empty()) {
-            page << "taken for <b>" << html_text(dataset.class_names[predicted[videos[i]]])
+            page << "taken for <b>" << html_text(answer_name(dataset, predicted[videos[i]]))
                  << "</b> ";
         }
-        page << "<small>"
-             << html_text(path.substr(path.find_first_not_of('/', dataset.folder.size())))
-             << "</small></figcaption>" << drawings[i] << "</figure>\n";
+        page << "<small>" << html_text(name) << "</small></figcaption>" << drawings[i]
+             << "</figure>\n";
     }
     page << "</div>\n";
 }
@@ -256,14 +300,17 @@ void write_cards(std::ostream &page, const Experiment &experiment, const Indices
 // The first clip of each class that was labelled correctly or, failing that, its first.
 Indices examples_of_classes(const Dataset &dataset, const Indices &predicted)
 {
-    Indices examples;
+    std::map<std::size_t, std::size_t> by_class;
     for (std::size_t i = 0; i < predicted.size(); i++) {
         std::size_t label = dataset.labels[i];
-        if (label == examples.size()) {
-            examples.push_back(i);
-        } else if (predicted[i] == label && predicted[examples[label]] != label) {
-            examples[label] = i;
+        std::size_t &example = by_class.emplace(label, i).first->second;
+        if (predicted[i] == label && predicted[example] != label) {
+            example = i;
         }
+    }
+    Indices examples;
+    for (const auto &each : by_class) {
+        examples.push_back(each.second);
     }
     return examples;
 }
@@ -275,33 +322,39 @@ std::string accuracy(const Dataset &dataset, const Indices &predicted)
 
 } // namespace
 
-std::string text_report(const Experiment &experiment, const Settings &settings,
-                        const Indices &predicted)
+std::string text_report(const Outcome &outcome)
 {
+    const Experiment &experiment = outcome.experiment;
+    const Indices &predicted = outcome.predicted;
     std::ostringstream text;
-    for (const auto &[name, value] : protocol(experiment, settings)) {
+    for (const auto &[name, value] : protocol(outcome)) {
         text << name << ": " << value << "\n";
     }
-    text << "\nconfusion matrix (rows: true label, columns: predicted)\n"
+    text << "\n"
+         << aligned(precision_and_recall(experiment.dataset, predicted))
+         << "\nconfusion matrix (rows: true label, columns: predicted)\n"
          << text_matrix(experiment.dataset, predicted)
          << "\naccuracy: " << accuracy(experiment.dataset, predicted) << "\n";
     return text.str();
 }
 
-std::string html_report(const Experiment &experiment, const Settings &settings,
-                        const Indices &predicted)
+std::string html_report(const Outcome &outcome)
 {
+    const Experiment &experiment = outcome.experiment;
+    const Indices &predicted = outcome.predicted;
     const Dataset &dataset = experiment.dataset;
+    bool has_cuboids = !experiment.features[0].points.empty();
     std::ostringstream page;
     page << "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
             "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n<title>"
-         << html_text(dataset.folder) << ": nlds-video evaluation</title>\n<style>" << style
+         << html_text(dataset.origin) << ": nlds-video evaluation</title>\n<style>" << style
          << "</style>\n<h1>Accuracy " << accuracy(dataset, predicted) << "</h1>\n<dl>\n";
-    for (const auto &[name, value] : protocol(experiment, settings)) {
+    for (const auto &[name, value] : protocol(outcome)) {
         page << "<dt>" << name << "<dd>" << without_markup(value) << "\n";
     }
     page << "</dl>\n";
     write_matrix(page, dataset, predicted);
+    write_classes(page, dataset, predicted);
 
     Indices missed;
     for (std::size_t i = 0; i < predicted.size(); i++) {
@@ -311,13 +364,11 @@ std::string html_report(const Experiment &experiment, const Settings &settings,
     }
     page << "<h2>Missed clips</h2>\n<p>"
          << (missed.empty() ? "None" : counted(missed.size(), "clip"))
-         << (settings.method == Method::cuboids && !missed.empty() ? ", with the cuboids drawn"
-                                                                   : "")
-         << ".</p>\n";
+         << (has_cuboids && !missed.empty() ? ", with the cuboids drawn" : "") << ".</p>\n";
     write_cards(page, experiment, missed, film_strip, predicted);
 
     Indices examples = examples_of_classes(dataset, predicted);
-    if (settings.method == Method::cuboids) {
+    if (has_cuboids) {
         page
             << "<h2>Detected cuboids</h2>\n<p>Three frames from one clip of each class. A box is a "
                "cuboid centred within two frames, and fades with the time to its centre.</p>\n";

@@ -7,13 +7,17 @@
 namespace video
 {
 
-// The protocol, the confusion matrix and, last, the accuracy.
-std::string text_report(const Experiment &experiment, const Settings &settings,
-                        const Indices &predicted);
+struct Outcome {
+    Experiment experiment; // of the tested clips
+    std::string method;
+    Indices predicted; // a class or no_answer for each
+};
+
+// The protocol, precision and recall, the confusion matrix and, last, the accuracy.
+std::string text_report(const Outcome &outcome);
 
 // One self-contained page. The features must hold histograms.
-std::string html_report(const Experiment &experiment, const Settings &settings,
-                        const Indices &predicted);
+std::string html_report(const Outcome &outcome);
 
 } // namespace video
 

@@ -1,10 +1,14 @@
 #include "text.hpp"
 
+#include <cerrno>
+#include <charconv>
 #include <clocale>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <cwchar>
+#include <stdexcept>
 #include <string_view>
 
 namespace video
@@ -121,6 +125,32 @@ std::string decimal(double value, int places)
     return text;
 }
 
+std::string shortest(double value)
+{
+    char text[32];
+    return {text, std::to_chars(text, text + sizeof text, value).ptr};
+}
+
+std::optional<double> parse_number(const std::string &text)
+{
+    double value = 0;
+    const char *end = text.c_str() + text.size();
+    std::from_chars_result result = std::from_chars(text.c_str(), end, value);
+    if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) {
+        return std::nullopt;
+    }
+    return value;
+}
+
+std::string alternatives(const std::vector<std::string> &names)
+{
+    std::string listed;
+    for (std::size_t i = 0; i < names.size(); i++) {
+        listed += (i == 0 ? "" : i + 1 < names.size() ? ", " : " or ") + names[i];
+    }
+    return listed;
+}
+
 std::string score_text(std::size_t correct, std::size_t total)
 {
     double percent = 100.0 * static_cast<double>(correct) / static_cast<double>(total);
@@ -131,6 +161,13 @@ std::string score_text(std::size_t correct, std::size_t total)
 std::string counted(std::size_t count, const std::string &noun)
 {
     return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+void print(const std::string &text)
+{
+    if (std::fputs(text.c_str(), stdout) == EOF || std::fflush(stdout) == EOF) {
+        throw std::runtime_error(std::string("cannot write the output: ") + std::strerror(errno));
+    }
 }
 
 void tell(const std::string &lines)

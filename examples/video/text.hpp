@@ -3,7 +3,9 @@
 #define VIDEO_TEXT_HPP
 
 #include <cstddef>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace video
 {
@@ -25,11 +27,23 @@ std::size_t text_width(const std::string &text);
 
 std::string decimal(double value, int places);
 
+// The fewest digits that read back as the same number.
+std::string shortest(double value);
+
+// Nothing unless the whole text is a finite number.
+std::optional<double> parse_number(const std::string &text);
+
+// "a, b or c"
+std::string alternatives(const std::vector<std::string> &names);
+
 // "80/90 (88.9%)"
 std::string score_text(std::size_t correct, std::size_t total);
 
 // "1 clip", "2 clips"
 std::string counted(std::size_t count, const std::string &noun);
+
+// Writes to standard output at once, or throws.
+void print(const std::string &text);
 
 // Writes each line to standard error, after the program's name.
 void tell(const std::string &lines);

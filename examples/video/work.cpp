@@ -42,8 +42,8 @@ void Progress::wipe()
     }
 }
 
-void run_in_parallel(const char *stage, std::size_t count,
-                     const std::function<void(std::size_t)> &task)
+std::vector<std::string> try_in_parallel(const char *stage, std::size_t count,
+                                         const std::function<void(std::size_t)> &task)
 {
     Progress progress(stage, count);
     std::vector<std::string> failures(count);
@@ -75,7 +75,11 @@ void run_in_parallel(const char *stage, std::size_t count,
     for (std::thread &helper : helpers) {
         helper.join();
     }
+    return failures;
+}
 
+void throw_any(const std::vector<std::string> &failures)
+{
     std::string messages;
     for (const std::string &failure : failures) {
         messages += failure;
@@ -83,6 +87,12 @@ void run_in_parallel(const char *stage, std::size_t count,
     if (!messages.empty()) {
         throw std::runtime_error(messages);
     }
+}
+
+void run_in_parallel(const char *stage, std::size_t count,
+                     const std::function<void(std::size_t)> &task)
+{
+    throw_any(try_in_parallel(stage, count, task));
 }
 
 } // namespace video

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace video
 {
@@ -30,8 +31,14 @@ class Progress
     bool drawn_ = false;
 };
 
-// Runs the task for each index on all cores. If any throw, the rest still run, and one exception
-// then gives all their messages, in order, one a line.
+// Runs the task for each index on all cores. Gives, for each, the line that it threw, if any.
+std::vector<std::string> try_in_parallel(const char *stage, std::size_t count,
+                                         const std::function<void(std::size_t)> &task);
+
+// Throws one exception with all those lines, if there are any.
+void throw_any(const std::vector<std::string> &failures);
+
+// Both in turn.
 void run_in_parallel(const char *stage, std::size_t count,
                      const std::function<void(std::size_t)> &task);
 

@@ -2,7 +2,7 @@
 #ifndef ACCURACY_ACCURACY_HPP
 #define ACCURACY_ACCURACY_HPP
 
-#include "methods.hpp"
+#include "fused_method.hpp"
 
 namespace accuracy
 {

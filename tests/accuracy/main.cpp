@@ -3,6 +3,7 @@
 
 #include "files.hpp"
 #include "text.hpp"
+#include "walk.hpp"
 
 #include <getopt.h>
 
@@ -52,16 +53,17 @@ void run(accuracy::Study &study, const std::string &folder, const std::string &g
     }
 
     video::Experiment &experiment = study.experiment;
-    experiment.dataset = video::read_dataset(folder);
-    experiment.folds = video::group_folds(experiment.dataset, group);
+    video::Dataset &dataset = experiment.dataset = video::read_dataset(folder);
+    video::match_groups(dataset, group);
+    experiment.folds = video::group_folds(dataset);
     study.context = nlds::make<nlds_context_create>();
-    study.settings = video::make_recognizer({}, experiment.dataset.format);
-    experiment.features = video::extract_all(
-        experiment.dataset, {hoof ? accuracy::bin_counts : video::Indices(), cuboids,
-                             recognizer_parts.empty() ? nullptr : study.settings.get()});
-
-    std::cout << std::unitbuf << experiment.features.size() << " clips; "
-              << experiment.folds.protocol << "\n";
+    std::cout << std::unitbuf << dataset.videos.size() << " clips; " << experiment.folds.protocol
+              << "\n";
+    if (hoof || cuboids) {
+        dataset.format.flow = video::FlowSettings(video::hoof_method.flow);
+        experiment.features =
+            video::extract_all(dataset, {hoof ? accuracy::bin_counts : video::Indices(), cuboids});
+    }
     if (hoof) {
         accuracy::measure_hoof(study);
     }
@@ -69,6 +71,9 @@ void run(accuracy::Study &study, const std::string &folder, const std::string &g
         accuracy::measure_cuboids(study);
     }
     if (!recognizer_parts.empty()) {
+        dataset.format = video::format_for({}, dataset.format);
+        study.settings = video::make_recognizer({}, dataset.format);
+        experiment.features = video::extract_all(dataset, {{}, false, study.settings});
         accuracy::measure_recognizer(study, recognizer_parts);
     }
 }
@@ -100,7 +105,7 @@ try {
         (code == 'h' ? std::cout : std::cerr) << usage;
         return code == 'h' ? 0 : 2;
     }
-    video::set_up_opencv();
+    video::set_up_libraries();
     run(study, arguments[optind], group, {arguments + optind + 1, arguments + count});
     return 0;
 } catch (const std::exception &failure) {

@@ -119,11 +119,12 @@ void present(const Study &study, const Plot &plot, int places)
 
 std::size_t correct_with(const Study &study, const video::Settings &settings)
 {
-    return video::count_correct(study.experiment.dataset,
-                                video::cross_validate(study.experiment, settings, study.context));
+    return video::count_correct(
+        study.experiment.dataset,
+        settings.method->cross_validate(study.experiment, settings, study.context));
 }
 
-video::Settings histogram_settings(Method method, std::size_t kernel, std::size_t bins)
+video::Settings histogram_settings(const Method *method, std::size_t kernel, std::size_t bins)
 {
     video::Settings settings;
     settings.method = method;
@@ -132,7 +133,7 @@ video::Settings histogram_settings(Method method, std::size_t kernel, std::size_
     return settings;
 }
 
-void sweep_bins(const Study &study, Method method, const char *file, const char *title)
+void sweep_bins(const Study &study, const Method *method, const char *file, const char *title)
 {
     Plot plot{file, title, "bins", bin_counts, {}};
     for (std::size_t kernel = 0; kernel < video::kernel_names.size(); kernel++) {
@@ -148,7 +149,7 @@ void sweep_bins(const Study &study, Method method, const char *file, const char 
 Numbers cuboid_counts(const Study &study, video::Distance distance, std::size_t words)
 {
     video::Settings settings;
-    settings.method = Method::cuboids;
+    settings.method = &video::cuboid_method;
     settings.distance = distance;
     settings.words = words;
     Numbers counts;
@@ -180,15 +181,16 @@ void measure_hoof(const Study &study)
     std::cout << "\n| kernel | mean HOOF | Binet-Cauchy | the paper |\n|---|---|---|---|\n";
     for (std::size_t kernel = 0; kernel < video::kernel_names.size(); kernel++) {
         std::cout << "| " << video::kernel_names[kernel] << " | ";
-        for (Method method : {Method::mean, Method::hoof}) {
+        for (const Method *method : {&video::mean_method, &video::hoof_method}) {
             std::size_t correct =
                 correct_with(study, histogram_settings(method, kernel, video::paper_bins));
             std::cout << video::score_text(correct, study.experiment.features.size()) << " | ";
         }
         std::cout << published_for_kernel[kernel] << " |\n";
     }
-    sweep_bins(study, Method::mean, "accuracy-mean-hoof.svg", "Correct by mean HOOF");
-    sweep_bins(study, Method::hoof, "accuracy-binet-cauchy.svg", "Correct by Binet-Cauchy kernel");
+    sweep_bins(study, &video::mean_method, "accuracy-mean-hoof.svg", "Correct by mean HOOF");
+    sweep_bins(study, &video::hoof_method, "accuracy-binet-cauchy.svg",
+               "Correct by Binet-Cauchy kernel");
 }
 
 void measure_cuboids(const Study &study)

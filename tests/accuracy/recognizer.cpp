@@ -2,6 +2,7 @@
 #include "accuracy.hpp"
 
 #include "text.hpp"
+#include "walk.hpp"
 #include "work.hpp"
 
 #include <spawn.h>
@@ -141,7 +142,7 @@ std::vector<Texts> predict_altered(const Study &study, const Models &models, std
     for (const std::string &path : paths) {
         video::Features altered;
         if (!path.empty()) {
-            altered = video::extract(video::probe(path), experiment.dataset.format,
+            altered = video::extract(video::probe({path}), experiment.dataset.format,
                                      {{}, false, study.settings});
         }
         labels.push_back(predict(models[experiment.folds.of_video[index]],
@@ -197,9 +198,9 @@ std::string join(const Study &study, std::size_t fold, const TemporaryFolder &fo
             continue;
         }
         if (size.empty()) {
-            video::Player player(dataset.videos[i], dataset.format);
-            player.next();
-            size = to_string(player.frame()->width) + ":" + to_string(player.frame()->height);
+            video::walk(dataset.videos[i], dataset.format, [&](const video::Step &step) {
+                size = to_string(step.frame->width) + ":" + to_string(step.frame->height);
+            });
         }
         std::string part = "[part" + to_string(count) + "]";
         graph.append("[" + to_string(count++) + ":v]" + steady(study))
@@ -235,19 +236,17 @@ double scan_fold(const Study &study, const Models &models, std::size_t fold)
 {
     TemporaryFolder folder;
     Texts truth;
-    video::Player player(video::probe(join(study, fold, folder, truth)),
-                         study.experiment.dataset.format);
+    video::Video joined = video::probe({join(study, fold, folder, truth)});
     Tally tally{&truth, 0};
     std::vector<nlds::scanner> scanners;
     for (const nlds::recognizer &model : models[fold]) {
         scanners.push_back(nlds::make<nlds_scanner_create>(model, count_span, &tally));
     }
-    while (player.next()) {
-        const nlds_flow *flow = player.flow();
+    video::walk(joined, study.experiment.dataset.format, [&](const video::Step &step) {
         for (const nlds::scanner &scanner : scanners) {
-            check(nlds_scanner_add_frame(scanner, nullptr, player.frame(), flow));
+            check(nlds_scanner_add_frame(scanner, nullptr, step.frame, step.flow));
         }
-    }
+    });
     for (const nlds::scanner &scanner : scanners) {
         check(nlds_scanner_finish(scanner, nullptr));
     }

@@ -38,6 +38,15 @@ def ffmpeg(*arguments):
     subprocess.run(["ffmpeg", "-nostdin", "-v", "error", *arguments], check=True)
 
 
+def set_display_matrix(path, corner):
+    """Sets the upper left 2 x 2 entries in a QuickTime file, as a phone does."""
+    content = bytearray(path.read_bytes())
+    start = content.rindex(b"tkhd") + 44
+    content[start:start + 20] = b"".join(
+        (entry << 16).to_bytes(4, "big", signed=True) for entry in [*corner[:2], 0, *corner[2:]])
+    path.write_bytes(content)
+
+
 class Case(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -53,8 +62,23 @@ class Case(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stderr)
         return result
 
+    def table(self, *arguments):
+        return [line.split("\t") for line in self.run_program(*arguments).stdout.splitlines()]
+
     def assert_refused(self, arguments, *phrases, status=1):
         result = self.run_program(*arguments, status=status)
         self.assertEqual(result.stdout, "")
         for phrase in phrases:
             self.assertIn(phrase, result.stderr)
+
+
+class Trained(Case):
+    """Also has the file "model", which is trained on the data once for all tests."""
+    model = b""
+
+    def setUp(self):
+        super().setUp()
+        if not Trained.model:
+            self.run_program("train", "data", "-o", "model", "--words", "30")
+            Trained.model = (self.folder / "model").read_bytes()
+        (self.folder / "model").write_bytes(Trained.model)

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import subprocess
 import unittest
 from html.parser import HTMLParser
@@ -42,10 +43,10 @@ class Evaluate(Case):
                 self.assertEqual(result.stderr, "")
 
     def test_columns_line_up_under_wide_letters_and_loose_accents(self):
-        (self.data / "jump").rename(self.data / "saute\u0301")
+        (self.data / "jump").rename(self.data / "sautx\u0301")
         (self.data / "wave").rename(self.data / "挥手")
-        self.assertIn("       saute\u0301  walk  挥手\n"
-                      "saute\u0301      3     0     0\n"
+        self.assertIn("       sautx\u0301  walk  挥手\n"
+                      "sautx\u0301      3     0     0\n"
                       "walk       0     3     0\n"
                       "挥手       0     0     3\n",
                       self.run_program("evaluate", "data", "--method", "mean").stdout)
@@ -95,8 +96,31 @@ class Evaluate(Case):
         self.assert_refused(["evaluate", "absent", "--report", "no/page.html"], "no/page.html")
         self.assert_refused(["train", "absent", "-o", "data"], "data: cannot be written")
 
-    def test_a_video_is_not_overwritten(self):
-        self.assert_refused(["train", "data", "-o", "data/walk/a_walk.y4m"], "one of the videos")
+    def test_an_output_replaces_only_its_own_kind(self):
+        video = film(self.folder / "holiday.mp4", "walk", 0)
+        content = video.read_bytes()
+        train = ["train", "data", "--words", "10", "-o"]
+        evaluate = ["evaluate", "data", "--method", "mean", "--report"]
+        for _ in range(2):
+            self.run_program(*train, "model")
+            self.run_program(*evaluate, "page")
+        for arguments in [train + [video], train + ["page"], evaluate + [video],
+                          evaluate + ["model"]]:
+            self.assert_refused(arguments, "will not be overwritten")
+        self.assertEqual(video.read_bytes(), content)
+
+    def test_the_printed_flow_reads_back(self):
+        evaluate = ["evaluate", "data", "--method", "mean"]
+        self.assertIn("flow: farneback scale=0.5 levels=3 radius=4 iterations=3 polynomial=5 "
+                      "sigma=1.1\n", self.run_program(*evaluate).stdout)
+        film(self.data / "walk/tiny.y4m", "walk", 0, size=(200, 9))
+        first = self.run_program(*evaluate, "--flow", "dis alpha=12.5").stdout
+        flow = re.search("flow: (dis finest=.* alpha=12.5 .*)", first)[1]
+        self.assertEqual(self.run_program(*evaluate, "--flow", flow).stdout, first)
+        for flow, phrase in [("raft", "dis, farneback or files, not raft"),
+                             ("dis size=3", "no setting size"), ("dis patch=8.5", "whole number"),
+                             ("dis stride=9", "must not exceed"), ("dis alpha", "from 0.01")]:
+            self.assert_refused(evaluate + ["--flow", flow], phrase, status=2)
 
     def test_mistakes_on_the_command_line(self):
         for arguments, phrase in [

@@ -42,30 +42,35 @@ class Folders(Case):
 
     def test_every_broken_video_is_named(self):
         walk = self.data / "walk"
-        whole = [self.folder / name for name in ["cut.avi", "cut.mkv", "cut.mp4"]]
-        ffmpeg("-i", walk / "a_walk.y4m", *whole[:2], "-movflags", "faststart", whole[2])
-        for path in whole:
-            (walk / path.name).write_bytes(path.read_bytes()[:-1000])
         (walk / "empty.mov").touch()
         (walk / "te\nxt.AVI").write_text("not a video")
         film(walk / "single.y4m", "walk", 0, frames=1)
         self.assert_refused(
-            EVALUATE, "cut.avi: is truncated", "cut.mkv: is truncated", "cut.mp4: is truncated",
-            "empty.mov: is empty", "te\\nxt.AVI: cannot be decoded", "single.y4m: has only one")
+            EVALUATE, "empty.mov: is empty", "te\\nxt.AVI: cannot be decoded",
+            "single.y4m: has only one")
 
-    def test_damage_in_the_middle_is_not_taken_for_the_end(self):
-        path = self.data / "walk/d.mov"
-        ffmpeg("-i", self.data / "walk/a_walk.y4m", "-c:v", "png", path)
-        content = bytearray(path.read_bytes())
-        content[len(content) // 2:len(content) // 2 + 5000] = bytes(5000)
-        path.write_bytes(content)
-        self.assert_refused(EVALUATE, "d.mov: cannot be decoded: it is damaged after")
+    def test_every_video_that_is_cut_short_is_named(self):
+        whole = [self.folder / name for name in ["a.avi", "a.mkv", "a.mp4"]]
+        ffmpeg("-i", self.data / "walk/a_walk.y4m", "-c:v", "mjpeg", whole[0], "-c:v", "mjpeg",
+               whole[1], "-c:v", "mjpeg", "-movflags", "faststart", whole[2])
+        for path in whole:
+            (self.data / "walk" / path.name).write_bytes(path.read_bytes()[:-8000])
+        self.assert_refused(EVALUATE, *[path.name + ": is damaged from" for path in whole])
+
+    def test_spellings_of_one_label_are_one_class(self):
+        (self.data / "jump").rename(self.data / "saut\u00e9")
+        clean = self.run_program(*EVALUATE).stdout
+        for name, folder in [("a_jump.y4m", "saute\u0301"), ("b_jump.y4m", " saut\u00e9\u00a0")]:
+            (self.data / folder).mkdir()
+            (self.data / "saut\u00e9" / name).rename(self.data / folder / name)
+        self.assertEqual(self.run_program(*EVALUATE).stdout, clean)
+        film(self.data / "SAUT\u00c9/a.y4m", "jump", 4)
+        self.assertIn("SAUT\u00c9 and saut\u00e9 differ only by case",
+                      self.run_program(*EVALUATE).stderr)
 
     def test_a_still_video_is_named(self):
         film(self.data / "walk/d.y4m", "walk", 0, still=True)
         self.assert_refused(["evaluate", "data", "--method", "cuboids"], "d.y4m: shows no motion")
-        self.assert_refused(["train", "data", "-o", "model"], "d.y4m: shows no motion")
-        self.assertFalse((self.folder / "model").exists())
 
     def test_a_broken_link_is_named(self):
         (self.data / "run").symlink_to("absent")

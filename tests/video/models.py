@@ -2,17 +2,12 @@
 
 import unittest
 
-from clips import ACTIONS, Case, ffmpeg, film, join
+from clips import ACTIONS, Trained, ffmpeg, film, join, set_display_matrix
+
+TURN_LEFT = (0, -1, 1, 0)
 
 
-class Models(Case):
-    def setUp(self):
-        super().setUp()
-        self.run_program("train", "data", "-o", "model", "--words", "30")
-
-    def table(self, *arguments):
-        return [line.split("\t") for line in self.run_program(*arguments).stdout.splitlines()]
-
+class Models(Trained):
     def assert_like_first(self, rows, label, tolerance):
         for _, predicted, score in rows:
             self.assertEqual(predicted, label, rows)
@@ -44,24 +39,24 @@ class Models(Case):
 
     def check_oblong_pixels(self):
         source = film(self.folder / "square.y4m", "wave", 5, (128, 96))
-        paths = [self.folder / name for name in ["narrow.mov", "sideways.mov", "upright.mov"]]
+        paths = [self.folder / name for name in ["narrow.mov", "sideways.mov"]]
         ffmpeg("-i", source, "-vf", "scale=64:96,setsar=2", "-c:v", "png", paths[0],
                "-vf", "scale=64:96,setsar=2,transpose=clock", "-c:v", "png", paths[1])
-        turn_left(paths[1], paths[2])
-        rows = self.table("predict", "model", source, paths[0], paths[2])
+        set_display_matrix(paths[1], TURN_LEFT)
+        rows = self.table("predict", "model", source, *paths)
         self.assert_like_first(rows, "wave", 0.02)
 
     def check_containers(self):
         """Fewer frames than a header suggests are no fault, and portrait video is upright."""
         source = film(self.folder / "source.y4m", "wave", 5)
         paths = [self.folder / name for name in
-                 ["sound.mkv", "raw.m4v", "lying.mov", "portrait.mov", "trimmed.mov"]]
+                 ["sound.mkv", "raw.m4v", "lying.mov", "trimmed.mov"]]
         ffmpeg("-i", source, "-f", "lavfi", "-i", "sine=d=4",
                "-c:v", "ffv1", "-c:a", "flac", paths[0], "-an", "-q:v", "1", "-f", "m4v", paths[1],
                "-an", "-vf", "transpose=clock", "-c:v", "png", paths[2])
-        ffmpeg("-ss", "0.1", "-i", paths[1], "-c", "copy", paths[4])
-        turn_left(paths[2], paths[3])
-        rows = self.table("predict", "model", source, paths[3], paths[0], paths[1], paths[4])
+        ffmpeg("-ss", "0.1", "-i", paths[1], "-c", "copy", paths[3])
+        set_display_matrix(paths[2], TURN_LEFT)
+        rows = self.table("predict", "model", source, paths[2], paths[0], paths[1], paths[3])
         self.assert_like_first(rows[:3], "wave", 0.002)
         self.assert_like_first(rows, "wave", 0.2)
 
@@ -90,6 +85,14 @@ class Models(Case):
         (self.folder / "cut").write_bytes((self.folder / "model").read_bytes()[:-9])
         self.assert_refused(["predict", "cut", "unseen.y4m"], '"cut"', "truncated")
 
+    def test_reject_refuses_a_class_called_unknown(self):
+        (self.data / "wave").rename(self.data / "unknown")
+        self.run_program("train", "data", "-o", "model", "--words", "10")
+        video = "data/unknown/a_wave.y4m"
+        self.assertEqual(self.table("predict", "model", video)[0][1], "unknown")
+        for command in ["predict", "scan"]:
+            self.assert_refused([command, "--reject", "model", video], "a class called unknown")
+
     def test_scan_reports_seconds_of_the_source(self):
         for rate in [25, 60]:
             parts = [film(self.folder / f"{index}.y4m", action, 5, (96, 72), rate, 3 * rate, still)
@@ -99,15 +102,6 @@ class Models(Case):
             self.assertEqual([row[2] for row in rows], ["wave", "walk"], rows)
             for actual, expected in zip(rows[0][:2] + rows[1][:2], [0, 3, 6, 9]):
                 self.assertAlmostEqual(float(actual), expected, delta=0.5, msg=rows)
-
-
-def turn_left(source, target):
-    """Sets the display matrix of a QuickTime file, as a phone does."""
-    content = bytearray(source.read_bytes())
-    start = content.rindex(b"tkhd") + 44
-    content[start:start + 20] = b"".join(
-        (entry << 16).to_bytes(4, "big", signed=True) for entry in [0, -1, 0, 1, 0])
-    target.write_bytes(content)
 
 
 unittest.main()

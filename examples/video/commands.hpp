@@ -1,0 +1,17 @@
+// Each command has a file of its own, with its flags.
+#ifndef VIDEO_COMMANDS_HPP
+#define VIDEO_COMMANDS_HPP
+
+#include "command_line.hpp"
+
+namespace video
+{
+
+Command evaluate_command();
+Command train_command();
+Command predict_command();
+Command scan_command();
+
+} // namespace video
+
+#endif

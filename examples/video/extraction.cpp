@@ -1,0 +1,145 @@
+#include "extraction.hpp"
+
+#include "files.hpp"
+#include "text.hpp"
+#include "walk.hpp"
+#include "work.hpp"
+
+namespace video
+{
+namespace
+{
+
+using nlds::check;
+using nlds::make;
+using Numbers = std::vector<double>;
+
+constexpr std::size_t descriptor_size = NLDS_CUBOID_DESCRIPTOR_SIZE;
+
+void append_histogram(const nlds_hoof *hoof, const nlds_flow *flow, Features &features)
+{
+    std::size_t bins = nlds_hoof_get_bins(hoof);
+    Numbers &rows = features.histograms[bins];
+    rows.resize(rows.size() + bins);
+    check(
+        nlds_hoof_compute(hoof, nullptr, flow, nullptr, &rows[rows.size() - bins], bins, nullptr));
+}
+
+void finish_cuboids(nlds_cuboids *cuboids, Features &features)
+{
+    check(nlds_cuboids_finish(cuboids, nullptr));
+    Numbers &points = features.points, &descriptors = features.descriptors;
+    points.resize(nlds_cuboids_get_point_count(cuboids) * NLDS_POINT_SIZE);
+    descriptors.resize(nlds_cuboids_get_point_count(cuboids) * descriptor_size);
+    check(nlds_cuboids_get_points(cuboids, points.data(), points.size()));
+    check(nlds_cuboids_get_descriptors(cuboids, descriptors.data(), descriptors.size()));
+}
+
+class Extractor
+{
+  public:
+    explicit Extractor(const Wanted &wanted)
+    {
+        for (std::size_t bins : wanted.bin_counts) {
+            hoofs_.push_back(make<nlds_hoof_create>(bins));
+        }
+        if (wanted.cuboids) {
+            cuboids_ = make<nlds_cuboids_create>(nullptr);
+            check(nlds_cuboids_set_mirror_rule(cuboids_, true));
+            check(nlds_cuboids_set_even_contrast(cuboids_, true));
+        }
+        if (wanted.recognizer) {
+            features_.clip = make<nlds_clip_create>(wanted.recognizer);
+        }
+    }
+
+    void add(const Step &step)
+    {
+        for (std::size_t i = 0; step.flow && i < hoofs_.size(); i++) {
+            append_histogram(hoofs_[i], step.flow, features_);
+        }
+        if (cuboids_) {
+            check(nlds_cuboids_add_frame(cuboids_, nullptr, step.frame, step.flow, nullptr));
+        }
+        if (features_.clip) {
+            check(nlds_clip_add_frame(features_.clip, nullptr, step.frame, step.flow));
+        }
+        features_.frame_count++;
+    }
+
+    Features finish()
+    {
+        if (cuboids_) {
+            finish_cuboids(cuboids_, features_);
+        }
+        if (features_.clip) {
+            check(nlds_clip_finish(features_.clip, nullptr));
+        }
+        return std::move(features_);
+    }
+
+  private:
+    std::vector<nlds::hoof> hoofs_;
+    nlds::cuboids cuboids_;
+    Features features_;
+};
+
+std::string judge_damage(const Video &source, const Walked &walked)
+{
+    constexpr double least_refused_share = 0.1;
+    double lost = 0;
+    for (const Damage &damage : walked.damage) {
+        lost += damage.frames;
+    }
+    double total = lost + static_cast<double>(walked.sound_pictures);
+    std::string loss = damage_text(walked.damage) + ", which costs " + decimal(lost, 0) +
+                       " of its " + decimal(total, 0) + " frames";
+    if (lost >= least_refused_share * total) {
+        throw file_error(name_of(source), loss);
+    }
+    return printable(name_of(source)) + ": " + loss + "; the rest is used\n";
+}
+
+} // namespace
+
+Features extract(const Video &source, const Format &format, const Wanted &wanted)
+{
+    Extractor extractor(wanted);
+    Walked walked = walk(source, format, [&](const Step &step) { extractor.add(step); });
+    std::string note = walked.damage.empty() ? "" : judge_damage(source, walked);
+    if (walked.frame_count < 2) {
+        throw file_error(name_of(source), "is shorter than two frames at " +
+                                              decimal(format.frame_rate, 2) + " frames a second");
+    }
+    Features features = extractor.finish();
+    features.note = note;
+    return features;
+}
+
+std::runtime_error motionless(const Video &source, const Features &features)
+{
+    return file_error(name_of(source), "shows no motion, or too few frames of it (" +
+                                           counted(features.frame_count, "frame") + " in all)");
+}
+
+std::vector<Features> extract_all(Dataset &dataset, const Wanted &wanted, Indices *kept)
+{
+    std::vector<Features> features(dataset.videos.size());
+    std::vector<std::string> failures =
+        try_in_parallel("reading clips", features.size(), [&](std::size_t i) {
+            features[i] = extract(dataset.videos[i], dataset.format, wanted);
+            if (wanted.cuboids && features[i].points.empty()) {
+                throw motionless(dataset.videos[i], features[i]);
+            }
+        });
+    for (const Features &each : features) {
+        tell(each.note);
+    }
+    Indices good = deal_with_bad(dataset, failures);
+    if (kept) {
+        *kept = good;
+    }
+    return picked(std::move(features), good);
+}
+
+} // namespace video

@@ -1,0 +1,114 @@
+#include "fused_method.hpp"
+
+#include "labels.hpp"
+#include "text.hpp"
+
+namespace video
+{
+namespace
+{
+
+using nlds::check;
+using nlds::make;
+
+Indices cross_validate(const Experiment &experiment, const Settings &settings,
+                       nlds_context *context)
+{
+    return fold_by_fold(experiment.folds, [&](const Split &split) {
+        nlds::recognizer model = train(experiment, settings, context, split.fold);
+        return predict_classes(model, context, experiment, split.test);
+    });
+}
+
+Wanted clips(const Settings &settings, const Format &format, nlds::recognizer &owner)
+{
+    owner = make_recognizer(settings, format);
+    return {{}, false, owner};
+}
+
+std::string describe(const Settings &settings)
+{
+    return describe_recognizer(make_recognizer(settings, {NLDS_RECOGNIZER_MAX_HEIGHT, 1}).get());
+}
+
+} // namespace
+
+const Method fused_method = {
+    "fused",
+    "the recognizer (default)",
+    " bins order words seed ",
+    "farneback",
+    describe,
+    clips,
+    cross_validate,
+};
+
+nlds::recognizer make_recognizer(const Settings &settings, const Format &format)
+{
+    nlds::recognizer recognizer = make<nlds_recognizer_create>();
+    check(nlds_recognizer_set_working_height(recognizer, format.height));
+    check(nlds_recognizer_set_frame_rate(recognizer, format.frame_rate));
+    check(nlds_recognizer_set_seed(recognizer, settings.seed));
+    if (settings.bins) {
+        check(nlds_recognizer_set_bins(recognizer, *settings.bins));
+    }
+    if (settings.order) {
+        check(nlds_recognizer_set_order(recognizer, *settings.order));
+    }
+    if (settings.words) {
+        check(nlds_recognizer_set_word_count(recognizer, *settings.words));
+    }
+    return recognizer;
+}
+
+nlds::recognizer train(const Experiment &experiment, const Settings &settings,
+                       nlds_context *context, std::optional<std::size_t> left_out)
+{
+    const Dataset &dataset = experiment.dataset;
+    nlds::recognizer recognizer = make_recognizer(settings, dataset.format);
+    for (std::size_t i = 0; i < dataset.videos.size(); i++) {
+        if (!left_out || experiment.folds.of_video[i] != *left_out) {
+            check(nlds_recognizer_add_clip(recognizer, experiment.features[i].clip,
+                                           dataset.class_names[dataset.labels[i]].c_str()));
+        }
+    }
+    check(nlds_recognizer_train(recognizer, context));
+    return recognizer;
+}
+
+nlds::prediction predict_clip(const nlds_recognizer *model, nlds_context *context,
+                              const nlds_clip *clip)
+{
+    nlds_prediction *prediction = nullptr;
+    nlds_status status = nlds_recognizer_predict(model, context, clip, &prediction);
+    if (status != NLDS_ERROR_DATA || nlds_clip_has_motion(clip)) {
+        check(status);
+    }
+    return nlds::prediction(prediction);
+}
+
+Indices predict_classes(const nlds_recognizer *model, nlds_context *context,
+                        const Experiment &experiment, const Indices &chosen)
+{
+    Indices predicted;
+    for (std::size_t i : chosen) {
+        nlds::prediction prediction = predict_clip(model, context, experiment.features[i].clip);
+        // A model may lack a class, so its numbers are not the dataset's.
+        predicted.push_back(
+            prediction
+                ? class_named(experiment.dataset, tidy_label(nlds_prediction_get_label(prediction)))
+                : no_answer);
+    }
+    return predicted;
+}
+
+std::string describe_recognizer(const nlds_recognizer *recognizer)
+{
+    return counted(nlds_recognizer_get_bins(recognizer), "bin") + " x " +
+           counted(nlds_recognizer_get_bands(recognizer), "band") + ", order " +
+           std::to_string(nlds_recognizer_get_order(recognizer)) + ", " +
+           counted(nlds_recognizer_get_word_count(recognizer), "word") + ", seed " +
+           std::to_string(nlds_recognizer_get_seed(recognizer)) + ", kernel ridge";
+}
+
+} // namespace video

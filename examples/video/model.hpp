@@ -1,0 +1,28 @@
+// A stored model, with the format of video that it expects.
+#ifndef VIDEO_MODEL_HPP
+#define VIDEO_MODEL_HPP
+
+#include "command_line.hpp"
+#include "source.hpp"
+
+#include <nlds/nlds.hpp>
+
+namespace video
+{
+
+struct Model {
+    nlds::recognizer recognizer;
+    Format format;
+    bool rejects = false; // what is unfamiliar is "unknown"
+};
+
+Flag reject_flag();
+
+// Heeds --flow and --reject.
+Model load_model(const std::string &path, const Arguments &arguments);
+
+std::vector<std::string> tidy_class_names(const nlds_recognizer *recognizer);
+
+} // namespace video
+
+#endif

@@ -1,0 +1,91 @@
+#include "commands.hpp"
+
+#include "files.hpp"
+#include "fused_method.hpp"
+#include "model.hpp"
+#include "settings_flags.hpp"
+#include "text.hpp"
+#include "work.hpp"
+
+#include <filesystem>
+
+namespace video
+{
+namespace
+{
+
+// A folder stands for the clips in it. One that cannot be read adds a line to the failures.
+void add_clips(const std::string &path, std::vector<Video> &clips,
+               std::vector<std::string> &failures)
+try {
+    std::error_code absent;
+    if (!std::filesystem::is_directory(path, absent)) {
+        clips.push_back({path});
+        return;
+    }
+    std::vector<Candidate> found = find_all(path);
+    probe_all(found); // a clip that fails here is named when it is read
+    if (found.empty()) {
+        throw file_error(path, "holds no videos, and no numbered pictures");
+    }
+    for (const Candidate &each : found) {
+        clips.push_back(each.video);
+    }
+} catch (const std::runtime_error &failure) {
+    failures.push_back(failure.what() + std::string("\n"));
+}
+
+struct Answer {
+    std::string line, note;
+};
+
+Answer answer_for(const Model &model, const Video &clip)
+{
+    Features features = extract(probe(clip), model.format, {{}, false, model.recognizer});
+    nlds::prediction prediction = predict_clip(model.recognizer, nullptr, features.clip);
+    if (!prediction && !model.rejects) {
+        throw motionless(clip, features);
+    }
+    bool known = !model.rejects || nlds_prediction_get_familiarity(prediction) >= NLDS_UNFAMILIAR;
+    std::string label = known ? nlds_prediction_get_label(prediction) : "unknown";
+    return {table_field(clip.path) + "\t" + table_field(label) + "\t" +
+                decimal(nlds_prediction_get_score(prediction), 3) + "\n",
+            features.note};
+}
+
+// A video that fails does not cost the others their lines.
+int run(const Arguments &arguments)
+{
+    Model model = load_model(arguments.operands[0], arguments);
+    std::vector<Video> clips;
+    std::vector<std::string> failures;
+    for (std::size_t i = 1; i < arguments.operands.size(); i++) {
+        add_clips(arguments.operands[i], clips, failures);
+    }
+    std::vector<Answer> answers(clips.size());
+    std::vector<std::string> unanswered =
+        try_in_parallel("reading clips", clips.size(),
+                        [&](std::size_t i) { answers[i] = answer_for(model, clips[i]); });
+    for (const Answer &answer : answers) {
+        tell(answer.note);
+        print(answer.line);
+    }
+    failures.insert(failures.end(), unanswered.begin(), unanswered.end());
+    throw_any(failures);
+    return 0;
+}
+
+} // namespace
+
+Command predict_command()
+{
+    Flags flags = {
+        flow_flag(),
+        reject_flag(),
+    };
+    return {"predict", "MODEL VIDEO...", "print a line a clip: path, label, score; takes folders",
+            2,         SIZE_MAX,         flags,
+            run};
+}
+
+} // namespace video

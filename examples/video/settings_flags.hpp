@@ -1,0 +1,27 @@
+// The flags that fill Settings.
+#ifndef VIDEO_SETTINGS_FLAGS_HPP
+#define VIDEO_SETTINGS_FLAGS_HPP
+
+#include "command_line.hpp"
+#include "methods.hpp"
+
+namespace video
+{
+
+// Those that choose a method, or that only the papers' methods read.
+Flags method_flags();
+
+// Those that shape what is learnt.
+Flags learning_flags();
+
+Flag flow_flag();
+Flag skip_bad_flag();
+
+std::optional<FlowSettings> flow_of(const Arguments &arguments);
+
+// Throws UsageError, also for a flag that would have no effect. The seed has one if it deals folds.
+Settings settings_of(const Arguments &arguments, bool deals_folds);
+
+} // namespace video
+
+#endif
