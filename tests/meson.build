@@ -33,6 +33,8 @@ test_sources = [
   'unit/identifier.c',
   'unit/kernel.c',
   'unit/logcov.c',
+  'unit/logcov_affine.c',
+  'unit/logcov_flaws.c',
   'unit/memory.c',
   'unit/mixture.c',
   'unit/neighbours.c',

@@ -55,7 +55,8 @@ static bool spans_at_most(const double *values, size_t count, double span)
     return most <= span * least;
 }
 
-static nlds_status rotate_large(nlds_jacobi *jacobi)
+/* The shape is 'L' for a Cholesky factor and 'G' for any other. */
+static nlds_status rotate_large(nlds_jacobi *jacobi, char shape)
 {
     const lapack_int size = (lapack_int)jacobi->size;
     double *work = jacobi->work;
@@ -63,7 +64,7 @@ static nlds_status rotate_large(nlds_jacobi *jacobi)
     work[0] = (double)size; /* the cosine between columns to stop at, in units of rounding */
     nlds_blas_enter();
     const lapack_int info =
-        LAPACKE_dgesvj_work(LAPACK_COL_MAJOR, 'L', 'C', 'N', size, size, jacobi->vectors, size,
+        LAPACKE_dgesvj_work(LAPACK_COL_MAJOR, shape, 'C', 'N', size, size, jacobi->vectors, size,
                             jacobi->values, 0, &no_right_vectors, 1, work, 2 * size);
     nlds_blas_leave();
     for (size_t i = 0; i < jacobi->size; i++) {
@@ -85,7 +86,20 @@ static nlds_status decompose_large(nlds_jacobi *jacobi)
         }
         factor_large(jacobi);
     }
-    return rotate_large(jacobi);
+    return rotate_large(jacobi, 'L');
+}
+
+static nlds_status decompose_large_product(nlds_jacobi *jacobi)
+{
+    const size_t size = jacobi->size;
+    nlds_dense_multiply(true, false, size, size, size, jacobi->vectors, jacobi->vectors,
+                        jacobi->matrix);
+    NLDS_TRY(nlds_dense_symmetric_eigen(size, jacobi->matrix, jacobi->values));
+    if (!spans_at_most(jacobi->values, size, HARMLESS_SPECTRUM_SPAN)) {
+        return rotate_large(jacobi, 'G');
+    }
+    memcpy(jacobi->vectors, jacobi->matrix, size * size * sizeof *jacobi->vectors);
+    return NLDS_OK;
 }
 
 static void compose_large(nlds_jacobi *jacobi)
@@ -103,7 +117,7 @@ static void compose_large(nlds_jacobi *jacobi)
 nlds_status nlds_jacobi_allocate(nlds_jacobi *jacobi, const nlds_context *context, size_t size)
 {
     static const struct nlds_jacobi_loops lapack = {1, factor_large, decompose_large,
-                                                    compose_large};
+                                                    decompose_large_product, compose_large};
     const bool is_large = nlds_jacobi_uses_lapack(size);
     const struct nlds_jacobi_loops *loops = is_large ? &lapack : nlds_jacobi_loops_for(context);
     *jacobi = (nlds_jacobi){.loops = loops, .size = size, .lanes = loops->lanes};

@@ -39,6 +39,10 @@ struct nlds_jacobi_loops {
     /* Once all lanes are factored, leaves an eigenvector in each row of `vectors`. */
     nlds_status (*decompose)(nlds_jacobi *jacobi);
 
+    /* The same for the matrix G'G, where `vectors` holds any square G. It is the faster, the nearer
+     * G's rows are to orthogonal. */
+    nlds_status (*decompose_product)(nlds_jacobi *jacobi);
+
     /* Leaves in `matrix` the one with these eigenvectors and what `values` now holds. */
     void (*compose)(nlds_jacobi *jacobi);
 };

@@ -181,4 +181,4 @@ static void compose(nlds_jacobi *jacobi)
     }
 }
 
-NLDS_DEFINE_LOOPS(nlds_jacobi_loops) = {NLDS_DOUBLE_LANES, factor, decompose, compose};
+NLDS_DEFINE_LOOPS(nlds_jacobi_loops) = {NLDS_DOUBLE_LANES, factor, decompose, decompose, compose};

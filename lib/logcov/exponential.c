@@ -102,6 +102,10 @@ static nlds_status map_batch(const nlds_mapping *mapping, nlds_mapper *mapper, s
 nlds_mapping nlds_exponentials_of(size_t dimension, const double *descriptors, size_t count,
                                   double *covariances)
 {
-    return (nlds_mapping){map_batch, "taking exponentials", dimension,  count,
-                          0,         descriptors,           covariances};
+    return (nlds_mapping){.map_batch = map_batch,
+                          .stage = "taking exponentials",
+                          .dimension = dimension,
+                          .count = count,
+                          .input = descriptors,
+                          .output = covariances};
 }

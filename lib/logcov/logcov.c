@@ -1,26 +1,18 @@
-#include <nlds/logcov.h>
+#include "logcov/logcov.h"
 
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/validate.h"
 #include "linalg/pairwise.h"
-#include "logcov/mapping.h"
-#include "logcov/samples.h"
 
 #include <math.h>
 #include <string.h>
-
-struct nlds_logcov {
-    size_t dimension;
-    size_t size;
-    double ridge;
-};
 
 nlds_status nlds_logcov_create(size_t dimension, nlds_logcov **out)
 {
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_validate_size("dimension", dimension, 1, NLDS_LOGCOV_MAX_DIMENSION));
-    const nlds_logcov logcov = {dimension, nlds_descriptor_size(dimension), 0};
+    const nlds_logcov logcov = {.dimension = dimension, .size = nlds_descriptor_size(dimension)};
     return NLDS_NEW_COPY(*out, &logcov, 1);
 }
 
@@ -52,26 +44,44 @@ double nlds_logcov_get_ridge(const nlds_logcov *logcov)
     return logcov != NULL ? logcov->ridge : 0;
 }
 
-nlds_status nlds_logcov_from_samples(const nlds_logcov *logcov, nlds_context *context,
-                                     const double *samples, size_t sample_count, double *descriptor,
-                                     size_t capacity)
+nlds_status nlds_logcov_set_floor(nlds_logcov *logcov, double least_eigenvalue)
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(logcov));
-    const size_t dimension = logcov->dimension;
-    NLDS_TRY(nlds_validate_size("sample_count", sample_count, 2, NLDS_MAX_COUNT));
-    NLDS_TRY(nlds_validate_output("descriptor", descriptor, capacity, 1, logcov->size));
-    NLDS_TRY(nlds_validate_matrix("samples", samples, sample_count, dimension));
+    NLDS_TRY(nlds_validate_range("least_eigenvalue", least_eigenvalue, 0, 1e300));
+    logcov->floor = least_eigenvalue;
+    return NLDS_OK;
+}
 
-    double *covariance = NULL;
-    NLDS_TRY(NLDS_NEW(covariance, dimension * dimension));
-    nlds_status status =
-        nlds_sample_covariance(context, dimension, samples, sample_count, covariance);
-    if (status == NLDS_OK) {
-        status = nlds_logcov_from_covariances(logcov, context, covariance, 1, descriptor, capacity);
+double nlds_logcov_get_floor(const nlds_logcov *logcov)
+{
+    return logcov != NULL ? logcov->floor : 0;
+}
+
+nlds_status nlds_logcov_set_shrinkage(nlds_logcov *logcov, nlds_shrinkage shrinkage)
+{
+    NLDS_TRY(NLDS_NOT_NULL(logcov));
+    if ((unsigned)shrinkage > NLDS_SHRINKAGE_OAS) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "shrinkage is %d, which is no nlds_shrinkage",
+                         (int)shrinkage);
     }
-    nlds_free(covariance);
-    return status;
+    logcov->shrinkage = shrinkage;
+    return NLDS_OK;
+}
+
+nlds_shrinkage nlds_logcov_get_shrinkage(const nlds_logcov *logcov)
+{
+    return logcov != NULL ? logcov->shrinkage : NLDS_SHRINKAGE_NONE;
+}
+
+nlds_mapping nlds_logcov_logarithms(const nlds_logcov *logcov, const double *covariances,
+                                    size_t count, double *out)
+{
+    nlds_mapping mapping =
+        nlds_logarithms_of(logcov->dimension, logcov->ridge, covariances, count, out);
+    mapping.floor = logcov->floor;
+    mapping.is_exact = false;
+    return mapping;
 }
 
 nlds_status nlds_logcov_from_covariances(const nlds_logcov *logcov, nlds_context *context,
@@ -83,8 +93,7 @@ nlds_status nlds_logcov_from_covariances(const nlds_logcov *logcov, nlds_context
     const size_t dimension = logcov->dimension;
     NLDS_TRY(nlds_validate_output("descriptors", descriptors, capacity, count, logcov->size));
     NLDS_TRY(nlds_validate_array("covariances", covariances, count, dimension * dimension));
-    const nlds_mapping mapping =
-        nlds_logarithms_of(dimension, logcov->ridge, covariances, count, descriptors);
+    const nlds_mapping mapping = nlds_logcov_logarithms(logcov, covariances, count, descriptors);
     return nlds_mapping_run(&mapping, context);
 }
 
@@ -118,29 +127,44 @@ static nlds_status find_largest_weight(const double *weights, size_t count, doub
 {
     *largest = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!(weights[i] >= 0 && isfinite(weights[i]))) {
+        *largest = weights[i] > *largest ? weights[i] : *largest;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!(weights[i] >= -nlds_rounding_below_zero(*largest) && isfinite(weights[i]))) {
             return NLDS_FAIL(NLDS_ERROR_DATA,
                              "weights holds %g at index %zu, but must be finite and not negative",
                              weights[i], i);
         }
-        *largest = fmax(*largest, weights[i]);
     }
     return *largest > 0 ? NLDS_OK : NLDS_FAIL(NLDS_ERROR_DATA, "all %zu weights are 0", count);
 }
 
 /* Each weight is divided by the largest and then by the total, so that neither sum overflows. */
-static void average(const double *rows, size_t count, size_t size, const double *weights,
-                    double largest_weight, double *mean)
+nlds_status nlds_shares_of_weights(const double *weights, size_t count, double **shares)
 {
+    double largest = 1;
+    if (weights != NULL) {
+        NLDS_TRY(find_largest_weight(weights, count, &largest));
+    }
+    NLDS_TRY(NLDS_NEW(*shares, count));
     double total = 0;
     for (size_t i = 0; i < count; i++) {
-        total += weights != NULL ? weights[i] / largest_weight : 1;
+        (*shares)[i] = weights != NULL ? fmax(weights[i], 0) / largest : 1;
+        total += (*shares)[i];
     }
+    for (size_t i = 0; i < count; i++) {
+        (*shares)[i] /= total;
+    }
+    return NLDS_OK;
+}
+
+void nlds_average_rows(const double *rows, size_t count, size_t size, const double *shares,
+                       double *mean)
+{
     memset(mean, 0, size * sizeof *mean);
     for (size_t i = 0; i < count; i++) {
-        const double share = (weights != NULL ? weights[i] / largest_weight : 1) / total;
         for (size_t j = 0; j < size; j++) {
-            mean[j] += share * rows[i * size + j];
+            mean[j] += shares[i] * rows[i * size + j];
         }
     }
 }
@@ -154,12 +178,11 @@ nlds_status nlds_logcov_mean(const nlds_logcov *logcov, nlds_context *context,
     NLDS_TRY(nlds_validate_size("count", count, 1, NLDS_MAX_COUNT));
     NLDS_TRY(nlds_validate_output("mean", mean, capacity, 1, logcov->size));
     NLDS_TRY(nlds_validate_matrix("descriptors", descriptors, count, logcov->size));
-    double largest_weight = 1;
-    if (weights != NULL) {
-        NLDS_TRY(find_largest_weight(weights, count, &largest_weight));
-    }
     NLDS_TRY(nlds_parallel_report(context, "averaging descriptors", 0, 1));
-    average(descriptors, count, logcov->size, weights, largest_weight, mean);
+    double *shares = NULL;
+    NLDS_TRY(nlds_shares_of_weights(weights, count, &shares));
+    nlds_average_rows(descriptors, count, logcov->size, shares, mean);
+    nlds_free(shares);
     for (size_t j = 0; j < logcov->size; j++) {
         if (!isfinite(mean[j])) {
             return NLDS_FAIL(NLDS_ERROR_NUMERIC, "entry %zu of the mean overflows", j);

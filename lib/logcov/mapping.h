@@ -11,6 +11,13 @@ static inline size_t nlds_descriptor_size(size_t dimension)
     return dimension * (dimension + 1) / 2;
 }
 
+/* A matrix's factor is a square F, of about unit size, whose rows are eigenvectors, and then a
+ * number s. The matrix is exp(s) F'F. */
+static inline size_t nlds_factor_size(size_t dimension)
+{
+    return dimension * dimension + 1;
+}
+
 /* One thread's memory. */
 typedef struct nlds_mapper {
     nlds_jacobi jacobi;
@@ -29,12 +36,18 @@ typedef struct nlds_mapping {
     const char *stage;
     size_t dimension;
     size_t count;
-    double ridge;
     const double *input;
     double *output;
+
+    /* For logarithms alone. */
+    double ridge;
+    double floor;       /* the least eigenvalue; with none, a matrix of zeros is an error */
+    bool is_exact;      /* the library summed the input, so it was never in single precision */
+    bool gives_factors; /* in place of descriptors */
 } nlds_mapping;
 
-/* Logarithms check their input; exponentials need it finite. */
+/* Logarithms check their input, take it as exact and have a floor of 1e-300. Exponentials need
+ * their input finite. */
 nlds_mapping nlds_logarithms_of(size_t dimension, double ridge, const double *covariances,
                                 size_t count, double *descriptors);
 nlds_mapping nlds_exponentials_of(size_t dimension, const double *descriptors, size_t count,

@@ -205,6 +205,8 @@ static void logcov_round(void)
     nlds_logcov *logcov = NULL;
     JUDGE(nlds_logcov_create(size_or_worse(1 + pick(MOST)), OR_NULL(&logcov)));
     JUDGE(nlds_logcov_set_ridge(logcov, number_or_worse(0)));
+    JUDGE(nlds_logcov_set_floor(logcov, number_or_worse(pick(2) == 0 ? 0 : 100)));
+    JUDGE(nlds_logcov_set_shrinkage(logcov, (nlds_shrinkage)pick(4)));
     assert_true(nlds_logcov_get_ridge(logcov) >= 0 &&
                 nlds_logcov_get_size(logcov) >= nlds_logcov_get_dimension(logcov));
     if (JUDGE(nlds_logcov_from_samples(logcov, NULL, ROWS(first, 2 * a_count), OUTPUT))) {
@@ -217,6 +219,21 @@ static void logcov_round(void)
     JUDGE(nlds_logcov_distances(logcov, NULL, TWO_SETS, OUTPUT));
     JUDGE(nlds_logcov_mean(logcov, NULL, ROWS(first, a_count),
                            OR_NULL(numbers_or_worse(second, MOST)), OUTPUT));
+    const size_t start = size_or_worse(pick(MOST)), length = size_or_worse(1 + a_count);
+    if (JUDGE(nlds_logcov_from_windows(logcov, NULL, ROWS(first, LONGEST_SERIES), OR_NULL(&start),
+                                       OR_NULL(&length), 1, OUTPUT))) {
+        assert_within(-1e4, 1e4);
+    }
+    if (JUDGE(nlds_logcov_affine_distances(logcov, NULL, TWO_SETS, OUTPUT))) {
+        assert_within(-1e4, 1e4);
+    }
+    if (JUDGE(
+            nlds_logcov_to_tangent(logcov, NULL, OR_NULL(second), ROWS(first, a_count), OUTPUT))) {
+        assert_within(-1e4, 1e4);
+    }
+    JUDGE(nlds_logcov_from_tangent(logcov, NULL, OR_NULL(second), ROWS(first, a_count), OUTPUT));
+    JUDGE(nlds_logcov_affine_mean(logcov, NULL, ROWS(first, a_count),
+                                  OR_NULL(numbers_or_worse(second, MOST)), OUTPUT));
     nlds_logcov_destroy(logcov);
 }
 

@@ -258,6 +258,33 @@ static void take_logarithms(journey *trip, size_t dimension)
     nlds_logcov_destroy(logcov);
 }
 
+static void use_the_affine_metric(journey *trip, size_t dimension)
+{
+    nlds_context *context = trip->context;
+    nlds_logcov *logcov = NULL;
+    double *input = trip->input;
+    STEP(nlds_logcov_create(dimension, &logcov));
+    const size_t size = nlds_logcov_get_size(logcov);
+    const size_t starts[] = {0, 5, 50};
+    const size_t lengths[] = {60, 50, 50};
+    const size_t square = dimension * dimension;
+    double *mean = input + 3 * square;
+    fill_normal(&trip->random, input, ROOM);
+    STEP(nlds_logcov_set_shrinkage(logcov, NLDS_SHRINKAGE_LEDOIT_WOLF));
+    RESULT(
+        nlds_logcov_from_windows(logcov, context, input, 100, starts, lengths, 3, trip->out, ROOM),
+        3 * size);
+    STEP(nlds_logcov_estimate_covariances(logcov, context, input, 100, starts, lengths, 3,
+                                          trip->out, ROOM));
+    memcpy(input, trip->out, 3 * square * sizeof *input);
+    RESULT(nlds_logcov_affine_distances(logcov, context, input, 2, input, 3, trip->out, ROOM), 6);
+    STEP(nlds_logcov_affine_mean(logcov, context, input, 3, NULL, mean, square));
+    RESULT(nlds_logcov_to_tangent(logcov, context, mean, input, 2, trip->out, ROOM), 2 * size);
+    STEP(nlds_logcov_from_tangent(logcov, context, mean, trip->out, 2, input, 2 * square));
+    digest_bytes(trip, input, 2 * square * sizeof *input);
+    nlds_logcov_destroy(logcov);
+}
+
 static void fit_mixtures(journey *trip)
 {
     enum {
@@ -304,6 +331,8 @@ static void fit_mixtures(journey *trip)
 static void matrix_tools(journey *trip)
 {
     take_logarithms(trip, 5);
+    use_the_affine_metric(trip, 5);
+    use_the_affine_metric(trip, 33);
     take_logarithms(trip, 70);
     fit_mixtures(trip);
     const size_t labels[] = {0, 1, 1};

@@ -76,6 +76,7 @@ static void assert_right(results found, const volume *clip, double sigma, double
     nlds_logcov *logcov = NULL;
     assert_ok(nlds_logcov_create(FEATURES, &logcov));
     assert_ok(nlds_logcov_set_ridge(logcov, 1e-4));
+    assert_ok(nlds_logcov_set_floor(logcov, 1e-300));
     assert_true(found.count > 0);
     double *samples = scratch(voxel_count(clip), FEATURES * sizeof *samples);
     for (size_t i = 0; i < found.count; i++) {

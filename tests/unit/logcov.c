@@ -1,7 +1,4 @@
-#include "support/generate.h"
-#include "support/suite.h"
-
-#include <nlds/logcov.h>
+#include "support/covariances.h"
 
 #include <float.h>
 #include <math.h>
@@ -11,136 +8,6 @@
 
 /* Both sides of the change from lanes to LAPACK. */
 static const size_t DIMENSIONS[] = {1, 2, 3, 5, 8, 13, 32, 33, 45};
-
-static size_t size_of(size_t dimension)
-{
-    return dimension * (dimension + 1) / 2;
-}
-
-static void rotate(long double *a, long double *b, size_t count, size_t step, long double tangent)
-{
-    const long double cosine = 1 / sqrtl(1 + tangent * tangent);
-    for (size_t k = 0; k < count * step; k += step) {
-        const long double first = a[k];
-        a[k] = cosine * (first - tangent * b[k]);
-        b[k] = cosine * (b[k] + tangent * first);
-    }
-}
-
-/* The classical two-sided method, in extended precision. */
-static void diagonalise(size_t d, long double *a, long double *vectors)
-{
-    for (bool rotated = true; rotated;) {
-        rotated = false;
-        for (size_t p = 0; p < d; p++) {
-            for (size_t q = p + 1; q < d; q++) {
-                if (fabsl(a[p * d + q]) > 1e-18L * sqrtl(fabsl(a[p * d + p] * a[q * d + q]))) {
-                    const long double ratio = (a[q * d + q] - a[p * d + p]) / (2 * a[p * d + q]);
-                    const long double tangent =
-                        copysignl(1, ratio) / (fabsl(ratio) + hypotl(1, ratio));
-                    rotate(a + p * d, a + q * d, d, 1, tangent);
-                    rotate(a + p, a + q, d, d, tangent);
-                    rotate(vectors + p * d, vectors + q * d, d, 1, tangent);
-                    a[p * d + q] = a[q * d + p] = 0;
-                    rotated = true;
-                }
-            }
-        }
-    }
-}
-
-/* Eigenvalues are first raised to the given share of the largest. */
-static double *reference_descriptor(size_t d, const double *covariance, double least_share)
-{
-    long double *a = scratch(d * d, sizeof *a);
-    long double *vectors = scratch(d * d, sizeof *vectors);
-    for (size_t i = 0; i < d * d; i++) {
-        a[i] = covariance[i];
-        vectors[i] = i / d == i % d;
-    }
-    diagonalise(d, a, vectors);
-    long double least = 0;
-    for (size_t k = 0; k < d; k++) {
-        least = fmaxl(least, least_share * a[k * d + k]);
-    }
-    double *descriptor = scratch(size_of(d), sizeof *descriptor);
-    for (size_t k = 0; k < d; k++) {
-        const long double logarithm = logl(fmaxl(a[k * d + k], least));
-        double *entry = descriptor;
-        for (size_t i = 0; i < d; i++) {
-            for (size_t j = i; j < d; j++) {
-                *entry++ += (double)(logarithm * vectors[k * d + i] * vectors[k * d + j]) *
-                            (i == j ? 1 : sqrt(2));
-            }
-        }
-    }
-    return descriptor;
-}
-
-/* Correlated features whose scales run from 1 to `span` in no order. */
-static double *make_samples(uint64_t seed, size_t d, size_t count, double span)
-{
-    nlds_random random = {seed};
-    double *samples = scratch(count * d, sizeof *samples);
-    fill_normal(&random, samples, count * d);
-    for (size_t i = 1; i < count * d; i++) {
-        samples[i] += i % d > 0 ? 0.7 * samples[i - 1] : 0;
-    }
-    for (size_t j = 0; j < d; j++) {
-        const double scale = pow(span, j < 2 ? (double)j : nlds_random_uniform(&random));
-        for (size_t i = 0; i < count; i++) {
-            samples[i * d + j] *= scale;
-        }
-    }
-    return samples;
-}
-
-static double *covariance_of(const double *samples, size_t d, size_t count)
-{
-    long double *mean = scratch(d, sizeof *mean);
-    for (size_t i = 0; i < count * d; i++) {
-        mean[i % d] += samples[i] / (long double)count;
-    }
-    double *covariance = scratch(d * d, sizeof *covariance);
-    for (size_t entry = 0; entry < d * d; entry++) {
-        long double sum = 0;
-        for (const double *row = samples; row < samples + count * d; row += d) {
-            sum += (row[entry / d] - mean[entry / d]) * (row[entry % d] - mean[entry % d]);
-        }
-        covariance[entry] = (double)(sum / (count - 1));
-    }
-    return covariance;
-}
-
-static double *make_covariance(uint64_t seed, size_t d, size_t sample_count, double span)
-{
-    return covariance_of(make_samples(seed, d, sample_count, span), d, sample_count);
-}
-
-static nlds_logcov *make_logcov(size_t d)
-{
-    nlds_logcov *logcov = NULL;
-    assert_ok(nlds_logcov_create(d, &logcov));
-    return logcov;
-}
-
-static nlds_status try_logarithm(size_t d, double ridge, const double *covariance,
-                                 double *descriptor)
-{
-    nlds_logcov *logcov = make_logcov(d);
-    assert_ok(nlds_logcov_set_ridge(logcov, ridge));
-    const nlds_status status =
-        nlds_logcov_from_covariances(logcov, NULL, covariance, 1, descriptor, size_of(d));
-    nlds_logcov_destroy(logcov);
-    return status;
-}
-
-static double *logarithm(size_t d, double ridge, const double *covariance)
-{
-    double *descriptor = scratch(size_of(d), sizeof *descriptor);
-    assert_ok(try_logarithm(d, ridge, covariance, descriptor));
-    return descriptor;
-}
 
 START_TEST(closed_forms_hold)
 {
@@ -152,8 +19,6 @@ START_TEST(closed_forms_hold)
                      1e-15);
     assert_all_close(logarithm(2, 0, (double[]){0, 0, 0, 4}), ((double[]){log(4e-12), 0, log(4)}),
                      3, 1e-14);
-    assert_all_close(logarithm(2, 1, (double[]){0, 0, 0, 0}),
-                     ((double[]){log(1e-300), 0, log(1e-300)}), 3, 1e-14);
     static const double extremes[] = {DBL_TRUE_MIN, 1e-310, 1e-200, 1e300, DBL_MAX / 2};
     for (size_t i = 0; i < COUNT_OF(extremes); i++) {
         const double unit = extremes[i];
@@ -236,7 +101,8 @@ START_TEST(single_precision_is_forgiven_but_clear_flaws_are_not)
     for (size_t i = 0; i < COUNT_OF(excesses); i++) {
         *corner = covariance[d * (d - 1)] = excesses[i] * limit;
         assert_fails(try_logarithm(d, 0, covariance, descriptor), NLDS_ERROR_DATA, "indefinite");
-        assert_fails(try_logarithm(d, 100, covariance, descriptor), NLDS_ERROR_DATA, "indefinite");
+        assert_fails(try_logarithm(d, i == 0 ? 1e-12 : 100, covariance, descriptor),
+                     NLDS_ERROR_DATA, "indefinite");
     }
     *corner = NAN;
     assert_fails(try_logarithm(d, 0, covariance, descriptor), NLDS_ERROR_DATA, "nan at row 0");
@@ -344,8 +210,9 @@ START_TEST(distances_and_means_follow_the_logarithms)
     assert_all_close(out, ((double[]){0, log(3), log(3), 0}), 4, 1e-14);
 
     /* The mean of a matrix and the identity is a power of the matrix. */
-    const double *weights[] = {NULL, (double[]){0.5e308, 1.5e308}, (double[]){1e-320, 0}};
-    const double powers[] = {0.5, 0.25, 1};
+    const double *weights[] = {NULL, (double[]){0.5e308, 1.5e308}, (double[]){1e-320, 0},
+                               (double[]){1, -2e-16}};
+    const double powers[] = {0.5, 0.25, 1, 1};
     for (size_t i = 0; i < COUNT_OF(powers); i++) {
         assert_ok(nlds_logcov_mean(logcov, NULL, pair, 2, weights[i], mean, 3));
         assert_ok(nlds_logcov_to_covariances(logcov, NULL, mean, 1, out, 4));
