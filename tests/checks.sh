@@ -29,7 +29,7 @@ usage: tests/checks.sh all | STEP...
   conda        the tests against conda-forge's OpenBLAS (needs micromamba)
   arm          the tests on 64-bit Arm, under qemu-user
   debootstrap  the README's commands in a minimal Debian root
-  fuzz         the model loader under libFuzzer, for NLDS_FUZZ_SECONDS (600)
+  fuzz         loaders and readers under libFuzzer, each for NLDS_FUZZ_SECONDS (600)
 and, not part of all:
   baseline     writes the ABI baseline afresh
 END

@@ -84,8 +84,15 @@ Outcome cross_validate(const Arguments &arguments)
 Outcome train_and_test(const Arguments &arguments, const std::string &test_origin)
 {
     Settings settings = settings_of(arguments, false);
+    std::optional<std::string> pattern = arguments.text("group");
+    if (pattern && settings.method != &fused_method) {
+        throw UsageError("--group does not apply with --test, except to --method fused");
+    }
     Experiment experiment{read(arguments, arguments.operands[0]), {}, {}};
     Dataset &dataset = experiment.dataset;
+    if (pattern) {
+        match_groups(dataset, *pattern);
+    }
     std::size_t training_count = dataset.videos.size();
     require_two_classes(dataset, training_count);
     append(dataset, read(arguments, test_origin));
@@ -135,16 +142,12 @@ Outcome test_model(const Arguments &arguments, const std::string &path)
             predicted};
 }
 
-const Flag group_flag = {"group", "REGEX",
-                         "its first match in a file's name is the group; one group is left out\n"
-                         "at a time (default: a list's groups, or ten stratified folds)"};
 const Flag test_flag = {"test", "DIR2", "learn from all of DIR, and test on DIR2"};
 
 int run(const Arguments &arguments)
 {
-    refuse_beside(arguments, "test", {group_flag});
     refuse_beside(arguments, "model",
-                  Flags{group_flag, test_flag} + method_flags() + learning_flags());
+                  Flags{group_flag(), test_flag} + method_flags() + learning_flags());
     std::optional<std::string> report = arguments.text("report"), test = arguments.text("test"),
                                model = arguments.text("model");
     if (report) {
@@ -165,7 +168,7 @@ int run(const Arguments &arguments)
 Command evaluate_command()
 {
     Flags flags = {
-        group_flag,
+        group_flag(),
         test_flag,
         {"model", "MODEL", "test this model on DIR, and learn nothing"},
         {"report", "FILE", "also write a self-contained HTML page"},

@@ -34,12 +34,7 @@ std::string describe(const Settings &settings)
 } // namespace
 
 const Method fused_method = {
-    "fused",
-    "the recognizer (default)",
-    " bins order words seed ",
-    "farneback",
-    describe,
-    clips,
+    "fused",        "the recognizer (default)", " bins order words seed ", "dis", describe, clips,
     cross_validate,
 };
 
@@ -48,6 +43,7 @@ nlds::recognizer make_recognizer(const Settings &settings, const Format &format)
     nlds::recognizer recognizer = make<nlds_recognizer_create>();
     check(nlds_recognizer_set_working_height(recognizer, format.height));
     check(nlds_recognizer_set_frame_rate(recognizer, format.frame_rate));
+    check(nlds_recognizer_set_flow_description(recognizer, format.flow.text().c_str()));
     check(nlds_recognizer_set_seed(recognizer, settings.seed));
     if (settings.bins) {
         check(nlds_recognizer_set_bins(recognizer, *settings.bins));
@@ -66,10 +62,18 @@ nlds::recognizer train(const Experiment &experiment, const Settings &settings,
 {
     const Dataset &dataset = experiment.dataset;
     nlds::recognizer recognizer = make_recognizer(settings, dataset.format);
+    std::map<std::string, std::size_t> group_numbers;
     for (std::size_t i = 0; i < dataset.videos.size(); i++) {
-        if (!left_out || experiment.folds.of_video[i] != *left_out) {
-            check(nlds_recognizer_add_clip(recognizer, experiment.features[i].clip,
-                                           dataset.class_names[dataset.labels[i]].c_str()));
+        if (left_out && experiment.folds.of_video[i] == *left_out) {
+            continue;
+        }
+        const nlds_clip *clip = experiment.features[i].clip;
+        const char *label = dataset.class_names[dataset.labels[i]].c_str();
+        if (has_groups(dataset)) {
+            auto group = group_numbers.emplace(dataset.groups[i], group_numbers.size()).first;
+            check(nlds_recognizer_add_clip_in_group(recognizer, clip, label, group->second));
+        } else {
+            check(nlds_recognizer_add_clip(recognizer, clip, label));
         }
     }
     check(nlds_recognizer_train(recognizer, context));

@@ -48,7 +48,8 @@ Model load_model(const std::string &path, const Arguments &arguments)
     Model model{nlds::make<nlds_recognizer_load_file>(path.c_str()), {}, arguments.has("reject")};
     const nlds_recognizer *recognizer = model.recognizer;
     model.format = {nlds_recognizer_get_working_height(recognizer),
-                    nlds_recognizer_get_frame_rate(recognizer), flow_for(path, "", asked)};
+                    nlds_recognizer_get_frame_rate(recognizer),
+                    flow_for(path, nlds_recognizer_get_flow_description(recognizer), asked)};
     std::vector<std::string> names = tidy_class_names(recognizer);
     if (model.rejects && std::count(names.begin(), names.end(), "unknown") > 0) {
         throw file_error(path, "has a class called unknown, which --reject's answer could not be "

@@ -62,6 +62,14 @@ Flag flow_flag()
             "A model records its flow"};
 }
 
+Flag group_flag()
+{
+    return {"group", "REGEX",
+            "its first match in a file's name is the group, such as a person.\n"
+            "Cross-validation and the recognizer's own tuning leave out whole\n"
+            "groups (default: a list's groups, or ten stratified folds)"};
+}
+
 Flag skip_bad_flag()
 {
     return {"skip-bad", "", "leave out clips that cannot be used, and count them"};

@@ -15,6 +15,7 @@ Flags method_flags();
 Flags learning_flags();
 
 Flag flow_flag();
+Flag group_flag();
 Flag skip_bad_flag();
 
 std::optional<FlowSettings> flow_of(const Arguments &arguments);

@@ -28,6 +28,9 @@ int run(const Arguments &arguments)
     require_model_path(*output);
     Experiment experiment{read_dataset(arguments.operands[0], arguments.has("skip-bad")), {}, {}};
     Dataset &dataset = experiment.dataset;
+    if (std::optional<std::string> pattern = arguments.text("group")) {
+        match_groups(dataset, *pattern);
+    }
     tell_of_similar_classes(dataset);
     require_two_classes(dataset, dataset.videos.size());
     dataset.format = format_for(settings, dataset.format);
@@ -53,6 +56,8 @@ Command train_command()
 {
     Flags flags = {
         {"output", "MODEL", "the file to write", 'o'},
+        flow_flag(),
+        group_flag(),
         skip_bad_flag(),
     };
     return {"train", "DIR -o MODEL", "learn from all of DIR", 1, 1, flags + learning_flags(), run};

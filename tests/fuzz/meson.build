@@ -11,3 +11,13 @@ executable(
   link_args: '-fsanitize=fuzzer',
   build_by_default: false,
 )
+if is_variable('video_dep')
+  executable(
+    'reader-fuzzer',
+    'readers.cpp',
+    dependencies: video_dep,
+    link_args: '-fsanitize=fuzzer',
+    override_options: cpp17,
+    build_by_default: false,
+  )
+endif

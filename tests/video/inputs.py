@@ -42,7 +42,7 @@ class Splits(Trained):
                       self.run_program("evaluate", "data", "--test", "./data", *MEAN).stderr)
 
     def test_flags_that_would_have_no_effect(self):
-        for arguments in ["--test data --group a", "--model model --bins 8",
+        for arguments in ["--test data --method mean --group a", "--model model --bins 8",
                           "--model model --test data", "--test data --method mean --seed 1"]:
             self.assert_refused(["evaluate", "data", *arguments.split()], "not apply", status=2)
 

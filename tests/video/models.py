@@ -1,6 +1,7 @@
 """train, predict and scan."""
 
 import unittest
+from pathlib import Path
 
 from clips import ACTIONS, Trained, ffmpeg, film, join, set_display_matrix
 
@@ -84,6 +85,27 @@ class Models(Trained):
         self.assertIn("still.y4m: shows no motion", result.stderr)
         (self.folder / "cut").write_bytes((self.folder / "model").read_bytes()[:-9])
         self.assert_refused(["predict", "cut", "unseen.y4m"], '"cut"', "truncated")
+
+    def test_a_model_brings_its_own_flow(self):
+        video = film(self.folder / "new.y4m", "wave", 5)
+        self.assert_refused(["predict", "model", video, "--flow", "farneback"],
+                            'was trained on the flow "dis finest=')
+        self.run_program("train", "data", "-o", "model", "--words", "10", "--group", "^.",
+                         "--flow", "farneback radius=3")
+        self.assertRegex(self.run_program("evaluate", "--model", "model", "data").stdout,
+                         "flow: farneback .* radius=3 ")
+        old = Path(__file__).parent.parent / "fixtures/recognizer-1.nlds"
+        self.assertRegex(self.run_program("evaluate", "--model", old, "data").stdout,
+                         "flow: farneback .* radius=4 ")
+
+    def test_stillness_can_be_a_class(self):
+        for seed in range(3):
+            film(self.data / f"idle/{seed}.y4m", "walk", seed, still=True)
+        self.assertIn("accuracy: 12/12",
+                      self.run_program("evaluate", "data", "--words", "10").stdout)
+        self.run_program("train", "data", "-o", "model", "--words", "10")
+        still = film(self.folder / "still.y4m", "wave", 5, still=True)
+        self.assertEqual(self.table("predict", "model", still)[0][1], "idle")
 
     def test_reject_refuses_a_class_called_unknown(self):
         (self.data / "wave").rename(self.data / "unknown")

@@ -1,0 +1,59 @@
+// libFuzzer's entry point for nlds-video's readers: lists of clips, .flo files and flow settings.
+#include "clip_list.hpp"
+#include "files.hpp"
+#include "flow_files.hpp"
+#include "labels.hpp"
+
+#include <opencv2/core.hpp>
+
+#include <cstdlib>
+#include <stdexcept>
+
+namespace
+{
+
+void require(bool holds)
+{
+    if (!holds) {
+        std::abort();
+    }
+}
+
+void read_list(std::string &content)
+{
+    for (const video::Candidate &row : video::parse_clip_list(content, "absent/list.csv")) {
+        std::string label = video::tidy_label(row.label);
+        require(!label.empty() && video::tidy_label(label) == label);
+        require(row.video.start >= 0 && row.video.start < row.video.end);
+    }
+}
+
+void read_flow(std::string &content)
+{
+    video::File file(fmemopen(content.data(), content.size(), "rb"));
+    if (file) {
+        cv::Mat flow = video::read_flo(file.get(), "0.flo");
+        require(cv::checkRange(flow) && 12 + 8 * flow.total() == content.size());
+    }
+}
+
+void read_settings(std::string &content)
+{
+    std::string text = video::FlowSettings(content).text();
+    require(video::FlowSettings(text).text() == text);
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const char *bytes, std::size_t size)
+{
+    std::string content(bytes, size);
+    for (auto read : {read_list, read_flow, read_settings}) {
+        try {
+            read(content);
+        } catch (const std::runtime_error &) {    // a refusal
+        } catch (const std::invalid_argument &) { // a refusal of settings
+        }
+    }
+    return 0;
+}
