@@ -5,6 +5,7 @@ example_sources = [
   'cuboids.c',
   'emd.c',
   'fisher.c',
+  'forecast.c',
   'histograms.c',
   'identify.c',
   'logarithm.c',

@@ -49,6 +49,7 @@ test_sources = [
   'unit/stream.c',
   'unit/system.c',
   'unit/system_series.c',
+  'unit/system_uses.c',
   'unit/validate.c',
   'unit/view.c',
   'simd/binet_cauchy.c',
@@ -158,6 +159,7 @@ oracle_scripts = [
   'oracle/identification.py',
   'oracle/loader.py',
   'oracle/logarithms.py',
+  'oracle/systems.py',
 ]
 
 # These need the library as users get it: for this processor, and not instrumented.

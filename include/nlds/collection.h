@@ -73,6 +73,20 @@ NLDS_API nlds_status nlds_collection_distances(const nlds_collection *collection
                                                NLDS_CXX_CONST nlds_system *const *queries,
                                                size_t query_count, double *out, size_t capacity);
 
+/** The k systems of the collection that are nearest to each query by nlds_collection_distances(),
+ *  nearest first; of equally near ones, the earlier. It never holds all the distances at once.
+ *  @param k              From 1 to the collection's count.
+ *  @param[out] indices   `query_count` x `k` places in the collection.
+ *  @param[out] distances `query_count` x `k`. May be NULL.
+ *  @param capacity       Of each of the two outputs.
+ *  @errors As nlds_binet_cauchy_values().
+ *  @threads May share the collection and the queries. */
+NLDS_API nlds_status nlds_collection_k_nearest(const nlds_collection *collection,
+                                               nlds_context *context, size_t k,
+                                               NLDS_CXX_CONST nlds_system *const *queries,
+                                               size_t query_count, size_t *indices,
+                                               double *distances, size_t capacity);
+
 NLDS_END_DECLARATIONS
 
 #endif

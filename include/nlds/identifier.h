@@ -13,7 +13,13 @@ NLDS_BEGIN_DECLARATIONS
  *  with the geodesic and linear kernels, it is the lesser of the frame count and the dimension. */
 #define NLDS_IDENTIFIER_MAX_GRAM_SIDE 32768
 
-/** A frame kernel and the order to ask for. */
+/** The most frames in a stack; see nlds_identifier_set_delays(). */
+#define NLDS_IDENTIFIER_MAX_DELAYS 32768
+
+/** The longest step between the frames of a stack. */
+#define NLDS_IDENTIFIER_MAX_DELAY_STEP 65536
+
+/** A frame kernel, the order to ask for, and the delays. */
 typedef struct nlds_identifier nlds_identifier;
 
 /** Creates an identifier.
@@ -37,6 +43,29 @@ NLDS_API nlds_status nlds_identifier_set_order(nlds_identifier *identifier, size
 /** The order asked for; 0 for NULL. Cannot fail.
  *  @threads May share the identifier. */
 NLDS_API size_t nlds_identifier_get_order(const nlds_identifier *identifier);
+
+/** Sets the delay embedding: the system describes stacks of so many frames, the oldest first, so
+ *  that a series of few channels can have a high order. Each stack then counts as one frame in the
+ *  order and the limits of nlds_identifier_fit(), and a custom kernel is given whole stacks.
+ *  @param delays From 1, the default, to #NLDS_IDENTIFIER_MAX_DELAYS. A series needs at least
+ *                `(delays - 1) * step + 1` frames.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT.
+ *  @threads Needs the identifier to itself. */
+NLDS_API nlds_status nlds_identifier_set_delays(nlds_identifier *identifier, size_t delays);
+
+/** The frames in a stack; 0 for NULL. Cannot fail.
+ *  @threads May share the identifier. */
+NLDS_API size_t nlds_identifier_get_delays(const nlds_identifier *identifier);
+
+/** Sets how far apart the frames of a stack are. A stack still starts at every frame.
+ *  @param step From 1, the default, to #NLDS_IDENTIFIER_MAX_DELAY_STEP.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT.
+ *  @threads Needs the identifier to itself. */
+NLDS_API nlds_status nlds_identifier_set_delay_step(nlds_identifier *identifier, size_t step);
+
+/** The step between the frames of a stack; 0 for NULL. Cannot fail.
+ *  @threads May share the identifier. */
+NLDS_API size_t nlds_identifier_get_delay_step(const nlds_identifier *identifier);
 
 /** Identifies the system of one series.
  *

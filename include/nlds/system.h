@@ -1,5 +1,5 @@
 /** @file
- *  A dynamical system identified from a series of frames.
+ *  A dynamical system, identified from a series of frames or given as matrices.
  *
  *  With f the kernel's feature map, the model is `x[t + 1] = A x[t] + B v[t]` and
  *  `f(frame[t]) = mean + C x[t] + w[t]`, where v and w are white noise. The state x has `order`
@@ -7,18 +7,46 @@
 #ifndef NLDS_SYSTEM_H
 #define NLDS_SYSTEM_H
 
+#include <nlds/context.h>
+#include <nlds/kernel.h>
 #include <nlds/status.h>
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 NLDS_BEGIN_DECLARATIONS
 
 /** The highest order of a system. */
 #define NLDS_SYSTEM_MAX_ORDER 256
 
-/** The result of nlds_identifier_fit(). It holds its own copy of the frame kernel. */
+/** The largest size of a number that nlds_system_create() takes. */
+#define NLDS_SYSTEM_MAX_ENTRY 1e70
+
+/** The result of nlds_identifier_fit() or nlds_system_create(). It holds its own copy of the frame
+ * kernel. */
 typedef struct nlds_system nlds_system;
+
+/** Creates a system from the caller's matrices, which are not kept. If the columns of C are not
+ *  orthonormal, the state is changed to `sqrt(C'C) x`, which makes them so and gives the same
+ *  frames. The getters then give the changed matrices.
+ *  @param kernel       The linear one; or the geodesic one, whose features are roots of histograms.
+ *  @param order        From 1 to the lesser of the dimension and #NLDS_SYSTEM_MAX_ORDER.
+ *  @param transition   A, order x order, with a spectral radius of at most 0.9999.
+ *  @param observation  C, dimension x order, with independent columns.
+ *  @param state_noise  Q, order x order, symmetric and positive semidefinite.
+ *  @param output_noise r, at least 0: the variance of w, summed over the features.
+ *  @param mean         `dimension` numbers, or NULL for zeros.
+ *  @param first_state  `order` numbers, or NULL for zeros.
+ *  @param[out] out     The system, for nlds_system_destroy(); NULL on failure.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY,
+ *          #NLDS_ERROR_NUMERIC.
+ *  @threads May share the kernel. */
+NLDS_API nlds_status nlds_system_create(const nlds_kernel *kernel, size_t dimension, size_t order,
+                                        const double *transition, const double *observation,
+                                        const double *state_noise, double output_noise,
+                                        const double *mean, const double *first_state,
+                                        nlds_system **out);
 
 /** Copies a system.
  *  @param[out] out The copy, for nlds_system_destroy(); NULL on failure.
@@ -39,7 +67,17 @@ NLDS_API size_t nlds_system_get_order(const nlds_system *system);
  *  @threads May share the system. */
 NLDS_API size_t nlds_system_get_dimension(const nlds_system *system);
 
-/** The frames in the series; 0 for NULL. Cannot fail.
+/** The frames in a stack: 1, unless nlds_identifier_set_delays() said otherwise; 0 for NULL.
+ *  Cannot fail.
+ *  @threads May share the system. */
+NLDS_API size_t nlds_system_get_delays(const nlds_system *system);
+
+/** The step between the frames of a stack, which is 1 without delays; 0 for NULL. Cannot fail.
+ *  @threads May share the system. */
+NLDS_API size_t nlds_system_get_delay_step(const nlds_system *system);
+
+/** The frames in the series, or with delays the stacks; 0 for a system given as matrices, and for
+ *  NULL. Cannot fail.
  *  @threads May share the system. */
 NLDS_API size_t nlds_system_get_frame_count(const nlds_system *system);
 
@@ -70,23 +108,36 @@ NLDS_API nlds_status nlds_system_get_noise_gain(const nlds_system *system, doubl
 
 /** Copies out C, whose columns are orthonormal. Only the geodesic and linear kernels have a finite
  *  feature map, and so a C; for the others this is #NLDS_ERROR_STATE.
- *  @param[out] out dimension x order.
+ *  @param[out] out (delays x dimension) x order.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_STATE.
  *  @threads May share the system. */
 NLDS_API nlds_status nlds_system_get_observation(const nlds_system *system, double *out,
                                                  size_t capacity);
 
+/** Whether the system has a mean, and so forecasts and synthesis: it has a C, and was not stored by
+ *  libnlds 1.0. False for NULL. Cannot fail.
+ *  @threads May share the system. */
+NLDS_API bool nlds_system_has_mean(const nlds_system *system);
+
+/** Copies out the mean of the features: of the frames for the linear kernel, and of the roots of
+ *  the scaled histograms for the geodesic one. Without nlds_system_has_mean() this is
+ *  #NLDS_ERROR_STATE.
+ *  @param[out] out delays x dimension.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_STATE.
+ *  @threads May share the system. */
+NLDS_API nlds_status nlds_system_get_mean(const nlds_system *system, double *out, size_t capacity);
+
 /** Copies out the states, one a row. The sign of each coordinate is arbitrary.
- *  @param[out] out frame_count x order.
+ *  @param[out] out frame_count x order; for a system given as matrices, its first state alone.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY.
  *  @threads May share the system. */
 NLDS_API nlds_status nlds_system_get_states(const nlds_system *system, double *out,
                                             size_t capacity);
 
 /** Copies out the kept eigenvalues of the centred Gram matrix, largest first. Each is the sum of
- *  squares of one coordinate of the states.
+ *  squares of one coordinate of the states. A system given as matrices has none.
  *  @param[out] out order numbers.
- *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_STATE.
  *  @threads May share the system. */
 NLDS_API nlds_status nlds_system_get_eigenvalues(const nlds_system *system, double *out,
                                                  size_t capacity);
@@ -95,6 +146,32 @@ NLDS_API nlds_status nlds_system_get_eigenvalues(const nlds_system *system, doub
  *  for the trace of the covariance of w; 0 for NULL. Cannot fail.
  *  @threads May share the system. */
 NLDS_API double nlds_system_get_output_noise(const nlds_system *system);
+
+/** The frames that the system expects next, without noise. With the geodesic kernel they are
+ *  histograms that sum to 1. Without nlds_system_has_mean() this is #NLDS_ERROR_STATE.
+ *  @param recent       `recent_count` x dimension: the frames to continue. Only the last one is
+ *                      read, or with delays the last stack.
+ *  @param recent_count 0 continues the system's own series, or goes on from a given first state.
+ *  @param[out] out     `frame_count` x dimension.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_DATA, #NLDS_ERROR_LIMIT,
+ *          #NLDS_ERROR_STATE, #NLDS_ERROR_MEMORY, #NLDS_ERROR_NUMERIC, #NLDS_ERROR_CANCELLED.
+ *  @threads May share the system. */
+NLDS_API nlds_status nlds_system_forecast(const nlds_system *system, nlds_context *context,
+                                          const double *recent, size_t recent_count,
+                                          size_t frame_count, double *out, size_t capacity);
+
+/** A random series from the model, with Gaussian noise. Its first frame is that of the first state.
+ *  Frames and errors are as for nlds_system_forecast().
+ *  @param seed              Any value. One seed gives one series, whose start does not depend on
+ *                           its length.
+ *  @param with_output_noise Whether to add w, spread evenly over the features. The states are the
+ *                           same either way.
+ *  @param[out] out          `frame_count` x dimension.
+ *  @errors As nlds_system_forecast().
+ *  @threads May share the system. */
+NLDS_API nlds_status nlds_system_synthesize(const nlds_system *system, nlds_context *context,
+                                            uint64_t seed, bool with_output_noise,
+                                            size_t frame_count, double *out, size_t capacity);
 
 /** The bytes that nlds_system_save() writes; 0 for NULL. Cannot fail.
  *  @threads May share the system. */

@@ -2,6 +2,7 @@
 #ifndef NLDS_CORE_RANDOM_H
 #define NLDS_CORE_RANDOM_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,6 +23,13 @@ static inline uint64_t nlds_random_bits(nlds_random *random)
 static inline double nlds_random_uniform(nlds_random *random)
 {
     return (double)(nlds_random_bits(random) >> 11) * 0x1p-53;
+}
+
+/* Of mean 0 and variance 1, by Box and Muller. Its last bits are those of the platform's libm. */
+static inline double nlds_random_normal(nlds_random *random)
+{
+    const double radius = sqrt(-2 * log(1 - nlds_random_uniform(random)));
+    return radius * cos(2 * M_PI * nlds_random_uniform(random));
 }
 
 /* In [0, count), for a count above 0. */

@@ -26,7 +26,7 @@ static const struct {
     unsigned first_version;
     unsigned version;
 } KINDS[] = {
-    [NLDS_RECORD_SYSTEM] = {"a system", 1, 1},
+    [NLDS_RECORD_SYSTEM] = {"a system", 1, 2},
     [NLDS_RECORD_CODEBOOK] = {"a codebook", 1, 1},
     [NLDS_RECORD_RECOGNIZER] = {"a recognizer", 1, 2},
     [NLDS_RECORD_RIDGE] = {"a ridge classifier", 2, 2},

@@ -1,6 +1,7 @@
 #include "fisher/encoder.h"
 
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "core/validate.h"
 #include "fisher/blocks.h"
 #include "fisher/fitting.h"
@@ -30,6 +31,43 @@ static nlds_status validate_settings(const nlds_fisher_settings *settings)
                                NLDS_GAUSSIANS_LEAST_VARIANCE, 1);
 }
 
+typedef struct whitening_job {
+    const nlds_whitening *whitening;
+    const struct nlds_block_loops *loops;
+    const float *rows;
+    const nlds_points *points;
+    float *centred; /* a block for each worker */
+} whitening_job;
+
+static nlds_status whiten_run(void *argument, size_t index, size_t worker)
+{
+    const whitening_job *job = argument;
+    const size_t dimension = job->whitening->dimension;
+    const size_t end = nlds_min((index + 1) * NLDS_RUN_ROWS, job->points->count);
+    for (size_t first = index * NLDS_RUN_ROWS; first < end; first += NLDS_BLOCK_ROWS) {
+        job->loops->whiten(job->whitening, job->rows + first * dimension, dimension,
+                           nlds_min(NLDS_BLOCK_ROWS, end - first),
+                           job->centred + worker * nlds_points_size(1, dimension),
+                           nlds_points_row(job->points, first));
+    }
+    return NLDS_OK;
+}
+
+/* Whitens packed rows into new points, whose values the caller frees even after a failure. */
+static nlds_status whiten_rows(const nlds_whitening *self, nlds_context *context, const float *rows,
+                               size_t count, nlds_points *out)
+{
+    *out = (nlds_points){count, self->components, NULL};
+    const size_t runs = nlds_divide_up(count, NLDS_RUN_ROWS);
+    whitening_job job = {self, nlds_block_loops_for(context), rows, out, NULL};
+    NLDS_TRY(NLDS_NEW(out->values, nlds_points_size(count, self->components)));
+    NLDS_TRY(NLDS_NEW(job.centred,
+                      nlds_parallel_workers(context, runs) * nlds_points_size(1, self->dimension)));
+    const nlds_status status = nlds_parallel_for(context, "whitening", runs, whiten_run, &job);
+    nlds_free(job.centred);
+    return status;
+}
+
 nlds_status nlds_fisher_fit_floats(nlds_context *context, const nlds_fisher_settings *settings,
                                    size_t dimension, const float *rows, size_t count,
                                    nlds_fisher **out)
@@ -44,7 +82,7 @@ nlds_status nlds_fisher_fit_floats(nlds_context *context, const nlds_fisher_sett
     NLDS_TRY(NLDS_NEW_ZEROED(fisher, 1));
     NLDS_TRY_OR_CLEAN_UP(nlds_whitening_fit(&fisher->whitening, context, settings->components,
                                             dimension, rows, count));
-    NLDS_TRY_OR_CLEAN_UP(nlds_whitening_apply(&fisher->whitening, context, rows, count, &points));
+    NLDS_TRY_OR_CLEAN_UP(whiten_rows(&fisher->whitening, context, rows, count, &points));
     const nlds_fitting_settings fitting = {
         .gaussians = settings->gaussians,
         .least_variance = settings->least_variance,

@@ -2,7 +2,6 @@
 
 #include "core/memory.h"
 #include "core/parallel.h"
-#include "fisher/blocks.h"
 #include "linalg/leading.h"
 
 #include <float.h>
@@ -160,42 +159,6 @@ nlds_status nlds_whitening_fit(nlds_whitening *self, nlds_context *context, size
 clean_up:
     nlds_free(covariance);
     nlds_free(mean);
-    return status;
-}
-
-typedef struct application {
-    const nlds_whitening *whitening;
-    const struct nlds_block_loops *loops;
-    const float *rows;
-    const nlds_points *points;
-    float *centred; /* a block for each worker */
-} application;
-
-static nlds_status whiten_run(void *argument, size_t index, size_t worker)
-{
-    const application *job = argument;
-    const size_t dimension = job->whitening->dimension;
-    const size_t end = nlds_min((index + 1) * NLDS_RUN_ROWS, job->points->count);
-    for (size_t first = index * NLDS_RUN_ROWS; first < end; first += NLDS_BLOCK_ROWS) {
-        job->loops->whiten(job->whitening, job->rows + first * dimension, dimension,
-                           nlds_min(NLDS_BLOCK_ROWS, end - first),
-                           job->centred + worker * nlds_points_size(1, dimension),
-                           nlds_points_row(job->points, first));
-    }
-    return NLDS_OK;
-}
-
-nlds_status nlds_whitening_apply(const nlds_whitening *self, nlds_context *context,
-                                 const float *rows, size_t count, nlds_points *out)
-{
-    *out = (nlds_points){count, self->components, NULL};
-    const size_t runs = nlds_divide_up(count, NLDS_RUN_ROWS);
-    application job = {self, nlds_block_loops_for(context), rows, out, NULL};
-    NLDS_TRY(NLDS_NEW(out->values, nlds_points_size(count, self->components)));
-    NLDS_TRY(NLDS_NEW(job.centred,
-                      nlds_parallel_workers(context, runs) * nlds_points_size(1, self->dimension)));
-    const nlds_status status = nlds_parallel_for(context, "whitening", runs, whiten_run, &job);
-    nlds_free(job.centred);
     return status;
 }
 

@@ -19,10 +19,6 @@ nlds_status nlds_whitening_fit(nlds_whitening *self, nlds_context *context, size
                                size_t dimension, const float *rows, size_t count);
 void nlds_whitening_release(nlds_whitening *self);
 
-/* Whitens packed rows into new points, whose values the caller frees even after a failure. */
-nlds_status nlds_whitening_apply(const nlds_whitening *self, nlds_context *context,
-                                 const float *rows, size_t count, nlds_points *out);
-
 void nlds_whitening_write(nlds_writer *writer, const nlds_whitening *self);
 nlds_status nlds_whitening_read(nlds_reader *reader, nlds_whitening *self);
 

@@ -5,25 +5,28 @@
 
 #include <string.h>
 
-static nlds_status validate_match(const nlds_system *system, const nlds_kernel *kernel,
-                                  size_t dimension)
+static nlds_status validate_match(const nlds_system *system, nlds_frame_space space)
 {
-    if (system->dimension != dimension) {
-        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "their dimensions are %zu and %zu", system->dimension,
-                         dimension);
+    if (system->delays.count != space.delays.count || system->delays.step != space.delays.step) {
+        return NLDS_FAIL(
+            NLDS_ERROR_MISMATCH, "their delays are %zu at step %zu and %zu at step %zu",
+            system->delays.count, system->delays.step, space.delays.count, space.delays.step);
     }
-    return nlds_kernel_validate_same(&system->kernel, kernel);
+    if (system->dimension != space.dimension) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "their dimensions are %zu and %zu",
+                         nlds_system_get_dimension(system), space.dimension / space.delays.count);
+    }
+    return nlds_kernel_validate_same(&system->kernel, space.kernel);
 }
 
 nlds_status nlds_system_list_validate(const nlds_system_list *list)
 {
     NLDS_TRY(nlds_validate_array(list->name, list->systems, list->count, 1));
     for (size_t i = 0; i < list->count; i++) {
-        const nlds_system *first = list->systems[0];
         if (list->systems[i] == NULL) {
             return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "%s[%zu] is NULL", list->name, i);
         }
-        if (validate_match(list->systems[i], &first->kernel, first->dimension) != NLDS_OK) {
+        if (validate_match(list->systems[i], nlds_frame_space_of(list->systems[0])) != NLDS_OK) {
             nlds_error_prefix("%s[%zu] cannot be compared with %s[0]", list->name, i, list->name);
             return NLDS_ERROR_MISMATCH;
         }
@@ -32,13 +35,19 @@ nlds_status nlds_system_list_validate(const nlds_system_list *list)
 }
 
 nlds_status nlds_system_list_validate_match(const nlds_system_list *list, const char *other,
-                                            const nlds_kernel *kernel, size_t dimension)
+                                            nlds_frame_space space)
 {
-    if (list->count > 0 && validate_match(list->systems[0], kernel, dimension) != NLDS_OK) {
+    if (list->count > 0 && validate_match(list->systems[0], space) != NLDS_OK) {
         nlds_error_prefix("%s[0] cannot be compared with %s[0]", list->name, other);
         return NLDS_ERROR_MISMATCH;
     }
     return NLDS_OK;
+}
+
+nlds_status nlds_bundles_validate_match(const nlds_bundles *set, const nlds_system_list *list)
+{
+    const nlds_frame_space space = {&set->kernel, set->delays, set->dimension};
+    return nlds_system_list_validate_match(list, set->name, space);
 }
 
 nlds_status nlds_bundles_detach(nlds_bundles *set)

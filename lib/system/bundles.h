@@ -31,7 +31,8 @@ typedef struct nlds_bundle {
 typedef struct nlds_bundles {
     const char *name;
     nlds_measure measure;
-    nlds_kernel kernel; /* this and the dimension are the first system's */
+    nlds_kernel kernel; /* this and the next two are the first system's */
+    nlds_delays delays;
     size_t dimension;
     size_t count, bundle_count;
     size_t largest_order, largest_frame_count;
@@ -40,12 +41,27 @@ typedef struct nlds_bundles {
     double *numbers, *frames; /* the memory behind those two */
 } nlds_bundles;
 
+/* What systems must have in common to be compared. */
+typedef struct nlds_frame_space {
+    const nlds_kernel *kernel;
+    nlds_delays delays;
+    size_t dimension;
+} nlds_frame_space;
+
+static inline nlds_frame_space nlds_frame_space_of(const nlds_system *system)
+{
+    return (nlds_frame_space){&system->kernel, system->delays, system->dimension};
+}
+
 /* The list has no NULL, and its systems can be compared with each other. */
 nlds_status nlds_system_list_validate(const nlds_system_list *list);
 
 /* The list's systems can be compared with those of another set, which `other` names. */
 nlds_status nlds_system_list_validate_match(const nlds_system_list *list, const char *other,
-                                            const nlds_kernel *kernel, size_t dimension);
+                                            nlds_frame_space space);
+
+/* The same against a prepared set that is not empty. */
+nlds_status nlds_bundles_validate_match(const nlds_bundles *set, const nlds_system_list *list);
 
 /* Lets the set outlive its systems.  */
 nlds_status nlds_bundles_detach(nlds_bundles *set);

@@ -56,7 +56,7 @@ static void find_row_means(const nlds_column_sums *means, double *offsets)
 }
 
 nlds_status nlds_centre(nlds_context *context, double *matrix, size_t rows, size_t columns,
-                        bool both_ways, nlds_centring *out)
+                        bool both_ways, double *mean, nlds_centring *out)
 {
     const struct nlds_centring_loops *loops = nlds_centring_loops_for(context);
     const size_t run = nlds_divide_up(NUMBERS_BETWEEN_REPORTS, columns);
@@ -71,6 +71,9 @@ nlds_status nlds_centre(nlds_context *context, double *matrix, size_t rows, size
         loops->add_rows(&totals, matrix + first * columns, nlds_min(run, rows - first));
     }
     NLDS_TRY_OR_CLEAN_UP(summarise(&totals, rows, out));
+    for (size_t j = 0; mean != NULL && j < columns; j++) {
+        mean[j] = totals.origin[j] + totals.sums[j];
+    }
     double *offsets = totals.magnitudes;
     if (both_ways) {
         find_row_means(&totals, offsets);

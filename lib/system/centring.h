@@ -13,9 +13,10 @@ typedef struct nlds_centring {
 } nlds_centring;
 
 /* Subtracts the first row, so that a large offset costs no digits, and then the mean row. With
- * `both_ways` a symmetric K becomes JKJ. Differences that overflow are NLDS_ERROR_NUMERIC. */
+ * `both_ways` a symmetric K becomes JKJ. `mean` gets the mean row, unless it is NULL. Differences
+ * that overflow are NLDS_ERROR_NUMERIC. */
 nlds_status nlds_centre(nlds_context *context, double *matrix, size_t rows, size_t columns,
-                        bool both_ways, nlds_centring *out);
+                        bool both_ways, double *mean, nlds_centring *out);
 
 /* Each array has one number for each column. */
 typedef struct nlds_column_sums {

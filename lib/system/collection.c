@@ -4,6 +4,7 @@
 #include "core/validate.h"
 #include "system/comparison.h"
 #include "system/preparation.h"
+#include "system/search.h"
 
 struct nlds_collection {
     nlds_bundles set;
@@ -86,4 +87,14 @@ nlds_status nlds_collection_distances(const nlds_collection *collection, nlds_co
     NLDS_TRY(NLDS_NOT_NULL(collection));
     return nlds_compare_queries(&collection->set, NLDS_FORM_DISTANCES, context, queries,
                                 query_count, out, capacity);
+}
+
+nlds_status nlds_collection_k_nearest(const nlds_collection *collection, nlds_context *context,
+                                      size_t k, nlds_system *const *queries, size_t query_count,
+                                      size_t *indices, double *distances, size_t capacity)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(collection));
+    const nlds_system_list list = {"queries", queries, query_count};
+    return nlds_bundles_search(&collection->set, context, &list, k, indices, distances, capacity);
 }

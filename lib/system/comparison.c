@@ -17,6 +17,7 @@ typedef struct comparison {
     nlds_pairing pairing;
     const nlds_bundles *left, *right; /* the same for the symmetric path */
     nlds_measure_form form;
+    size_t first_row, end_row; /* those of `out` */
     size_t tile_rows, tile_bundles, tiles_across;
     double *out;
 } comparison;
@@ -70,7 +71,7 @@ static nlds_status compare_row(const comparison *job, size_t row, const nlds_bun
             return name_pair(job, row, column,
                              NLDS_FAIL(NLDS_ERROR_NUMERIC, "the kernel's value overflows"));
         }
-        job->out[row * columns + column] = values[lane];
+        job->out[(row - job->first_row) * columns + column] = values[lane];
         if (symmetric) {
             job->out[column * columns + row] = values[lane];
         }
@@ -82,13 +83,13 @@ static nlds_status compare_row(const comparison *job, size_t row, const nlds_bun
 static nlds_status compare_tile(void *argument, size_t task, size_t worker)
 {
     const comparison *job = argument;
-    const size_t first_row = task / job->tiles_across * job->tile_rows;
+    const size_t first_row = job->first_row + task / job->tiles_across * job->tile_rows;
     const size_t first_bundle = task % job->tiles_across * job->tile_bundles;
     const size_t end_bundle = nlds_min(first_bundle + job->tile_bundles, job->right->bundle_count);
     for (size_t i = first_bundle; i < end_bundle; i++) {
         const nlds_bundle *bundle = &job->right->bundles[i];
         const size_t row_count =
-            job->left == job->right ? bundle->indices[bundle->count - 1] + 1 : job->left->count;
+            job->left == job->right ? bundle->indices[bundle->count - 1] + 1 : job->end_row;
         for (size_t row = first_row; row < nlds_min(first_row + job->tile_rows, row_count); row++) {
             NLDS_TRY(compare_row(job, row, bundle, worker));
         }
@@ -107,15 +108,21 @@ static double bundle_cost(const nlds_bundles *left, const nlds_bundles *right)
     return NLDS_BUNDLE_WIDTH * (overlap + 2 * rows * columns * (rows + columns) + 500);
 }
 
-static nlds_status compare_prepared(const nlds_bundles *left, const nlds_bundles *right,
-                                    nlds_measure_form form, nlds_context *context, double *out)
+nlds_status nlds_compare_rows(const nlds_bundles *left, size_t first_row, size_t row_count,
+                              const nlds_bundles *right, nlds_measure_form form,
+                              nlds_context *context, double *out)
 {
     const size_t steps = (size_t)(TILE_COST / bundle_cost(left, right)) + 1;
-    comparison job = {.left = left, .right = right, .form = form, .out = out};
-    job.tile_rows = nlds_min(nlds_min(steps, MOST_TILE_ROWS), left->count);
+    comparison job = {.left = left,
+                      .right = right,
+                      .form = form,
+                      .first_row = first_row,
+                      .end_row = first_row + row_count,
+                      .out = out};
+    job.tile_rows = nlds_min(nlds_min(steps, MOST_TILE_ROWS), row_count);
     job.tile_bundles = nlds_divide_up(steps, job.tile_rows);
     job.tiles_across = nlds_divide_up(right->bundle_count, job.tile_bundles);
-    const size_t tasks = nlds_divide_up(left->count, job.tile_rows) * job.tiles_across;
+    const size_t tasks = nlds_divide_up(row_count, job.tile_rows) * job.tiles_across;
     NLDS_TRY(nlds_pairing_begin(&job.pairing, context, left, right, tasks));
     const nlds_status status =
         nlds_parallel_for(context, "comparing systems", tasks, compare_tile, &job);
@@ -130,7 +137,7 @@ static nlds_status compare_list(const nlds_system_list *list, const nlds_bundles
     nlds_status status =
         nlds_bundles_prepare(&left, right->measure, form, NLDS_SIDE_ROWS, context, list);
     if (status == NLDS_OK) {
-        status = compare_prepared(&left, right, form, context, out);
+        status = nlds_compare_rows(&left, 0, left.count, right, form, context, out);
     }
     nlds_bundles_release(&left);
     return status;
@@ -154,13 +161,14 @@ nlds_status nlds_compare_sets(nlds_measure measure, nlds_measure_form form, nlds
     if (a_count == 0 || b_count == 0) {
         return NLDS_OK;
     }
-    NLDS_TRY(nlds_system_list_validate_match(&rows, "b", &b[0]->kernel, b[0]->dimension));
+    NLDS_TRY(nlds_system_list_validate_match(&rows, "b", nlds_frame_space_of(b[0])));
     nlds_bundles right = {0};
     nlds_status status =
         nlds_bundles_prepare(&right, measure, form, NLDS_SIDE_COLUMNS, context, &columns);
     if (status == NLDS_OK) {
-        status = are_same(&rows, &columns) ? compare_prepared(&right, &right, form, context, out)
-                                           : compare_list(&rows, &right, form, context, out);
+        status = are_same(&rows, &columns)
+                     ? nlds_compare_rows(&right, 0, b_count, &right, form, context, out)
+                     : compare_list(&rows, &right, form, context, out);
     }
     nlds_bundles_release(&right);
     return status;
@@ -176,6 +184,6 @@ nlds_status nlds_compare_queries(const nlds_bundles *set, nlds_measure_form form
     if (query_count == 0 || set->count == 0) {
         return NLDS_OK;
     }
-    NLDS_TRY(nlds_system_list_validate_match(&rows, set->name, &set->kernel, set->dimension));
+    NLDS_TRY(nlds_bundles_validate_match(set, &rows));
     return compare_list(&rows, set, form, context, out);
 }

@@ -3,7 +3,7 @@
 #define NLDS_SYSTEM_LANES_H
 
 #include "core/vector.h"
-#include "system/pairs.h"
+#include "system/profile.h"
 
 /* For short loops whose length is a constant once inlined. */
 #define UNROLLED _Pragma("GCC unroll 2")

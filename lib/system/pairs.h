@@ -1,16 +1,11 @@
-/* One system against a bundle of systems, with a pair in each vector lane.
- *
- * A bundle interleaves the profiles of NLDS_BUNDLE_WIDTH systems of one order: number i of member m
- * stands at [i * NLDS_BUNDLE_WIDTH + m]. No lane's result depends on another lane. */
+/* One system against a bundle of systems, with a pair in each vector lane. No lane's result depends
+ * on another lane. */
 #ifndef NLDS_SYSTEM_PAIRS_H
 #define NLDS_SYSTEM_PAIRS_H
 
 #include "core/dispatch.h"
 #include "system/measure.h"
-
-enum {
-    NLDS_BUNDLE_WIDTH = NLDS_MAX_DOUBLE_LANES
-};
+#include "system/profile.h"
 
 typedef struct nlds_pairs {
     nlds_measure_type type;

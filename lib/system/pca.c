@@ -20,16 +20,18 @@ static const double OFFSET_FLOOR_SHARE = 1e-26;
 typedef struct analysis {
     nlds_context *context;
     const nlds_series *series;
+    size_t dimension, frame_count; /* of the stacked frames */
     double *prepared; /* frame_count x dimension; features come to have the longer side as rows */
     double *gram;
+    double *mean; /* of the features, until the system takes it */
     nlds_spectrum spectrum;
 } analysis;
 
 static nlds_status find_spectrum(analysis *self, const nlds_gram *gram, bool varies)
 {
-    const nlds_series *series = self->series;
-    const size_t most = varies && series->frame_count > 2 ? series->frame_count - 2 : 0;
-    return nlds_spectrum_find(self->context, gram, nlds_min(series->order, most), &self->spectrum);
+    const size_t most = varies && self->frame_count > 2 ? self->frame_count - 2 : 0;
+    return nlds_spectrum_find(self->context, gram, nlds_min(self->series->order, most),
+                              &self->spectrum);
 }
 
 /* Makes the system, with its eigenvalues and output noise. The Gram matrix had been multiplied by
@@ -37,12 +39,12 @@ static nlds_status find_spectrum(analysis *self, const nlds_gram *gram, bool var
 static nlds_status start_system(const analysis *self, double scale, double second_scale,
                                 nlds_system **out)
 {
-    const nlds_series *series = self->series;
     const nlds_spectrum *spectrum = &self->spectrum;
-    NLDS_TRY(nlds_system_allocate(series->kernel, series->dimension, spectrum->order,
-                                  series->frame_count, out));
+    NLDS_TRY(nlds_system_allocate(self->series->kernel, self->dimension, spectrum->order,
+                                  self->frame_count, out));
     nlds_system *system = *out;
-    system->output_noise = spectrum->left_over / (double)series->frame_count / scale / second_scale;
+    system->delays = self->series->delays;
+    system->output_noise = spectrum->left_over / (double)self->frame_count / scale / second_scale;
     bool too_large = system->output_noise > NLDS_LARGEST_EIGENVALUE;
     bool too_small = false;
     for (size_t i = 0; i < system->order; i++) {
@@ -100,37 +102,36 @@ static nlds_status finish_system(const analysis *self, double *spent, nlds_syste
 
 static nlds_status analyse_gram_matrix(analysis *self, nlds_system **out)
 {
-    const nlds_series *series = self->series;
-    const size_t count = series->frame_count;
+    const size_t count = self->frame_count;
     NLDS_TRY(NLDS_NEW(self->gram, count * count));
-    NLDS_TRY(nlds_kernel_prepared_values(series->kernel, self->context, series->dimension,
+    NLDS_TRY(nlds_kernel_prepared_values(self->series->kernel, self->context, self->dimension,
                                          self->prepared, count, self->prepared, count, self->gram));
     nlds_gram gram = {self->gram, count, count, 0};
     const double trace = nlds_gram_trace(&gram);
     nlds_centring centring = {0};
-    NLDS_TRY(nlds_centre(self->context, self->gram, count, count, true, &centring));
+    NLDS_TRY(nlds_centre(self->context, self->gram, count, count, true, NULL, &centring));
     /* The spread counts only for a custom kernel that is not positive, whose trace may be 0. */
     gram.floor = FLOOR_SHARE * fmax(trace * centring.scale, centring.spread);
     NLDS_TRY(find_spectrum(self, &gram, centring.spread > 0));
     NLDS_TRY(start_system(self, centring.scale, 1, out));
     if (self->spectrum.order > 0) {
         memcpy((*out)->states, self->spectrum.vectors, count * (*out)->order * sizeof(double));
-        memcpy((*out)->frames, self->prepared, count * series->dimension * sizeof(double));
+        memcpy((*out)->frames, self->prepared, count * self->dimension * sizeof(double));
         NLDS_TRY(finish_system(self, self->spectrum.vectors, *out));
         nlds_system_derive_weights(*out);
     }
     return NLDS_OK;
 }
 
-static bool is_long(const nlds_series *series)
+static bool is_long(const analysis *self)
 {
-    return series->frame_count >= series->dimension;
+    return self->frame_count >= self->dimension;
 }
 
 static nlds_status transpose_features(analysis *self)
 {
-    const size_t count = self->series->frame_count;
-    const size_t dimension = self->series->dimension;
+    const size_t count = self->frame_count;
+    const size_t dimension = self->dimension;
     double *transposed = NULL;
     NLDS_TRY(NLDS_NEW(transposed, dimension * count));
     for (size_t i = 0; i < dimension; i++) {
@@ -150,8 +151,8 @@ static nlds_status project_features(analysis *self, size_t rows, size_t columns,
 {
     const size_t order = system->order;
     const double *vectors = self->spectrum.vectors;
-    double *shorter = is_long(self->series) ? system->observation : system->states;
-    double *longer = is_long(self->series) ? system->states : system->observation;
+    double *shorter = is_long(self) ? system->observation : system->states;
+    double *longer = is_long(self) ? system->states : system->observation;
     memcpy(shorter, vectors, columns * order * sizeof *vectors);
     NLDS_TRY(nlds_panel_multiply(
         self->context, STAGE,
@@ -167,13 +168,13 @@ static nlds_status project_features(analysis *self, size_t rows, size_t columns,
 
 static nlds_status analyse_features(analysis *self, nlds_system **out)
 {
-    const nlds_series *series = self->series;
-    const size_t rows = nlds_max(series->frame_count, series->dimension);
-    const size_t columns = nlds_min(series->frame_count, series->dimension);
+    const size_t rows = nlds_max(self->frame_count, self->dimension);
+    const size_t columns = nlds_min(self->frame_count, self->dimension);
     nlds_centring centring = {0};
-    NLDS_TRY(nlds_centre(self->context, self->prepared, series->frame_count, series->dimension,
-                         false, &centring));
-    if (!is_long(series)) {
+    NLDS_TRY(NLDS_NEW(self->mean, self->dimension));
+    NLDS_TRY(nlds_centre(self->context, self->prepared, self->frame_count, self->dimension, false,
+                         self->mean, &centring));
+    if (!is_long(self)) {
         NLDS_TRY(transpose_features(self));
     }
     NLDS_TRY(NLDS_NEW(self->gram, columns * columns));
@@ -182,25 +183,33 @@ static nlds_status analyse_features(analysis *self, nlds_system **out)
                                                              columns, self->prepared, self->gram)));
     nlds_gram gram = {self->gram, columns, columns, 0};
     const double trace = nlds_gram_trace(&gram);
-    const double uncentred_trace = trace + (double)series->frame_count * centring.mean_square;
+    const double uncentred_trace = trace + (double)self->frame_count * centring.mean_square;
     gram.floor = fmax(FLOOR_SHARE * trace, OFFSET_FLOOR_SHARE * uncentred_trace);
     NLDS_TRY(find_spectrum(self, &gram, trace > gram.floor));
     NLDS_TRY(start_system(self, centring.scale, centring.scale, out));
+    (*out)->mean = self->mean;
+    self->mean = NULL;
     return self->spectrum.order > 0 ? project_features(self, rows, columns, *out) : NLDS_OK;
 }
 
 nlds_status nlds_identify(nlds_context *context, const nlds_series *series, nlds_system **out)
 {
     nlds_status status = NLDS_OK;
-    analysis self = {.context = context, .series = series};
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.prepared, series->frame_count * series->dimension));
-    NLDS_TRY_OR_CLEAN_UP(nlds_kernel_prepare(series->kernel, context, "frames", series->dimension,
-                                             series->frames, series->frame_count, self.prepared));
+    analysis self = {
+        .context = context,
+        .series = series,
+        .dimension = series->dimension * series->delays.count,
+        .frame_count = series->frame_count - nlds_delays_span(series->delays) + 1,
+    };
+    NLDS_TRY_OR_CLEAN_UP(nlds_delays_prepare(series->delays, series->kernel, context, "frames",
+                                             series->dimension, series->frames, series->frame_count,
+                                             &self.prepared));
     status = nlds_kernel_has_feature_map(series->kernel) ? analyse_features(&self, out)
                                                          : analyse_gram_matrix(&self, out);
 clean_up:
     nlds_spectrum_free(&self.spectrum);
     nlds_free(self.gram);
+    nlds_free(self.mean);
     nlds_free(self.prepared);
     return nlds_system_keep_if_ok(status, out);
 }

@@ -7,6 +7,7 @@
 /* A series whose shape is valid, and whose values are yet to be checked. */
 typedef struct nlds_series {
     const nlds_kernel *kernel;
+    nlds_delays delays;
     const double *frames;
     size_t dimension, frame_count;
     size_t order; /* as asked for */

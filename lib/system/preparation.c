@@ -179,6 +179,7 @@ nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_m
         return NLDS_OK;
     }
     set->kernel = list->systems[0]->kernel;
+    set->delays = list->systems[0]->delays;
     set->dimension = list->systems[0]->dimension;
     NLDS_TRY(list_members(set, list->systems));
     NLDS_TRY(sort_into_bundles(set));

@@ -5,7 +5,13 @@
 #ifndef NLDS_SYSTEM_PROFILE_H
 #define NLDS_SYSTEM_PROFILE_H
 
-#include <stddef.h>
+#include "core/dispatch.h"
+
+/* A bundle interleaves the profiles of so many systems of one order: number i of member m stands at
+ * [i * NLDS_BUNDLE_WIDTH + m]. */
+enum {
+    NLDS_BUNDLE_WIDTH = NLDS_MAX_DOUBLE_LANES
+};
 
 /* A profile is an array of numbers. These are the places of its parts; matrices are row-major. */
 enum {

@@ -133,6 +133,20 @@ static void take_out_scale(size_t order, double *profile)
     nlds_scale_all(root, order * order, factor);
 }
 
+static void add_noise_floor(const nlds_system *system, double *noise)
+{
+    const size_t order = system->order;
+    if (nlds_system_is_given(system)) {
+        for (size_t i = 0; i < order * order; i++) {
+            noise[i] += NOISE_FLOOR * system->state_covariance[i];
+        }
+        return;
+    }
+    for (size_t i = 0; i < order; i++) {
+        noise[i * order + i] += NOISE_FLOOR * system->eigenvalues[i] / (double)system->frame_count;
+    }
+}
+
 /* The parts that only the trace and noise kernels read. */
 static void fill_noise(const draft *self, nlds_measure measure)
 {
@@ -140,8 +154,8 @@ static void fill_noise(const draft *self, nlds_measure measure)
     const size_t order = self->order;
     double *root = self->profile + nlds_profile_root(order);
     memcpy(root, system->state_noise, order * order * sizeof *root);
-    for (size_t i = 0; i < order && measure.type == NLDS_MEASURE_NOISE; i++) {
-        root[i * order + i] += NOISE_FLOOR * system->eigenvalues[i] / (double)system->frame_count;
+    if (measure.type == NLDS_MEASURE_NOISE) {
+        add_noise_floor(system, root);
     }
     nlds_small_root(order, root, root, self->work);
     nlds_multiply(self->context, order, order, order, root, self->basis, self->spare);

@@ -1,168 +1,87 @@
+/* A stored system. Format version 1 is an identified system's payload, and nothing else. */
+#include "core/memory.h"
 #include "core/validate.h"
-#include "system/system.h"
+#include "system/payload.h"
+
+#include <nlds/identifier.h>
 
 #include <float.h>
-#include <math.h>
 
-/* Well above what identification gives. */
-static const double LARGEST_TRANSITION = 1e12;
-static const double LARGEST_NOISE = 1e305;
-static const double LARGEST_STATE = 1e150;
-static const double LENGTH_SLACK = 1e-2;
+#define IDENTIFIED "identified"
+#define GIVEN "given"
+#define DELAYS "delays"
+#define MEAN "mean"
 
-/* With n the order, N the frame count and D the dimension; matrices row by row:
- *
- *   the frame kernel's settings
- *   u64      D, N, n, and 1 if A was scaled or else 0
- *   double   r
- *   doubles  the eigenvalues (n), A (n x n), Q's lower triangle (n (n + 1) / 2), the states (N x n)
- *   doubles  C (D x n) for the geodesic and linear kernels; for the others, unless n is 0, the
- *            frames as the kernel compares them (N x D) */
-void nlds_system_write(nlds_writer *writer, const void *object)
+static void write_delays(nlds_writer *writer, const void *object)
+{
+    const nlds_delays *delays = object;
+    nlds_write_u64(writer, delays->count);
+    nlds_write_u64(writer, delays->step);
+}
+
+static void write_mean(nlds_writer *writer, const void *object)
 {
     const nlds_system *system = object;
-    const size_t order = system->order;
-    nlds_kernel_write(writer, &system->kernel);
-    nlds_write_u64(writer, system->dimension);
-    nlds_write_u64(writer, system->frame_count);
-    nlds_write_u64(writer, order);
-    nlds_write_u64(writer, system->was_scaled);
-    nlds_write_double(writer, system->output_noise);
-    nlds_write_doubles(writer, system->eigenvalues, order);
-    nlds_write_doubles(writer, system->transition, order * order);
-    for (size_t i = 0; i < order; i++) {
-        nlds_write_doubles(writer, system->state_noise + i * order, i + 1);
+    nlds_write_doubles(writer, system->mean, system->dimension);
+}
+
+static void write_chunks(nlds_writer *writer, const void *object)
+{
+    const nlds_system *system = object;
+    if (nlds_system_is_given(system)) {
+        nlds_write_chunk(writer, GIVEN, 1, nlds_system_write_given, system);
+    } else {
+        nlds_write_chunk(writer, IDENTIFIED, 1, nlds_system_write, system);
     }
-    nlds_write_doubles(writer, system->states, system->frame_count * order);
-    if (system->observation != NULL) {
-        nlds_write_doubles(writer, system->observation, system->dimension * order);
-    } else if (order > 0) {
-        nlds_write_doubles(writer, system->frames, system->frame_count * system->dimension);
+    if (system->delays.count > 1) {
+        nlds_write_chunk(writer, DELAYS, 1, write_delays, &system->delays);
+    }
+    if (system->mean != NULL) {
+        nlds_write_chunk(writer, MEAN, 1, write_mean, system);
     }
 }
 
-static nlds_status as_format_error(nlds_status status)
+static nlds_status read_delays(nlds_reader *reader, nlds_system *system)
 {
-    if (status == NLDS_OK || status == NLDS_ERROR_MEMORY) {
-        return status;
-    }
-    nlds_error_prefix("the data is malformed");
-    return NLDS_ERROR_FORMAT;
+    nlds_delays *delays = &system->delays;
+    nlds_reader fields;
+    NLDS_TRY(nlds_read_chunk(reader, DELAYS, 1, &fields));
+    NLDS_TRY(nlds_read_size(&fields, "the delays", 2, NLDS_IDENTIFIER_MAX_DELAYS, &delays->count));
+    NLDS_TRY(nlds_read_size(&fields, "the delay step", 1, NLDS_IDENTIFIER_MAX_DELAY_STEP,
+                            &delays->step));
+    NLDS_TRY(nlds_require(system->dimension % delays->count == 0,
+                          "the delays do not divide the dimension"));
+    return nlds_record_close(&fields);
 }
 
-/* Allocates only once the data is known to be long enough to fill the largest arrays. */
-static nlds_status read_shape(nlds_reader *reader, nlds_system **out)
+static nlds_status read_mean(nlds_reader *reader, nlds_system *system)
 {
-    nlds_kernel kernel = {0};
-    size_t dimension = 0;
-    size_t frame_count = 0;
-    size_t order = 0;
-    NLDS_TRY(nlds_kernel_read(reader, &kernel));
-    NLDS_TRY(nlds_read_size(reader, "the dimension", 1, NLDS_MAX_DIMENSION, &dimension));
-    NLDS_TRY(as_format_error(nlds_kernel_validate_dimension(&kernel, dimension)));
-    NLDS_TRY(nlds_read_size(reader, "the frame count", 1, NLDS_MAX_COUNT, &frame_count));
-    NLDS_TRY(nlds_read_size(reader, "the order", 0,
-                            nlds_min(frame_count - 1, NLDS_SYSTEM_MAX_ORDER), &order));
-    if (order > 0) {
-        const size_t rows = nlds_kernel_has_feature_map(&kernel) ? order : frame_count;
-        NLDS_TRY(nlds_reader_expect(reader, "the states", frame_count, order * sizeof(double)));
-        NLDS_TRY(nlds_reader_expect(reader, "the features", rows, dimension * sizeof(double)));
-    }
-    return nlds_system_allocate(&kernel, dimension, order, frame_count, out);
+    nlds_reader fields;
+    NLDS_TRY(nlds_read_chunk(reader, MEAN, 1, &fields));
+    NLDS_TRY(nlds_require(system->observation != NULL, "a kernel without features has a mean"));
+    NLDS_TRY(nlds_reader_expect(&fields, "the mean", system->dimension, sizeof(double)));
+    NLDS_TRY(NLDS_NEW(system->mean, system->dimension));
+    NLDS_TRY(nlds_read_doubles(&fields, "the mean", DBL_MAX, system->mean, system->dimension));
+    return nlds_record_close(&fields);
 }
 
-/* Each column's sum of squares is the given one, or 1 if `squares` is NULL. */
-static nlds_status check_columns(const char *name, const double *matrix, size_t rows, size_t order,
-                                 const double *squares)
+/* A failure may leave a system in `out`. */
+static nlds_status read_chunks(nlds_reader *reader, nlds_system **out)
 {
-    for (size_t j = 0; j < order; j++) {
-        double square = 0;
-        for (size_t i = 0; i < rows; i++) {
-            square += matrix[i * order + j] * matrix[i * order + j];
-        }
-        const double expected = squares != NULL ? squares[j] : 1;
-        if (!(fabs(square - expected) <= LENGTH_SLACK * expected)) {
-            return as_format_error(NLDS_FAIL(NLDS_ERROR_DATA,
-                                             "the squares in column %zu of %s sum to %g, not %g", j,
-                                             name, square, expected));
-        }
+    const bool is_given = nlds_next_chunk_is(reader, GIVEN);
+    nlds_reader fields;
+    NLDS_TRY(nlds_read_chunk(reader, is_given ? GIVEN : IDENTIFIED, 1, &fields));
+    NLDS_TRY(is_given ? nlds_system_read_given(&fields, out) : nlds_system_read(&fields, out));
+    NLDS_TRY(nlds_record_close(&fields));
+    if (!is_given && nlds_next_chunk_is(reader, DELAYS)) {
+        NLDS_TRY(read_delays(reader, *out));
     }
-    return NLDS_OK;
-}
-
-static nlds_status read_transition(nlds_reader *reader, nlds_system *system)
-{
-    const size_t order = system->order;
-    double radius = 0;
-    NLDS_TRY(nlds_read_doubles(reader, "the transition matrix", LARGEST_TRANSITION,
-                               system->transition, order * order));
-    NLDS_TRY(as_format_error(nlds_transition_radius(system, &radius)));
-    return as_format_error(nlds_validate_range("the spectral radius", radius, 0,
-                                               NLDS_LARGEST_RADIUS + NLDS_RADIUS_SLACK));
-}
-
-static nlds_status read_state_noise(nlds_reader *reader, nlds_system *system)
-{
-    const size_t order = system->order;
-    for (size_t i = 0; i < order; i++) {
-        double *row = system->state_noise + i * order;
-        NLDS_TRY(nlds_read_doubles(reader, "the state noise", LARGEST_NOISE, row, i));
-        NLDS_TRY(nlds_read_double(reader, "a variance", 0, LARGEST_NOISE, &row[i]));
-        for (size_t j = 0; j < i; j++) {
-            system->state_noise[j * order + i] = row[j];
-        }
-    }
-    return NLDS_OK;
-}
-
-static nlds_status read_features(nlds_reader *reader, nlds_system *system)
-{
-    if (system->observation != NULL) {
-        const char *name = "the observation matrix";
-        NLDS_TRY(nlds_read_doubles(reader, name, 1 + LENGTH_SLACK, system->observation,
-                                   system->dimension * system->order));
-        return check_columns(name, system->observation, system->dimension, system->order, NULL);
-    }
-    const bool histograms = nlds_kernel_takes_histograms(&system->kernel);
-    for (size_t i = 0; system->order > 0 && i < system->frame_count * system->dimension; i++) {
-        NLDS_TRY(nlds_read_double(reader, "an entry of a frame", histograms ? 0 : -DBL_MAX,
-                                  histograms ? 1 + LENGTH_SLACK : DBL_MAX, &system->frames[i]));
-    }
-    nlds_system_derive_weights(system);
-    return NLDS_OK;
-}
-
-static nlds_status read_contents(nlds_reader *reader, nlds_system *system)
-{
-    const size_t order = system->order;
-    size_t was_scaled = 0;
-    NLDS_TRY(nlds_read_size(reader, "the mark of scaling", 0, 1, &was_scaled));
-    system->was_scaled = was_scaled != 0;
-    NLDS_TRY(nlds_read_double(reader, "the output noise", 0, LARGEST_NOISE, &system->output_noise));
-    for (size_t i = 0; i < order; i++) {
-        NLDS_TRY(nlds_read_double(reader, "an eigenvalue", NLDS_LEAST_EIGENVALUE,
-                                  i > 0 ? system->eigenvalues[i - 1] : NLDS_LARGEST_EIGENVALUE,
-                                  &system->eigenvalues[i]));
-    }
-    NLDS_TRY(read_transition(reader, system));
-    NLDS_TRY(read_state_noise(reader, system));
-    NLDS_TRY(nlds_read_doubles(reader, "the states", LARGEST_STATE, system->states,
-                               system->frame_count * order));
-    NLDS_TRY(check_columns("the states", system->states, system->frame_count, order,
-                           system->eigenvalues));
-    return read_features(reader, system);
-}
-
-nlds_status nlds_system_read(nlds_reader *reader, nlds_system **out)
-{
-    *out = NULL;
-    NLDS_TRY(read_shape(reader, out));
-    return nlds_system_keep_if_ok(read_contents(reader, *out), out);
+    return is_given || nlds_next_chunk_is(reader, MEAN) ? read_mean(reader, *out) : NLDS_OK;
 }
 
 size_t nlds_system_get_saved_size(const nlds_system *system)
 {
-    return system != NULL ? nlds_record_size(nlds_system_write, system) : 0;
+    return system != NULL ? nlds_record_size(write_chunks, system) : 0;
 }
 
 nlds_status nlds_system_save(const nlds_system *system, void *buffer, size_t capacity)
@@ -173,7 +92,7 @@ nlds_status nlds_system_save(const nlds_system *system, void *buffer, size_t cap
             NLDS_ERROR_STATE,
             "the system cannot be saved, since its custom kernel is the caller's code");
     }
-    return nlds_record_write(NLDS_RECORD_SYSTEM, nlds_system_write, system, buffer, capacity);
+    return nlds_record_write(NLDS_RECORD_SYSTEM, write_chunks, system, buffer, capacity);
 }
 
 nlds_status nlds_system_load(const void *buffer, size_t size, nlds_system **out)
@@ -182,6 +101,8 @@ nlds_status nlds_system_load(const void *buffer, size_t size, nlds_system **out)
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     nlds_reader reader = {0};
     NLDS_TRY(nlds_record_open(NLDS_RECORD_SYSTEM, buffer, size, &reader));
-    NLDS_TRY(nlds_system_read(&reader, out));
+    const nlds_status status = nlds_record_version(buffer) == 1 ? nlds_system_read(&reader, out)
+                                                                : read_chunks(&reader, out);
+    NLDS_TRY(nlds_system_keep_if_ok(status, out));
     return nlds_system_keep_if_ok(nlds_record_close(&reader), out);
 }

@@ -12,11 +12,11 @@ static size_t kept_frame_numbers(const nlds_system *system)
     return system->order > 0 ? nlds_size_product(system->frame_count, system->dimension) : 0;
 }
 
-/* The numbers in all the arrays, which follow the struct. */
+/* The numbers in the arrays that follow the struct. */
 static size_t number_count(const nlds_system *system)
 {
     const size_t order = system->order;
-    const size_t shared = (2 * order + system->frame_count + 1) * order;
+    const size_t shared = (2 * order + nlds_system_state_count(system) + 1) * order;
     if (nlds_kernel_has_feature_map(&system->kernel)) {
         return shared + system->dimension * order;
     }
@@ -27,7 +27,12 @@ nlds_status nlds_system_allocate(const nlds_kernel *kernel, size_t dimension, si
                                  size_t frame_count, nlds_system **out)
 {
     const nlds_system shape = {
-        .kernel = *kernel, .dimension = dimension, .order = order, .frame_count = frame_count};
+        .kernel = *kernel,
+        .delays = NLDS_NO_DELAYS,
+        .dimension = dimension,
+        .order = order,
+        .frame_count = frame_count,
+    };
     nlds_system *system = nlds_allocate(1, sizeof shape + number_count(&shape) * sizeof(double));
     NLDS_TRY(NLDS_ALLOCATED(system));
     *system = shape;
@@ -36,7 +41,7 @@ nlds_status nlds_system_allocate(const nlds_kernel *kernel, size_t dimension, si
     system->eigenvalues = system->state_noise + order * order;
     system->states = system->eigenvalues + order;
     if (nlds_kernel_has_feature_map(kernel)) {
-        system->observation = system->states + frame_count * order;
+        system->observation = system->states + nlds_system_state_count(system) * order;
     } else {
         system->weights = system->states + frame_count * order;
         system->frames = system->weights + frame_count * order;
@@ -65,21 +70,38 @@ nlds_status nlds_transition_radius(const nlds_system *system, double *radius)
     return status;
 }
 
+static nlds_status copy_if_present(const double *source, size_t count, double **out)
+{
+    return source != NULL ? NLDS_NEW_COPY(*out, source, count) : NLDS_OK;
+}
+
+static nlds_status copy_contents(const nlds_system *system, nlds_system *copy)
+{
+    copy->delays = system->delays;
+    copy->was_scaled = system->was_scaled;
+    copy->output_noise = system->output_noise;
+    memcpy(copy->transition, system->transition, number_count(system) * sizeof(double));
+    NLDS_TRY(copy_if_present(system->mean, system->dimension, &copy->mean));
+    return copy_if_present(system->state_covariance, system->order * system->order,
+                           &copy->state_covariance);
+}
+
 nlds_status nlds_system_copy(const nlds_system *system, nlds_system **out)
 {
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(NLDS_NOT_NULL(system));
     NLDS_TRY(nlds_system_allocate(&system->kernel, system->dimension, system->order,
                                   system->frame_count, out));
-    (*out)->was_scaled = system->was_scaled;
-    (*out)->output_noise = system->output_noise;
-    memcpy((*out)->transition, system->transition, number_count(system) * sizeof(double));
-    return NLDS_OK;
+    return nlds_system_keep_if_ok(copy_contents(system, *out), out);
 }
 
 void nlds_system_destroy(nlds_system *system)
 {
-    nlds_free(system);
+    if (system != NULL) {
+        nlds_free(system->mean);
+        nlds_free(system->state_covariance);
+        nlds_free(system);
+    }
 }
 
 size_t nlds_system_get_order(const nlds_system *system)
@@ -89,7 +111,17 @@ size_t nlds_system_get_order(const nlds_system *system)
 
 size_t nlds_system_get_dimension(const nlds_system *system)
 {
-    return system != NULL ? system->dimension : 0;
+    return system != NULL ? system->dimension / system->delays.count : 0;
+}
+
+size_t nlds_system_get_delays(const nlds_system *system)
+{
+    return system != NULL ? system->delays.count : 0;
+}
+
+size_t nlds_system_get_delay_step(const nlds_system *system)
+{
+    return system != NULL ? system->delays.step : 0;
 }
 
 size_t nlds_system_get_frame_count(const nlds_system *system)
@@ -140,24 +172,57 @@ nlds_status nlds_system_get_noise_gain(const nlds_system *system, double *out, s
     return NLDS_OK;
 }
 
-nlds_status nlds_system_get_observation(const nlds_system *system, double *out, size_t capacity)
+static nlds_status require_features(const nlds_system *system, const char *part)
 {
     NLDS_TRY(NLDS_NOT_NULL(system));
     if (system->observation == NULL) {
-        return NLDS_FAIL(NLDS_ERROR_STATE, "the system has no observation matrix, since its kernel "
-                                           "is neither the geodesic nor the linear one");
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "the system has no %s, since its kernel is neither the geodesic nor the "
+                         "linear one",
+                         part);
     }
+    return NLDS_OK;
+}
+
+nlds_status nlds_system_get_observation(const nlds_system *system, double *out, size_t capacity)
+{
+    NLDS_TRY(require_features(system, "observation matrix"));
     return copy_rows(system, system->observation, system->dimension, out, capacity);
+}
+
+bool nlds_system_has_mean(const nlds_system *system)
+{
+    return system != NULL && system->mean != NULL;
+}
+
+nlds_status nlds_system_require_mean(const nlds_system *system)
+{
+    NLDS_TRY(require_features(system, "mean and no observation matrix"));
+    if (system->mean == NULL) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "the system has no mean, since libnlds 1.0 stored none: "
+                                           "identify its series again");
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_system_get_mean(const nlds_system *system, double *out, size_t capacity)
+{
+    NLDS_TRY(nlds_system_require_mean(system));
+    return nlds_copy_out("out", system->mean, system->dimension, out, capacity);
 }
 
 nlds_status nlds_system_get_states(const nlds_system *system, double *out, size_t capacity)
 {
     NLDS_TRY(NLDS_NOT_NULL(system));
-    return copy_rows(system, system->states, system->frame_count, out, capacity);
+    return copy_rows(system, system->states, nlds_system_state_count(system), out, capacity);
 }
 
 nlds_status nlds_system_get_eigenvalues(const nlds_system *system, double *out, size_t capacity)
 {
     NLDS_TRY(NLDS_NOT_NULL(system));
+    if (nlds_system_is_given(system)) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "the system has no Gram matrix, since it was given as matrices");
+    }
     return copy_rows(system, system->eigenvalues, 1, out, capacity);
 }

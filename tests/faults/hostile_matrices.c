@@ -133,8 +133,11 @@ static void read_system(const nlds_system *system, nlds_system **copy, nlds_syst
     JUDGE(nlds_system_get_noise_gain(system, OUTPUT));
     JUDGE(nlds_system_get_observation(system, OUTPUT));
     JUDGE(nlds_system_get_states(system, OUTPUT));
-    JUDGE(nlds_system_get_eigenvalues(system, OUTPUT));
-    assert_true(nlds_system_get_order(system) <= nlds_system_get_frame_count(system));
+    JUDGE(nlds_system_get_mean(system, OUTPUT));
+    JUDGE(nlds_system_forecast(system, NULL, ROWS(second, pick(4)), size_or_worse(3), OUTPUT));
+    JUDGE(nlds_system_synthesize(system, NULL, pick(9), pick(2), size_or_worse(3), OUTPUT));
+    assert_true(nlds_system_get_order(system) <= LONGEST_SERIES);
+    assert_true(nlds_system_get_delays(system) <= 2 && nlds_system_get_delay_step(system) <= 2);
     assert_true(nlds_system_get_output_noise(system) >= 0 &&
                 nlds_system_get_dimension(system) <= MOST);
     assert_true(!nlds_system_was_scaled(system) || nlds_system_get_order(system) > 0);
@@ -170,6 +173,8 @@ static void compare_systems(nlds_system **systems, size_t count)
         JUDGE(nlds_collection_values(collections[i], NULL, SET, OUTPUT));
         JUDGE(nlds_collection_similarities(collections[i], NULL, SET, OUTPUT));
         JUDGE(nlds_collection_distances(collections[i], NULL, SET, OUTPUT));
+        JUDGE(nlds_collection_k_nearest(collections[i], NULL, size_or_worse(1), SET,
+                                        OR_NULL(indices), OUTPUT));
         nlds_collection_destroy(collections[i]);
     }
     nlds_binet_cauchy_destroy(kernel);
@@ -184,18 +189,42 @@ static void system_round(void)
     JUDGE(nlds_identifier_create(kernel, size_or_worse(2), OR_NULL(&identifier)));
     JUDGE(nlds_identifier_set_order(identifier, size_or_worse(1 + pick(MOST))));
     assert_true(nlds_identifier_get_order(identifier) <= MOST);
+    JUDGE(nlds_identifier_set_delays(identifier, size_or_worse(1 + pick(2))));
+    JUDGE(nlds_identifier_set_delay_step(identifier, size_or_worse(1 + pick(2))));
+    assert_true(nlds_identifier_get_delays(identifier) <= 2 &&
+                nlds_identifier_get_delay_step(identifier) <= 2);
     JUDGE(nlds_identifier_fit(identifier, NULL, size_or_worse(dimension),
                               ROWS(first, 1 + pick(LONGEST_SERIES)), OR_NULL(&systems[0])));
     double *series[] = {OR_NULL(first), numbers_or_worse(second, 256)};
     const size_t lengths[] = {size_or_worse(5), LONGEST_SERIES};
     JUDGE(nlds_identifier_fit_many(identifier, NULL, dimension, OR_NULL(series), OR_NULL(lengths),
                                    size_or_worse(2), OR_NULL(systems + 1), 2));
+    JUDGE(nlds_system_get_eigenvalues(systems[0], OUTPUT));
     read_system(systems[0], &systems[3], &systems[4]);
     compare_systems(systems, 1 + pick(COUNT_OF(systems)));
     for (size_t i = 0; i < COUNT_OF(systems); i++) {
         nlds_system_destroy(systems[i]);
     }
     nlds_identifier_destroy(identifier);
+    nlds_kernel_destroy(kernel);
+}
+
+static void given_system_round(void)
+{
+    const size_t order = 1 + pick(2);
+    const double transition[] = {number_or_worse(0.5), number_or_worse(3), 0, 0.9999};
+    const double noise[] = {number_or_worse(1), 0, 0, number_or_worse(0)};
+    nlds_kernel *kernel = any_kernel();
+    nlds_system *systems[3] = {NULL};
+    JUDGE(nlds_system_create(
+        kernel, size_or_worse(1 + pick(MOST)), size_or_worse(order), OR_NULL(transition),
+        OR_NULL(numbers_or_worse(first, 256)), OR_NULL(noise), number_or_worse(1),
+        OR_NULL(numbers_or_worse(second, 256)), OR_NULL(second), OR_NULL(&systems[0])));
+    read_system(systems[0], &systems[1], &systems[2]);
+    compare_systems(systems, 1 + pick(COUNT_OF(systems)));
+    for (size_t i = 0; i < COUNT_OF(systems); i++) {
+        nlds_system_destroy(systems[i]);
+    }
     nlds_kernel_destroy(kernel);
 }
 
@@ -331,14 +360,14 @@ static void classify_round(void)
 
 START_TEST(calls_on_matrices_give_an_answer_or_a_status)
 {
-    static void (*const rounds[])(void) = {context_and_hoof_round, kernel_round,   system_round,
-                                           logcov_round,           codebook_round, emd_round,
-                                           classify_round};
+    static void (*const rounds[])(void) = {context_and_hoof_round, kernel_round,      system_round,
+                                           logcov_round,           codebook_round,    emd_round,
+                                           classify_round,         given_system_round};
     play_rounds(rounds[_i], _i == 0 ? 200 : 2000);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, calls_on_matrices_give_an_answer_or_a_status, 0, 7);
+    tcase_add_loop_test(tests, calls_on_matrices_give_an_answer_or_a_status, 0, 8);
 }

@@ -61,6 +61,8 @@ static void compare_systems(journey *trip, nlds_system **systems, size_t count)
            count * count);
     STEP(nlds_collection_create_martin(context, systems, count, &collection));
     RESULT(nlds_collection_distances(collection, context, systems, 1, trip->out, ROOM), count);
+    size_t nearest[2];
+    RESULT(nlds_collection_k_nearest(collection, context, 2, systems, 1, nearest, trip->out, 2), 2);
     nlds_collection_destroy(collection);
 }
 
@@ -113,6 +115,35 @@ static void identify_systems(journey *trip, nlds_kernel_type type)
     nlds_kernel_destroy(kernel);
 }
 
+static void run_systems(journey *trip)
+{
+    const double matrix[] = {0.5, 0.1, 0.1, 0.5};
+    nlds_kernel *kernel = NULL;
+    nlds_identifier *identifier = NULL;
+    nlds_system *systems[6];
+    STEP(nlds_kernel_create(NLDS_KERNEL_LINEAR, &kernel));
+    STEP(nlds_identifier_create(kernel, 3, &identifier));
+    STEP(nlds_identifier_set_delays(identifier, 3));
+    STEP(nlds_identifier_fit(identifier, trip->context, 2, trip->input, 20, &systems[0]));
+    STEP(nlds_system_create(kernel, 2, 2, matrix, matrix, matrix, 1, NULL, NULL, &systems[1]));
+    for (size_t i = 0; i < 2; i++) {
+        STEP(nlds_system_save(systems[i], trip->saved, SAVED_ROOM));
+        STEP(
+            nlds_system_load(trip->saved, nlds_system_get_saved_size(systems[i]), &systems[2 + i]));
+        STEP(nlds_system_copy(systems[2 + i], &systems[4 + i]));
+        RESULT(
+            nlds_system_forecast(systems[4 + i], trip->context, trip->input, 5, 3, trip->out, ROOM),
+            6);
+        RESULT(nlds_system_synthesize(systems[4 + i], trip->context, 1, true, 3, trip->out, ROOM),
+               6);
+    }
+    for (size_t i = 0; i < COUNT_OF(systems); i++) {
+        nlds_system_destroy(systems[i]);
+    }
+    nlds_identifier_destroy(identifier);
+    nlds_kernel_destroy(kernel);
+}
+
 static void hoof_pipeline(journey *trip)
 {
     nlds_image frame;
@@ -130,6 +161,7 @@ static void hoof_pipeline(journey *trip)
     identify_systems(trip, NLDS_KERNEL_GEODESIC);
     identify_systems(trip, NLDS_KERNEL_CHI2);
     identify_systems(trip, NLDS_KERNEL_CUSTOM);
+    run_systems(trip);
 }
 
 static void match_signatures(journey *trip, const double *words, size_t dimension)

@@ -67,6 +67,12 @@ static void use_recognizer(const nlds_recognizer *recognizer)
 
 static void use_system(nlds_system *system)
 {
+    static double frames[2 * MOST_NUMBERS];
+    if (nlds_system_has_mean(system) && nlds_system_get_dimension(system) <= MOST_NUMBERS &&
+        computed(
+            nlds_system_synthesize(system, NULL, 0, true, 2, frames, (size_t)2 * MOST_NUMBERS))) {
+        require(isfinite(frames[nlds_system_get_dimension(system)]), "a drawn frame is finite");
+    }
     double value = 0;
     for (nlds_binet_cauchy_type type = 0; type <= NLDS_BINET_CAUCHY_FROBENIUS; type++) {
         nlds_binet_cauchy *kernel = NULL;

@@ -1,6 +1,7 @@
 /* Stored recognizers, systems and codebooks, and the released files in tests/fixtures. */
 #include "fuzz/loader.h"
 #include "support/filming.h"
+#include "support/fit.h"
 #include "support/suite.h"
 
 #include <stdio.h>
@@ -11,8 +12,9 @@ enum {
 };
 
 static const char *const FIXTURES[] = {
-    "recognizer-1.nlds", "system-geodesic-1.nlds", "system-chi2-1.nlds", "codebook-1.nlds",
-    "ridge-2.nlds",      "mixture-2.nlds",         "fisher-2.nlds"};
+    "recognizer-1.nlds", "system-geodesic-1.nlds", "system-chi2-1.nlds",
+    "codebook-1.nlds",   "ridge-2.nlds",           "mixture-2.nlds",
+    "fisher-2.nlds",     "system-given-2.nlds",    "system-delays-2.nlds"};
 
 static unsigned char *read_fixture(const char *name, size_t *size)
 {
@@ -126,10 +128,34 @@ START_TEST(the_version_1_systems_equal_fresh_ones)
     assert_close(distance, 0, 1e-5);
     assert_close(nlds_system_get_output_noise(systems[0]), nlds_system_get_output_noise(systems[1]),
                  1e-12);
+    assert_fails(nlds_system_forecast(systems[0], NULL, NULL, 0, 1, *frames, 3), NLDS_ERROR_STATE,
+                 _i == 0 ? "1.0 stored none" : "neither the geodesic");
+    nlds_system *again = NULL;
+    assert_ok(
+        nlds_system_load(saved_system(systems[0]), nlds_system_get_saved_size(systems[0]), &again));
+    assert_same_system(again, systems[0]);
+    nlds_system_destroy(again);
     nlds_system_destroy(systems[0]);
     nlds_system_destroy(systems[1]);
     nlds_identifier_destroy(identifier);
     nlds_kernel_destroy(kernel);
+}
+END_TEST
+
+/* The given one halves its state, from 8, about a mean of 1. The other is of 5, 6, 5, 4, 5, 6 and
+ * so on to 13 frames, with two delays. */
+START_TEST(the_version_2_systems_give_their_forecasts)
+{
+    static const double expected[2][3] = {{5, 3, 2}, {6, 5, 4}};
+    nlds_system *system = NULL;
+    size_t size = 0;
+    double out[3];
+    const unsigned char *bytes =
+        read_fixture(_i == 0 ? "system-given-2.nlds" : "system-delays-2.nlds", &size);
+    assert_ok(nlds_system_load(bytes, size, &system));
+    assert_ok(nlds_system_forecast(system, NULL, NULL, 0, 3, out, 3));
+    assert_all_close(out, expected[_i], 3, 1e-3);
+    nlds_system_destroy(system);
 }
 END_TEST
 
@@ -251,6 +277,7 @@ void add_tests(TCase *tests)
                         simd_level_count());
     tcase_add_test(tests, the_version_1_recognizer_still_knows_its_training_clips);
     tcase_add_loop_test(tests, the_version_1_systems_equal_fresh_ones, 0, 2);
+    tcase_add_loop_test(tests, the_version_2_systems_give_their_forecasts, 0, 2);
     tcase_add_test(tests, the_version_1_codebook_has_its_words);
     tcase_add_test(tests, the_version_2_mixture_has_its_numbers);
     tcase_add_test(tests, the_version_2_fisher_encoder_gives_its_vector);

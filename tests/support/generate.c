@@ -4,8 +4,7 @@
 
 double random_normal(nlds_random *random)
 {
-    const double radius = sqrt(-2 * log(1 - nlds_random_uniform(random)));
-    return radius * cos(2 * M_PI * nlds_random_uniform(random));
+    return nlds_random_normal(random);
 }
 
 void fill_normal(nlds_random *random, double *values, size_t count)

@@ -119,7 +119,7 @@ END_TEST
 
 static void write_with_a_tail(nlds_writer *writer, const void *system)
 {
-    nlds_system_write(writer, system);
+    nlds_write_chunk(writer, "identified", 1, nlds_system_write, system);
     nlds_write_u64(writer, 0);
 }
 
@@ -128,14 +128,15 @@ START_TEST(the_envelope_is_checked)
     nlds_system *system = make_system(NLDS_KERNEL_GEODESIC, FRAMES);
     nlds_system *loaded = NULL;
     const size_t size = nlds_system_get_saved_size(system);
-    unsigned char *bytes = scratch(size + 8, 1);
+    unsigned char *bytes = scratch(size, 1);
     assert_fails(nlds_system_save(system, bytes, size - 1), NLDS_ERROR_CAPACITY, "buffer");
     assert_ok(nlds_system_save(system, bytes, size));
     assert_fails(nlds_system_load(bytes, size - 1, &loaded), NLDS_ERROR_FORMAT, "truncated");
     bytes[size / 2] ^= 1;
     assert_fails(nlds_system_load(bytes, size, &loaded), NLDS_ERROR_FORMAT, "altered");
-    assert_ok(nlds_record_write(NLDS_RECORD_SYSTEM, write_with_a_tail, system, bytes, size + 8));
-    assert_fails(nlds_system_load(bytes, size + 8, &loaded), NLDS_ERROR_FORMAT, "8 bytes follow");
+    assert_ok(nlds_record_write(NLDS_RECORD_SYSTEM, write_with_a_tail, system, bytes, size));
+    assert_fails(nlds_system_load(bytes, nlds_record_size(write_with_a_tail, system), &loaded),
+                 NLDS_ERROR_FORMAT, "8 bytes follow");
     assert_true(loaded == NULL);
     nlds_system_destroy(system);
 }
