@@ -50,6 +50,7 @@ test_sources = [
   'unit/system.c',
   'unit/system_series.c',
   'unit/system_uses.c',
+  'unit/tracker.c',
   'unit/validate.c',
   'unit/view.c',
   'simd/binet_cauchy.c',

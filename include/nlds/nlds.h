@@ -29,6 +29,7 @@
 #include <nlds/recognizer.h>
 #include <nlds/ridge.h>
 #include <nlds/scanner.h>
+#include <nlds/span.h>
 #include <nlds/status.h>
 #include <nlds/system.h>
 #include <nlds/version.h>

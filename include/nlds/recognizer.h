@@ -55,6 +55,7 @@ typedef enum nlds_remedy {
     NLDS_REMEDY_MIRROR = 3,       /**< Takes an action and its mirror image to be the same. */
     NLDS_REMEDY_SHORT_CLIPS = 4,  /**< Also trains on short stretches of each clip. */
     NLDS_REMEDY_SIZE = 5,         /**< Resamples frames and flow to the working height. */
+    NLDS_REMEDY_SMALL_ACTORS = 6, /**< Closes in on a small actor in a wide view. */
     NLDS_REMEDY_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
 } nlds_remedy;
 
@@ -97,6 +98,12 @@ NLDS_API size_t nlds_recognizer_get_working_height(const nlds_recognizer *recogn
 NLDS_API nlds_status nlds_recognizer_fit_size(const nlds_recognizer *recognizer, size_t width,
                                               size_t height, size_t *working_width,
                                               size_t *working_height);
+
+/** The height from which frames are wide views, in which #NLDS_REMEDY_SMALL_ACTORS looks for a
+ * small actor. Give such frames at their own size, unless their actors are known to be large.
+ * `SIZE_MAX` for NULL, and without that remedy or the one for size. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_wide_height(const nlds_recognizer *recognizer);
 
 /** Records the frame rate of the training clips, so that whoever loads the model can feed it video
  *  at that rate. The library itself counts frames, never seconds, so this may change in

@@ -142,3 +142,8 @@ void nlds_analyser_advance(nlds_analyser *analyser)
     analyser->planes[AFTER] = analyser->planes[BEFORE];
     analyser->planes[BEFORE] = after;
 }
+
+const nlds_cells *nlds_analyser_get_grid(const nlds_analyser *analyser)
+{
+    return &analyser->grid;
+}

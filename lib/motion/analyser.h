@@ -40,4 +40,7 @@ nlds_motion nlds_analyser_measure(nlds_analyser *analyser, const nlds_context *c
                                   const nlds_image *mask);
 void nlds_analyser_advance(nlds_analyser *analyser);
 
+/* The cells of the step that was last measured. */
+const nlds_cells *nlds_analyser_get_grid(const nlds_analyser *analyser);
+
 #endif

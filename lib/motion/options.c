@@ -13,6 +13,8 @@ static const nlds_option OPTIONS[] = {
                                NLDS_SHAPES_FEATURES, 0, 1, 1, 1},
     [NLDS_MOTION_WORKING_HEIGHT] = {"working height", "the working height", NLDS_OPTION_WHOLE,
                                     NLDS_SHAPES_FEATURES, 16, 1080, 144, 144},
+    [NLDS_MOTION_SEEKS_SMALL_ACTORS] = {"seeks small actors", "the remedy for small actors",
+                                        NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 0, 1, 1, 0},
     [NLDS_MOTION_REMOVES_CAMERA] = {"removes camera", "the remedy for pans", NLDS_OPTION_WHOLE,
                                     NLDS_SHAPES_FEATURES, 0, 1, 1, 1},
 

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/validate.h"
+#include "recognizer/scene.h"
 
 nlds_status nlds_clip_create_with(const nlds_options *options, nlds_clip **out)
 {
@@ -16,6 +17,7 @@ void nlds_clip_destroy(nlds_clip *clip)
     if (clip != NULL) {
         nlds_extractor_release(&clip->extractor);
         nlds_mask_release(&clip->mask);
+        nlds_finder_destroy(clip->finder);
         nlds_free(clip);
     }
 }
@@ -36,7 +38,7 @@ nlds_status nlds_clip_add_frame(nlds_clip *clip, nlds_context *context, const nl
     NLDS_TRY(nlds_validate_size("the number of frames", clip->extractor.frame_count + 1, 0,
                                 NLDS_CLIP_MAX_FRAMES));
     NLDS_TRY(nlds_extractor_validate(&clip->extractor, frame, flow, mask));
-    return nlds_extractor_add(&clip->extractor, context, frame, flow, mask);
+    return nlds_scene_add(&clip->extractor, &clip->finder, true, context, frame, flow, mask);
 }
 
 nlds_status nlds_clip_add_features(nlds_clip *clip, const double *features, size_t frame_count,
@@ -69,6 +71,8 @@ nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context)
     nlds_timeline_keep_action(&extractor->timeline, &extractor->options, scratch);
     nlds_free(scratch);
     nlds_mask_release(&clip->mask);
+    nlds_finder_destroy(clip->finder);
+    clip->finder = NULL;
     return NLDS_OK;
 }
 

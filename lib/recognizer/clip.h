@@ -10,6 +10,7 @@
 struct nlds_clip {
     nlds_extractor extractor;
     nlds_mask mask;
+    nlds_finder *finder; /* in a wide view, until the clip is finished */
 };
 
 nlds_status nlds_clip_create_with(const nlds_options *options, nlds_clip **out);

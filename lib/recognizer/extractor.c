@@ -10,6 +10,11 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    /* A viewport has found its scale by then. */
+    MOST_FORGOTTEN_STEPS = 12
+};
+
 /* NULL if the cue takes no frames. */
 static const nlds_observer *observer_of(const nlds_extractor *self, size_t cue)
 {
@@ -40,8 +45,8 @@ static nlds_status start_observing(nlds_extractor *self, const nlds_image *frame
 {
     nlds_status status = NLDS_OK;
     const double *motion_options = self->options.values[NLDS_MOTION_OPTIONS];
-    size_t width = self->source_width = frame->width;
-    size_t height = self->source_height = frame->height;
+    size_t width = frame->width;
+    size_t height = frame->height;
     nlds_motion_fit_size(motion_options, &width, &height);
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         const nlds_observer *observer = observer_of(self, cue);
@@ -82,7 +87,7 @@ static nlds_status validate_unfinished(const nlds_extractor *self)
 nlds_status nlds_extractor_validate_mask(const nlds_extractor *extractor, const nlds_image *mask)
 {
     NLDS_TRY(validate_unfinished(extractor));
-    if (extractor->analyser != NULL) {
+    if (extractor->source_width > 0) {
         return nlds_validate_mask(mask, extractor->source_width, extractor->source_height);
     }
     return mask != NULL ? nlds_validate_image("mask", mask) : NLDS_OK;
@@ -93,7 +98,7 @@ nlds_status nlds_extractor_validate(const nlds_extractor *extractor, const nlds_
 {
     NLDS_TRY(validate_unfinished(extractor));
     NLDS_TRY(nlds_validate_image("frame", frame));
-    if (extractor->analyser != NULL) {
+    if (extractor->source_width > 0) {
         if (frame->width != extractor->source_width || frame->height != extractor->source_height) {
             return NLDS_FAIL(NLDS_ERROR_MISMATCH,
                              "frame %zu is %zu x %zu, but the first was %zu x %zu",
@@ -106,10 +111,12 @@ nlds_status nlds_extractor_validate(const nlds_extractor *extractor, const nlds_
     return nlds_validate_frame("frame", frame);
 }
 
-static bool skips(const nlds_extractor *self, const nlds_motion *motion)
+static bool skips(const nlds_extractor *self, const nlds_motion *motion, bool hugs_a_side)
 {
-    return (motion->kind == NLDS_STEP_STILL && self->skips_stillness) ||
-           (motion->kind == NLDS_STEP_DRIFT && self->skips_drift) || motion->grid->rows == 0;
+    const bool is_unwanted = (motion->kind == NLDS_STEP_STILL && self->skips_stillness) ||
+                             (motion->kind == NLDS_STEP_DRIFT && self->skips_drift) ||
+                             (hugs_a_side && self->doorway_steps < self->most_doorway_steps);
+    return (is_unwanted && !self->keeps_every_step) || motion->grid->rows == 0;
 }
 
 static void skip_step(nlds_extractor *self, const nlds_motion *motion)
@@ -162,33 +169,94 @@ static nlds_status add_step(nlds_extractor *self, nlds_context *context, const n
     return push(self, context, motion, true);
 }
 
-nlds_status nlds_extractor_add(nlds_extractor *extractor, nlds_context *context,
-                               const nlds_image *frame, const nlds_flow *flow,
-                               const nlds_image *mask)
+static nlds_status measure(nlds_extractor *self, nlds_context *context, const nlds_image *frame,
+                           const nlds_flow *flow, const nlds_image *mask)
 {
-    if (extractor->analyser == NULL) {
-        NLDS_TRY(start_observing(extractor, frame, mask));
+    const nlds_motion motion = nlds_analyser_measure(self->analyser, context, frame, flow, mask);
+    const bool hugs_a_side = self->most_doorway_steps > 0 && nlds_cells_hug_a_side(motion.grid);
+    if (skips(self, &motion, hugs_a_side)) {
+        skip_step(self, &motion);
     } else {
-        const nlds_motion motion =
-            nlds_analyser_measure(extractor->analyser, context, frame, flow, mask);
-        if (skips(extractor, &motion)) {
-            skip_step(extractor, &motion);
-        } else {
-            NLDS_TRY(add_step(extractor, context, &motion));
-        }
-        nlds_analyser_advance(extractor->analyser);
+        NLDS_TRY(add_step(self, context, &motion));
     }
+    if (motion.kind != NLDS_STEP_STILL) {
+        self->doorway_steps = hugs_a_side ? self->doorway_steps + 1 : 0;
+    }
+    nlds_analyser_advance(self->analyser);
+    return NLDS_OK;
+}
+
+static nlds_viewport viewport_in(const nlds_extractor *self, const nlds_image *frame)
+{
+    return self->viewport.height > 0 ? self->viewport : nlds_viewport_whole(frame);
+}
+
+nlds_status nlds_extractor_add_cropped(nlds_extractor *extractor, nlds_context *context,
+                                       const nlds_image *frame, const nlds_flow *flow,
+                                       const nlds_image *mask)
+{
+    const nlds_viewport viewport = viewport_in(extractor, frame);
+    const nlds_image seen = nlds_viewport_crop_image(viewport, frame);
+    if (extractor->analyser == NULL) {
+        NLDS_TRY(start_observing(extractor, &seen, mask));
+    } else {
+        const nlds_flow seen_flow = nlds_viewport_crop_flow(viewport, flow);
+        NLDS_TRY(measure(extractor, context, &seen, &seen_flow, mask));
+    }
+    nlds_extractor_note_size(extractor, frame);
+    extractor->viewport = viewport;
     extractor->frame_count++;
     return NLDS_OK;
 }
 
-static nlds_status validate_features(const nlds_extractor *self, const double *features,
-                                     size_t frame_count, size_t channel_count)
+nlds_status nlds_extractor_add(nlds_extractor *extractor, nlds_context *context,
+                               const nlds_image *frame, const nlds_flow *flow,
+                               const nlds_image *mask)
 {
-    const size_t channels_before = nlds_timeline_count_channels(&self->timeline);
+    if (mask == NULL) {
+        return nlds_extractor_add_cropped(extractor, context, frame, flow, NULL);
+    }
+    const nlds_image seen = nlds_viewport_crop_image(viewport_in(extractor, frame), mask);
+    return nlds_extractor_add_cropped(extractor, context, frame, flow, &seen);
+}
+
+void nlds_extractor_aim(nlds_extractor *extractor, const nlds_context *context,
+                        nlds_viewport viewport, bool may_forget)
+{
+    if (memcmp(&viewport, &extractor->viewport, sizeof viewport) == 0) {
+        return;
+    }
+    nlds_extractor_flush(extractor, context);
+    stop_observing(extractor);
+    nlds_timeline *timeline = &extractor->timeline;
+    if (may_forget && extractor->feature_count == 0 && timeline->count <= MOST_FORGOTTEN_STEPS &&
+        nlds_viewports_differ_in_scale(viewport, extractor->viewport)) {
+        nlds_timeline_drop_first(timeline, timeline->count);
+    }
+    extractor->viewport = viewport;
+}
+
+void nlds_extractor_pass(nlds_extractor *extractor, const nlds_context *context)
+{
+    nlds_extractor_flush(extractor, context);
+    stop_observing(extractor);
+    extractor->frame_count++;
+}
+
+void nlds_extractor_note_size(nlds_extractor *extractor, const nlds_image *frame)
+{
+    extractor->source_width = frame->width;
+    extractor->source_height = frame->height;
+}
+
+nlds_status nlds_extractor_validate_features(const nlds_extractor *extractor,
+                                             const double *features, size_t frame_count,
+                                             size_t channel_count)
+{
+    const size_t channels_before = nlds_timeline_count_channels(&extractor->timeline);
     const double largest = nlds_cues[nlds_callers_cue()]->largest_number;
-    NLDS_TRY(validate_unfinished(self));
-    if (!nlds_cue_is_on(&self->options, nlds_callers_cue())) {
+    NLDS_TRY(validate_unfinished(extractor));
+    if (!nlds_cue_is_on(&extractor->options, nlds_callers_cue())) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "the cue of the caller's features is off");
     }
     NLDS_TRY(nlds_validate_size("channel_count", channel_count, 1, NLDS_CLIP_MAX_CHANNELS));
@@ -210,7 +278,7 @@ static nlds_status validate_features(const nlds_extractor *self, const double *f
 nlds_status nlds_extractor_add_features(nlds_extractor *extractor, const double *features,
                                         size_t frame_count, size_t channel_count)
 {
-    NLDS_TRY(validate_features(extractor, features, frame_count, channel_count));
+    NLDS_TRY(nlds_extractor_validate_features(extractor, features, frame_count, channel_count));
     nlds_observations *rows = &extractor->timeline.observations[nlds_callers_cue()];
     const size_t size_before = rows->size;
     rows->size = channel_count * sizeof *features;

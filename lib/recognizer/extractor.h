@@ -3,6 +3,7 @@
 #ifndef NLDS_RECOGNIZER_EXTRACTOR_H
 #define NLDS_RECOGNIZER_EXTRACTOR_H
 
+#include "motion/viewport.h"
 #include "recognizer/timeline.h"
 
 typedef struct nlds_extractor {
@@ -10,6 +11,9 @@ typedef struct nlds_extractor {
     bool keeps_all; /* as a clip does; a sliding window drops what is behind it */
     bool skips_stillness;
     bool skips_drift;
+    bool keeps_every_step;     /* whatever the two above say */
+    size_t most_doorway_steps; /* skipped in a row while all motion hugs a side of the frame */
+    size_t doorway_steps;
     size_t frame_count;
     size_t feature_count; /* rows of the caller's own */
     nlds_timeline timeline;
@@ -18,6 +22,7 @@ typedef struct nlds_extractor {
     /* From the first frame to nlds_extractor_finish(). */
     size_t source_width;
     size_t source_height;
+    nlds_viewport viewport; /* the whole frame unless aimed */
     nlds_analyser *analyser;
     void *observers[NLDS_CUE_COUNT];
 } nlds_extractor;
@@ -37,6 +42,26 @@ nlds_status nlds_extractor_validate(const nlds_extractor *extractor, const nlds_
 nlds_status nlds_extractor_add(nlds_extractor *extractor, nlds_context *context,
                                const nlds_image *frame, const nlds_flow *flow,
                                const nlds_image *mask);
+
+/* The same, but the mask is of the viewport's size. */
+nlds_status nlds_extractor_add_cropped(nlds_extractor *extractor, nlds_context *context,
+                                       const nlds_image *frame, const nlds_flow *flow,
+                                       const nlds_image *mask);
+
+/* Looks through this viewport from the next frame on. A change costs one step, as a cut would. With
+ * `may_forget`, a change of scale also drops the timeline if that is short. */
+void nlds_extractor_aim(nlds_extractor *extractor, const nlds_context *context,
+                        nlds_viewport viewport, bool may_forget);
+
+/* Counts a frame without looking at it. */
+void nlds_extractor_pass(nlds_extractor *extractor, const nlds_context *context);
+
+/* Holds later frames to the size of this one. */
+void nlds_extractor_note_size(nlds_extractor *extractor, const nlds_image *frame);
+
+nlds_status nlds_extractor_validate_features(const nlds_extractor *extractor,
+                                             const double *features, size_t frame_count,
+                                             size_t channel_count);
 
 /* Checks and adds the caller's features of the next frames, but no steps. A failure changes
  * nothing. */

@@ -1,74 +1,85 @@
 #include "core/memory.h"
 #include "core/validate.h"
-#include "recognizer/extractor.h"
-#include "recognizer/prediction.h"
+#include "motion/mask.h"
+#include "recognizer/cast.h"
 #include "recognizer/recognizer.h"
-
-#include <nlds/scanner.h>
+#include "recognizer/scene.h"
 
 #include <string.h>
 
+_Static_assert(NLDS_SCANNER_MAX_ACTORS == NLDS_MOST_TRACKS,
+               "the header states the tracker's limit");
+
 enum {
-    LEAST_WINDOW = 8,
-    /* Each step is seen by this many windows. */
-    OVERLAP = 4
+    LEAST_WINDOW = 8
 };
 
-/* A run of steps with one verdict. Its class is the class count where none is familiar. */
-typedef struct span {
-    size_t class_index;
-    size_t start;
-    size_t end;
-    size_t step_count;
-    double score_sum;
-} span;
-
-/* The timeline starts with the next window. Each step gathers the scores of the windows that hold
- * it, and gets its verdict when the window moves past it. A long stillness ends the run. */
 struct nlds_scanner {
-    nlds_model *model;
-    nlds_span_callback *callback;
-    void *user_data;
-    size_t window;
-    double least_familiarity;
-    nlds_extractor extractor;
-    double *votes;  /* a row for each step of the window: scores, familiarity, windows */
-    size_t voted;   /* rows that some window has reached */
-    span open_span; /* there is none if it has no steps */
+    nlds_scan scan;
+    nlds_span_callback *callback; /* of nlds_scanner_create() */
+    void *callback_data;
+    nlds_subjects subjects;
+    size_t frame_count; /* that all parts have taken; after a failure, some have one more */
+    size_t rows_taken;  /* of the features whose call failed */
+    nlds_mask mask;
+    nlds_window *scene; /* its extractor also keeps the frames' size */
+    nlds_finder *finder;
+    nlds_cast cast;
+
+    bool has_boxes;
+    nlds_actors boxes; /* as the caller last set them */
+    nlds_actors given; /* followed up to the last frame */
 };
 
-static size_t vote_size(const nlds_scanner *self)
+static void call_back(void *user_data, const nlds_span *span)
 {
-    return self->model->labels.count + 2;
+    const nlds_scanner *self = user_data;
+    self->callback(self->callback_data, span->start, span->end, span->label, span->score);
 }
 
-static nlds_status allocate_votes(nlds_scanner *self, size_t window)
+static size_t count_channels(const nlds_scanner *self)
 {
-    double *votes = NULL;
-    NLDS_TRY(NLDS_NEW_ZEROED(votes, window * vote_size(self)));
-    nlds_free(self->votes);
-    self->votes = votes;
-    self->window = window;
+    return self->scan.model->fusion.cues[nlds_callers_cue()].numbers;
+}
+
+static bool knows_pixels(const nlds_scanner *self)
+{
+    bool knows = count_channels(self) == 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        knows = knows ||
+                (cue != nlds_callers_cue() && self->scan.model->fusion.cues[cue].gallery != NULL);
+    }
+    return knows;
+}
+
+static nlds_status start_scene(nlds_scanner *self, size_t length)
+{
+    nlds_scan scan = self->scan;
+    nlds_window *scene = NULL;
+    scan.length = length;
+    NLDS_TRY(nlds_window_create(&scan, 0, &scene));
+    nlds_window_destroy(self->scene);
+    self->scan = scan;
+    self->scene = scene;
+    scene->scan = &self->scan;
+    scene->extractor.keeps_every_step = count_channels(self) > 0;
+    scene->extractor.most_doorway_steps = length;
     return NLDS_OK;
 }
 
-nlds_status nlds_scanner_create(const nlds_recognizer *recognizer, nlds_span_callback *callback,
-                                void *user_data, nlds_scanner **out)
+nlds_status nlds_scanner_create_with_listener(const nlds_recognizer *recognizer,
+                                              nlds_span_listener *listener, void *user_data,
+                                              nlds_scanner **out)
 {
     nlds_status status = NLDS_OK;
     nlds_scanner *self = NULL;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_recognizer_validate_trained(recognizer));
-    NLDS_TRY(NLDS_NOT_NULL(callback));
-    NLDS_TRY(NLDS_NEW(self, 1));
-    *self = (nlds_scanner){
-        .model = nlds_model_hold(recognizer->model),
-        .callback = callback,
-        .user_data = user_data,
-        .extractor = nlds_extractor_start(&recognizer->options),
-    };
-    self->extractor.skips_drift = !self->model->knows_drift;
-    NLDS_TRY_OR_CLEAN_UP(allocate_votes(self, nlds_recognizer_get_window(recognizer)));
+    NLDS_TRY(NLDS_NOT_NULL(listener));
+    NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
+    self->scan = (nlds_scan){
+        .model = nlds_model_hold(recognizer->model), .listener = listener, .user_data = user_data};
+    NLDS_TRY_OR_CLEAN_UP(start_scene(self, nlds_recognizer_get_window(recognizer)));
     *out = self;
     self = NULL;
 clean_up:
@@ -76,12 +87,27 @@ clean_up:
     return status;
 }
 
+nlds_status nlds_scanner_create(const nlds_recognizer *recognizer, nlds_span_callback *callback,
+                                void *user_data, nlds_scanner **out)
+{
+    NLDS_TRY(NLDS_CLEAR_OUT(out));
+    NLDS_TRY(nlds_recognizer_validate_trained(recognizer));
+    NLDS_TRY(NLDS_NOT_NULL(callback));
+    NLDS_TRY(nlds_scanner_create_with_listener(recognizer, call_back, NULL, out));
+    (*out)->scan.user_data = *out;
+    (*out)->callback = callback;
+    (*out)->callback_data = user_data;
+    return NLDS_OK;
+}
+
 void nlds_scanner_destroy(nlds_scanner *scanner)
 {
     if (scanner != NULL) {
-        nlds_model_release(scanner->model);
-        nlds_extractor_release(&scanner->extractor);
-        nlds_free(scanner->votes);
+        nlds_cast_release(&scanner->cast);
+        nlds_finder_destroy(scanner->finder);
+        nlds_window_destroy(scanner->scene);
+        nlds_mask_release(&scanner->mask);
+        nlds_model_release(scanner->scan.model);
         nlds_free(scanner);
     }
 }
@@ -89,7 +115,9 @@ void nlds_scanner_destroy(nlds_scanner *scanner)
 static nlds_status validate_unstarted(const nlds_scanner *scanner)
 {
     NLDS_TRY(NLDS_NOT_NULL(scanner));
-    if (scanner->extractor.frame_count > 0) {
+    const nlds_extractor *extractor = &scanner->scene->extractor;
+    if (extractor->frame_count > 0 || extractor->feature_count > 0 || extractor->is_finished ||
+        scanner->cast.count > 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "a scanner's options cannot change after its first frame");
     }
@@ -100,159 +128,261 @@ nlds_status nlds_scanner_set_window(nlds_scanner *scanner, size_t frames)
 {
     NLDS_TRY(validate_unstarted(scanner));
     NLDS_TRY(nlds_validate_size("frames", frames, LEAST_WINDOW, NLDS_SCANNER_MAX_WINDOW));
-    return allocate_votes(scanner, frames);
+    return start_scene(scanner, frames);
 }
 
 size_t nlds_scanner_get_window(const nlds_scanner *scanner)
 {
-    return scanner != NULL ? scanner->window : 0;
+    return scanner != NULL ? scanner->scan.length : 0;
 }
 
 nlds_status nlds_scanner_set_least_familiarity(nlds_scanner *scanner, double familiarity)
 {
     NLDS_TRY(validate_unstarted(scanner));
     NLDS_TRY(nlds_validate_range("familiarity", familiarity, 0, 1));
-    scanner->least_familiarity = familiarity;
+    scanner->scan.least_familiarity = familiarity;
     return NLDS_OK;
 }
 
 double nlds_scanner_get_least_familiarity(const nlds_scanner *scanner)
 {
-    return scanner != NULL ? scanner->least_familiarity : 0;
+    return scanner != NULL ? scanner->scan.least_familiarity : 0;
 }
 
-static void close_span(nlds_scanner *self)
+nlds_status nlds_scanner_set_subjects(nlds_scanner *scanner, nlds_subjects subjects)
 {
-    const span ended = self->open_span;
-    const nlds_labels *labels = &self->model->labels;
-    self->open_span = (span){0};
-    if (ended.step_count > 0 && ended.class_index < labels->count) {
-        self->callback(self->user_data, ended.start, ended.end, labels->texts[ended.class_index],
-                       ended.score_sum / (double)ended.step_count);
+    NLDS_TRY(validate_unstarted(scanner));
+    if ((unsigned)subjects > NLDS_SUBJECTS_BOTH) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "subjects is %d, which is not an nlds_subjects",
+                         (int)subjects);
     }
-}
-
-static void extend_span(nlds_scanner *self, size_t frame, const double *vote)
-{
-    const size_t class_count = self->model->labels.count;
-    const double windows = vote[class_count + 1];
-    const size_t best = nlds_best_class(vote, class_count);
-    const bool is_known = windows > 0 && vote[class_count] / windows >= self->least_familiarity;
-    const size_t class_index = is_known ? best : class_count;
-    span *open = &self->open_span;
-    if (open->step_count == 0 || open->class_index != class_index) {
-        /* A step lies between two frames, and the first of a run brings both. */
-        const size_t start = open->step_count > 0 ? open->end : frame - 1;
-        close_span(self);
-        *open = (span){.class_index = class_index, .start = start};
+    if (subjects != NLDS_SUBJECTS_SCENE && scanner->callback != NULL) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "a callback cannot tell actors apart: make the scanner "
+                                           "with nlds_scanner_create_with_listener()");
     }
-    open->end = frame + 1;
-    open->step_count++;
-    open->score_sum += is_known ? vote[best] / windows : 0;
+    if (subjects != NLDS_SUBJECTS_SCENE && count_channels(scanner) > 0) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "the model needs the caller's features, which actors do not have");
+    }
+    scanner->subjects = subjects;
+    return NLDS_OK;
 }
 
-/* Gives the first `count` steps their verdict, and moves the window past them. */
-static void pass_steps(nlds_scanner *self, size_t count)
+nlds_subjects nlds_scanner_get_subjects(const nlds_scanner *scanner)
 {
-    const size_t size = vote_size(self);
-    nlds_timeline *timeline = &self->extractor.timeline;
-    for (size_t i = 0; i < count; i++) {
-        if (timeline->steps[i].kind != NLDS_STEP_STILL) {
-            extend_span(self, timeline->steps[i].frame, self->votes + i * size);
+    return scanner != NULL ? scanner->subjects : NLDS_SUBJECTS_SCENE;
+}
+
+nlds_status nlds_scanner_set_mask(nlds_scanner *scanner, const nlds_image *mask)
+{
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    NLDS_TRY(nlds_extractor_validate_mask(&scanner->scene->extractor, mask));
+    return nlds_mask_replace(&scanner->mask, mask);
+}
+
+nlds_status nlds_scanner_set_boxes(nlds_scanner *scanner, const size_t *actors, const double *boxes,
+                                   size_t count)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    if (scanner->subjects == NLDS_SUBJECTS_SCENE) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "boxes need actors among the subjects: see nlds_scanner_set_subjects()");
+    }
+    if (!scanner->has_boxes && validate_unstarted(scanner) != NLDS_OK) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "the scanner finds its own actors, since it got no "
+                                           "boxes before its first frame");
+    }
+    NLDS_TRY(nlds_actors_from_boxes(actors, boxes, count, &scanner->boxes));
+    scanner->has_boxes = true;
+    return NLDS_OK;
+}
+
+/* One of frames and features is kept while it waits for the other. */
+static nlds_status validate_lead(const nlds_scanner *self, const char *name, size_t own,
+                                 size_t other)
+{
+    if (count_channels(self) > 0 && knows_pixels(self) && own > other + NLDS_SCANNER_MAX_WINDOW) {
+        return NLDS_FAIL(NLDS_ERROR_LIMIT,
+                         "the model needs both frames and features, and the %s are ahead by %zu, "
+                         "but the limit is %d",
+                         name, own - other, NLDS_SCANNER_MAX_WINDOW);
+    }
+    return NLDS_OK;
+}
+
+static nlds_status add_to_scene(nlds_scanner *self, nlds_context *context, const nlds_stage *stage)
+{
+    nlds_window *scene = self->scene;
+    if (self->subjects != NLDS_SUBJECTS_ACTORS) {
+        NLDS_TRY(nlds_window_catch_up(scene, context));
+        NLDS_TRY(nlds_scene_add(&scene->extractor, &self->finder, scene->voted == 0, context,
+                                stage->frame, stage->flow, stage->mask));
+    } else {
+        if (stage->frame_number > 0) {
+            nlds_finder_update(self->finder, context, stage->frame, stage->flow, stage->mask);
         }
+        nlds_extractor_note_size(&scene->extractor, stage->frame);
+        nlds_extractor_pass(&scene->extractor, context);
     }
-    const size_t kept = (self->window - count) * size;
-    memmove(self->votes, self->votes + count * size, kept * sizeof *self->votes);
-    memset(self->votes + kept, 0, count * size * sizeof *self->votes);
-    self->voted -= count;
-    nlds_timeline_drop_first(timeline, count);
+    nlds_window_note_box(scene, nlds_viewport_box(nlds_viewport_whole(stage->frame)));
+    return NLDS_OK;
 }
 
-/* Classifies the first `count` steps as one clip. A failure changes nothing. */
-static nlds_status vote(nlds_scanner *self, nlds_context *context, size_t count)
+static nlds_status add_to_cast(nlds_scanner *self, nlds_context *context, nlds_stage stage)
+{
+    if (self->subjects == NLDS_SUBJECTS_SCENE) {
+        return NLDS_OK;
+    }
+    nlds_actors given = self->given;
+    nlds_actors_follow(&given, &self->boxes, nlds_viewport_box(nlds_viewport_whole(stage.frame)));
+    stage.found = nlds_finder_get_actors(self->finder);
+    stage.given = self->has_boxes ? &given : NULL;
+    NLDS_TRY(nlds_cast_add(&self->cast, &self->scan, context, &stage));
+    self->given = given;
+    return NLDS_OK;
+}
+
+/* Nothing has been reported yet, so a failure can undo it all. */
+static nlds_status add_first_frame(nlds_scanner *self, nlds_context *context,
+                                   const nlds_stage *stage)
 {
     nlds_status status = NLDS_OK;
-    const nlds_timeline view = nlds_timeline_view(&self->extractor.timeline, 0, count);
-    const size_t class_count = self->model->labels.count;
-    nlds_timeline window = {0};
-    float *scratch = NULL;
-    nlds_prediction *prediction = NULL;
-    NLDS_TRY_OR_CLEAN_UP(nlds_timeline_copy(&view, &window));
-    NLDS_TRY_OR_CLEAN_UP(nlds_timeline_prepare_to_keep(&window, &scratch));
-    nlds_timeline_keep_action(&window, &self->model->options, scratch);
-    if (window.count > 0) {
-        NLDS_TRY_OR_CLEAN_UP(nlds_predict_timeline(self->model, context, &window, &prediction));
+    if (self->subjects != NLDS_SUBJECTS_SCENE) {
+        NLDS_TRY(nlds_finder_create(self->scan.model->options.values[NLDS_MOTION_OPTIONS],
+                                    stage->frame, stage->mask, &self->finder));
     }
-    for (size_t i = 0; prediction != NULL && i < count; i++) {
-        double *row = self->votes + i * vote_size(self);
-        for (size_t class_index = 0; class_index < class_count; class_index++) {
-            row[class_index] += prediction->scores[class_index];
-        }
-        row[class_count] += prediction->familiarity;
-        row[class_count + 1]++;
-    }
-    self->voted = count;
+    NLDS_TRY_OR_CLEAN_UP(add_to_cast(self, context, *stage));
+    NLDS_TRY_OR_CLEAN_UP(add_to_scene(self, context, stage));
+    return NLDS_OK;
 clean_up:
-    nlds_timeline_release(&window);
-    nlds_free(scratch);
-    nlds_prediction_destroy(prediction);
+    nlds_cast_release(&self->cast);
+    self->cast = (nlds_cast){0};
+    self->given.count = 0;
+    nlds_finder_destroy(self->finder);
+    self->finder = NULL;
     return status;
 }
 
-static nlds_status slide(nlds_scanner *self, nlds_context *context)
-{
-    while (nlds_extractor_get_complete(&self->extractor) >= self->window) {
-        NLDS_TRY(vote(self, context, self->window));
-        pass_steps(self, self->window / OVERLAP);
-    }
-    return NLDS_OK;
-}
-
-static nlds_status end_run(nlds_scanner *self, nlds_context *context)
-{
-    nlds_extractor_flush(&self->extractor, context);
-    NLDS_TRY(slide(self, context));
-    const size_t left = self->extractor.timeline.count;
-    if (self->voted < left) {
-        NLDS_TRY(vote(self, context, left));
-    }
-    pass_steps(self, left);
-    close_span(self);
-    return NLDS_OK;
-}
-
-/* A shorter pause, as at the turn of a movement, is part of the action. */
-static bool has_fallen_still(const nlds_scanner *self)
-{
-    const nlds_timeline *timeline = &self->extractor.timeline;
-    for (size_t i = timeline->count; i-- > 0;) {
-        if (timeline->steps[i].kind != NLDS_STEP_STILL) {
-            return self->extractor.frame_count - timeline->steps[i].frame > self->window / 2;
-        }
-    }
-    return timeline->count > 0;
-}
-
-/* The work that earlier frames left due comes first, so that a failure leaves this one untaken. */
+/* Each window does the work that earlier frames left due before it takes this one. */
 nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
                                    const nlds_image *frame, const nlds_flow *flow)
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(scanner));
-    NLDS_TRY(nlds_extractor_validate(&scanner->extractor, frame, flow, NULL));
-    NLDS_TRY(has_fallen_still(scanner) ? end_run(scanner, context) : slide(scanner, context));
-    /* A model that was trained with its pauses is shown those within a run. */
-    scanner->extractor.skips_stillness =
-        nlds_own_option(&scanner->model->options, NLDS_SKIPS_STILL_FRAMES) != 0 ||
-        scanner->extractor.timeline.count == 0;
-    return nlds_extractor_add(&scanner->extractor, context, frame, flow, NULL);
+    const nlds_extractor *extractor = &scanner->scene->extractor;
+    const nlds_stage stage = {.frame_number = scanner->frame_count,
+                              .frame = frame,
+                              .flow = flow,
+                              .mask = nlds_mask_view(&scanner->mask)};
+    NLDS_TRY(nlds_extractor_validate(extractor, frame, flow, stage.mask));
+    if (!knows_pixels(scanner)) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH,
+                         "the model knows no frames, only the caller's features");
+    }
+    NLDS_TRY(validate_lead(scanner, "frames", scanner->frame_count + 1, extractor->feature_count));
+    if (scanner->frame_count == 0) {
+        NLDS_TRY(add_first_frame(scanner, context, &stage));
+    } else {
+        if (extractor->frame_count == scanner->frame_count) {
+            NLDS_TRY(add_to_scene(scanner, context, &stage));
+        }
+        NLDS_TRY(add_to_cast(scanner, context, stage));
+    }
+    scanner->frame_count++;
+    return NLDS_OK;
+}
+
+static nlds_status add_row(nlds_scanner *self, nlds_context *context, const double *row)
+{
+    nlds_extractor *extractor = &self->scene->extractor;
+    nlds_timeline *timeline = &extractor->timeline;
+    NLDS_TRY(nlds_window_catch_up(self->scene, context));
+    NLDS_TRY(NLDS_RESERVE(timeline->steps, timeline->capacity, timeline->count + 1));
+    NLDS_TRY(nlds_extractor_add_features(extractor, row, 1, count_channels(self)));
+    if (!knows_pixels(self)) {
+        timeline->steps[timeline->count++] =
+            (nlds_step){.frame = extractor->feature_count - 1, .kind = NLDS_STEP_ACTION};
+    }
+    nlds_window_note_box(self->scene, (nlds_box){0, 0, (float)extractor->source_width,
+                                                 (float)extractor->source_height});
+    return NLDS_OK;
+}
+
+nlds_status nlds_scanner_add_features(nlds_scanner *scanner, nlds_context *context,
+                                      const double *features, size_t frame_count,
+                                      size_t channel_count)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    const nlds_extractor *extractor = &scanner->scene->extractor;
+    NLDS_TRY(nlds_extractor_validate_features(extractor, features, frame_count, channel_count));
+    if (channel_count != count_channels(scanner)) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "channel_count is %zu, but the model has %zu",
+                         channel_count, count_channels(scanner));
+    }
+    NLDS_TRY(validate_lead(scanner, "features",
+                           extractor->feature_count - scanner->rows_taken + frame_count,
+                           scanner->frame_count));
+    for (; scanner->rows_taken < frame_count; scanner->rows_taken++) {
+        NLDS_TRY(add_row(scanner, context, features + scanner->rows_taken * channel_count));
+    }
+    scanner->rows_taken = 0;
+    return NLDS_OK;
 }
 
 nlds_status nlds_scanner_finish(nlds_scanner *scanner, nlds_context *context)
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(scanner));
-    NLDS_TRY(end_run(scanner, context));
-    nlds_extractor_finish(&scanner->extractor, context);
+    nlds_extractor *extractor = &scanner->scene->extractor;
+    if (count_channels(scanner) > 0 && knows_pixels(scanner) &&
+        extractor->frame_count != extractor->feature_count) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "the scanner has %zu frames, but features for %zu",
+                         extractor->frame_count, extractor->feature_count);
+    }
+    NLDS_TRY(nlds_window_end_run(scanner->scene, context));
+    NLDS_TRY(nlds_cast_finish(&scanner->cast, context));
+    nlds_extractor_finish(extractor, context);
+    return NLDS_OK;
+}
+
+const nlds_span *nlds_scanner_get_scene(const nlds_scanner *scanner)
+{
+    return scanner != NULL ? &scanner->scene->current : NULL;
+}
+
+size_t nlds_scanner_get_actor_count(const nlds_scanner *scanner)
+{
+    size_t count = 0;
+    while (nlds_scanner_get_actor(scanner, count) != NULL) {
+        count++;
+    }
+    return count;
+}
+
+const nlds_span *nlds_scanner_get_actor(const nlds_scanner *scanner, size_t index)
+{
+    return scanner != NULL ? nlds_cast_get(&scanner->cast, index) : NULL;
+}
+
+nlds_status nlds_scanner_get_foreground(const nlds_scanner *scanner, unsigned char *out,
+                                        size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    const nlds_extractor *extractor = &scanner->scene->extractor;
+    NLDS_TRY(nlds_validate_output("out", out, capacity, extractor->source_height,
+                                  extractor->source_width));
+    if (scanner->frame_count == 0) {
+        return NLDS_OK;
+    }
+    memset(out, 0, extractor->source_height * extractor->source_width);
+    const nlds_cells *grid = scanner->finder != NULL ? nlds_finder_get_grid(scanner->finder)
+                             : extractor->analyser != NULL
+                                 ? nlds_analyser_get_grid(extractor->analyser)
+                                 : NULL;
+    if (grid != NULL) {
+        nlds_draw_cells(grid, extractor->source_width, extractor->source_height, out);
+    }
     return NLDS_OK;
 }

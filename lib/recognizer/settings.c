@@ -1,14 +1,16 @@
 /* The public setters and getters of a recognizer's options. */
 #include "core/validate.h"
 #include "motion/options.h"
+#include "motion/viewport.h"
 #include "recognizer/recognizer.h"
 
 #include <string.h>
 
 /* In the order of nlds_remedy. */
 static const char *const REMEDIES[] = {
-    "motion/removes camera", "recognizer/skips still frames", "cuboids/evens contrast",
-    "recognizer/mirrors",    "recognizer/trains on windows",  "motion/resamples",
+    "motion/removes camera",     "recognizer/skips still frames", "cuboids/evens contrast",
+    "recognizer/mirrors",        "recognizer/trains on windows",  "motion/resamples",
+    "motion/seeks small actors",
 };
 
 enum {
@@ -60,6 +62,11 @@ nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy 
         return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "remedy is %d, which is no nlds_remedy", (int)remedy);
     }
     return set(recognizer, REMEDIES[remedy], enabled);
+}
+
+size_t nlds_recognizer_get_wide_height(const nlds_recognizer *recognizer)
+{
+    return nlds_viewport_get_wide_height(options_of(recognizer).values[NLDS_MOTION_OPTIONS]);
 }
 
 bool nlds_recognizer_get_remedy(const nlds_recognizer *recognizer, nlds_remedy remedy)

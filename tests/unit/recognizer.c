@@ -34,9 +34,9 @@ START_TEST(options_have_defaults_and_keep_them_on_refusal)
     assert_close(nlds_recognizer_get_frame_rate(recognizer), 25, 0);
     assert_close(nlds_recognizer_get_weight(recognizer, NLDS_CUE_MEAN), 4, 0);
     assert_close(nlds_recognizer_get_weight(recognizer, 30), 0, 0);
-    for (nlds_remedy remedy = 0; remedy <= NLDS_REMEDY_SIZE + 1; remedy++) {
+    for (nlds_remedy remedy = 0; remedy <= NLDS_REMEDY_SMALL_ACTORS + 1; remedy++) {
         ck_assert_int_eq(nlds_recognizer_get_remedy(recognizer, remedy),
-                         remedy <= NLDS_REMEDY_SIZE);
+                         remedy <= NLDS_REMEDY_SMALL_ACTORS);
     }
     nlds_recognizer_destroy(recognizer);
 }
