@@ -58,7 +58,8 @@ nlds_status nlds_bundles_detach(nlds_bundles *set)
     }
     NLDS_TRY(NLDS_NEW(set->frames, total));
     double *copy = set->frames;
-    for (nlds_member *member = set->members; member < set->members + set->count; member++) {
+    for (size_t i = 0; i < set->count; i++) {
+        nlds_member *member = &set->members[i];
         const size_t size = member->frame_count * set->dimension;
         if (size > 0) {
             member->frames = memcpy(copy, member->frames, size * sizeof *copy);
