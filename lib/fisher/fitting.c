@@ -12,7 +12,8 @@
 
 /* A run of points is summed in floats, and the runs of a part in doubles. A part is one task. */
 enum {
-    MOST_PARTS = 64
+    MOST_PARTS = 64,
+    PARTS_MEMORY = 1 << 27 /* the bytes, roughly, that the parts' sums may take */
 };
 
 enum {
@@ -165,7 +166,8 @@ nlds_status nlds_gaussians_fit(nlds_gaussians *self, nlds_context *context,
                    .points = points,
                    .run_count = nlds_divide_up(points->count, NLDS_RUN_ROWS),
                    .sum_count = nlds_gaussians_sum_count(self)};
-    job.part_count = nlds_min(job.run_count, MOST_PARTS);
+    const size_t affordable = nlds_divide_up(PARTS_MEMORY, job.sum_count * sizeof *job.part_sums);
+    job.part_count = nlds_min(job.run_count, nlds_min(affordable, MOST_PARTS));
     job.work_size = job.sum_count + nlds_points_size(1, self->count);
     nlds_status status = NLDS_OK;
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(job.part_sums, job.part_count * job.sum_count));
