@@ -1,14 +1,15 @@
-/* One pass loads, filters, measures and bins the flow, with a few batches in flight at a time. */
+/* One pass loads, filters, measures and bins the flow. A batch is one flow vector in each lane. */
 #include "core/size.h"
 #include "core/vector.h"
 #include "core/view.h"
 #include "hoof/hoof.h"
 
+#include <float.h>
+
 #define LANES NLDS_FLOAT_LANES
 
 enum {
-    ADDING_LAG = 5,
-    RING_SIZE = 8
+    RING_SIZE = 4
 };
 
 typedef enum mask_kind {
@@ -80,7 +81,7 @@ static const unsigned char *row_of(const void *origin, ptrdiff_t row_stride, siz
 
 /* Points into the caller's memory where the layout allows, and else at a copy. */
 NLDS_INLINE packed_row read_row(const nlds_hoof_frame *frame, size_t y,
-                                const nlds_hoof_scratch *scratch)
+                                const nlds_hoof_scratch *scratch, bool selective)
 {
     const nlds_flow *flow = frame->flow;
     const bool wide = flow->width >= LANES;
@@ -97,7 +98,7 @@ NLDS_INLINE packed_row read_row(const nlds_hoof_frame *frame, size_t y,
     }
 
     const nlds_image *mask = frame->mask;
-    if (mask != NULL) {
+    if (selective && mask != NULL) {
         const bool bytes = mask->type == NLDS_PIXEL_U8;
         row.mask = row_of(mask->data, mask->row_stride, y);
         row.mask_kind = bytes ? MASK_BYTES : MASK_FLOATS;
@@ -110,7 +111,7 @@ NLDS_INLINE packed_row read_row(const nlds_hoof_frame *frame, size_t y,
     return row;
 }
 
-/* One flow vector in each lane, with u never negative. A masked one has a u of NaN. */
+/* u is never negative, and is NaN where the mask leaves a pixel out. */
 typedef struct batch {
     nlds_floats u;
     nlds_floats v;
@@ -174,108 +175,124 @@ NLDS_INLINE nlds_ints find_bins(nlds_floats tangent, nlds_floats v, const bin_sc
     return __builtin_convertvector(nlds_floats_min(place, scale->last), nlds_ints);
 }
 
-/* One half of the lanes as doubles; at the scalar level, the one lane. */
-NLDS_INLINE nlds_doubles widen(nlds_floats values, size_t first)
-{
-    float numbers[LANES];
-    nlds_floats_store(numbers, values);
-    return nlds_doubles_load_floats(numbers + first);
-}
+/* A batch is loaded, measured and added on three visits to one slot of a ring. Each step has a long
+ * latency, and the visits to the other slots give the processor work in the meantime. */
+typedef struct slot {
+    _Alignas(nlds_floats) float u[LANES];
+    float v[LANES];
+    nlds_floats tangent;   /* of the angle from the diagonal: -1 if horizontal, 1 if vertical */
+    int32_t places[LANES]; /* in `partials` */
+    double lengths[LANES];
+} slot;
 
-/* Each step has a long latency. So a batch is divided in one round, binned in the next and added
- * some rounds later, which gives the processor independent work. */
 typedef struct pipeline {
     bin_scale scale;
     nlds_ints partial_starts;
-    batch latest;
-    nlds_floats tangent; /* of the angle from the diagonal: -1 if horizontal, 1 if vertical */
+    slot *ring;
     size_t entered;
-    int32_t *places; /* rings of RING_SIZE batches */
-    double *lengths;
     double *partials;
     double least_square;
     float too_short;
-    bool selective; /* whole batches are often dropped, so it pays to look for them */
 } pipeline;
 
-NLDS_INLINE void measure_latest(const pipeline *line)
+NLDS_INLINE void measure(const pipeline *line, slot *at, bool selective)
 {
-    const size_t slot = (line->entered - 1) % RING_SIZE * LANES;
-    const nlds_ints places =
-        line->partial_starts + find_bins(line->tangent, line->latest.v, &line->scale);
-    memcpy(line->places + slot, &places, sizeof places);
+#pragma GCC unroll 2
     for (size_t i = 0; i < LANES; i += NLDS_DOUBLE_LANES) {
         /* In doubles, the square of no float underflows. */
-        const nlds_doubles u = widen(line->latest.u, i);
-        const nlds_doubles v = widen(line->latest.v, i);
-        const nlds_doubles square = nlds_doubles_fma(u, u, v * v);
-        const nlds_longs counts = (nlds_longs)(square >= line->least_square);
-        nlds_doubles_store(line->lengths + slot + i,
-                           (nlds_doubles)((nlds_longs)nlds_doubles_sqrt(square) & counts));
+        const nlds_doubles u = nlds_doubles_load_floats(at->u + i);
+        const nlds_doubles v = nlds_doubles_load_floats(at->v + i);
+        nlds_doubles square = nlds_doubles_fma(u, u, v * v);
+        if (selective) {
+            square =
+                (nlds_doubles)((nlds_longs)square & (nlds_longs)(square >= line->least_square));
+        }
+        nlds_doubles_store(at->lengths + i, nlds_doubles_sqrt(square));
     }
+    *(nlds_ints *)at->places =
+        line->partial_starts + find_bins(at->tangent, nlds_floats_load(at->v), &line->scale);
 }
 
-NLDS_INLINE void add_lengths(const pipeline *line, size_t number)
+NLDS_INLINE void add_lengths(const pipeline *line, const slot *at)
 {
-    const int32_t *places = line->places + number % RING_SIZE * LANES;
-    const double *lengths = line->lengths + number % RING_SIZE * LANES;
-    /* Hiding that the two are one array saves an address instruction for each pixel. */
-    const double *sums = line->partials;
-    __asm__("" : "+r"(sums));
-#pragma GCC unroll 16
-    for (size_t lane = 0; lane < LANES; lane++) {
-        line->partials[places[lane]] = sums[places[lane]] + lengths[lane];
+    double *partials = line->partials;
+#if NLDS_VECTOR_BYTES == 0
+    partials[at->places[0]] += at->lengths[0];
+#else
+    /* Neighbouring lanes have different histograms, so two sums can share an instruction. */
+    typedef double pair NLDS_VECTOR_OF(16);
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < LANES; lane += 2) {
+        const size_t first = (uint32_t)at->places[lane];
+        const size_t second = (uint32_t)at->places[lane + 1];
+        const pair sums =
+            (pair){partials[first], partials[second]} + *(const pair *)&at->lengths[lane];
+        partials[first] = sums[0];
+        partials[second] = sums[1];
     }
+#endif
 }
 
-NLDS_INLINE void enter(pipeline *line, batch flow)
+/* `selective`: there is a mask or a least length, so whole batches are often dropped. */
+NLDS_INLINE void enter(pipeline *line, batch flow, bool selective)
 {
     const nlds_floats rise = nlds_floats_abs(flow.v);
-    const nlds_ints keep = (rise + flow.u > line->too_short) &
-                           (nlds_floats_max(rise, flow.u) <= NLDS_LARGEST_KNOWN_FLOW);
-    if (line->selective && nlds_ints_bits(keep) == 0) {
+    const nlds_floats sum = rise + flow.u;
+    if (selective && nlds_ints_bits(sum > line->too_short) == 0) {
         return;
     }
-    const nlds_floats tangent = (rise - flow.u) / (rise + flow.u);
-    if (line->entered > 0) {
-        measure_latest(line);
+    slot *at = &line->ring[line->entered % RING_SIZE];
+    if (__builtin_expect(line->entered >= 2 * RING_SIZE, 1)) {
+        add_lengths(line, at);
+        measure(line, at, selective);
+    } else if (line->entered >= RING_SIZE) {
+        measure(line, at, selective);
     }
-    if (line->entered >= ADDING_LAG) {
-        add_lengths(line, line->entered - ADDING_LAG);
+    at->tangent = (rise - flow.u) / sum;
+    /* Unknown flow is rare, and so is worth a branch, but masked pixels are not. */
+    if (selective ||
+        __builtin_expect(nlds_ints_bits(sum < NLDS_LARGEST_KNOWN_FLOW) != (1U << LANES) - 1, 0)) {
+        const nlds_ints known =
+            (rise <= NLDS_LARGEST_KNOWN_FLOW) & (flow.u <= NLDS_LARGEST_KNOWN_FLOW);
+        flow = (batch){zero_unless(known, flow.u), zero_unless(known, flow.v)};
     }
-    line->latest = (batch){zero_unless(keep, flow.u), zero_unless(keep, flow.v)};
-    line->tangent = tangent;
+    *(nlds_floats *)at->u = flow.u;
+    *(nlds_floats *)at->v = flow.v;
     line->entered++;
 }
 
-NLDS_INLINE void drain(const pipeline *line)
+NLDS_INLINE void drain(const pipeline *line, bool selective)
 {
-    if (line->entered > 0) {
-        measure_latest(line);
-    }
-    for (size_t left = nlds_min(line->entered, ADDING_LAG); left > 0; left--) {
-        add_lengths(line, line->entered - left);
+    for (size_t visit = line->entered; visit < line->entered + 2 * RING_SIZE; visit++) {
+        slot *at = &line->ring[visit % RING_SIZE];
+        if (visit >= 2 * RING_SIZE) {
+            add_lengths(line, at);
+        }
+        if (visit >= RING_SIZE && visit < line->entered + RING_SIZE) {
+            measure(line, at, selective);
+        }
     }
 }
 
 /* What is left at the end of a row shares a batch with the start of the next. */
 NLDS_INLINE void enter_rows(pipeline *line, const nlds_hoof_frame *frame, size_t top, size_t bottom,
-                            const nlds_hoof_scratch *scratch)
+                            const nlds_hoof_scratch *scratch, bool selective)
 {
     const batch nothing = {0};
     batch tail = nothing;
     size_t tail_count = 0;
     for (size_t y = top; y < bottom; y++) {
-        const packed_row row = read_row(frame, y, scratch);
-        enter(line, join(load_batch(row, 0), tail, tail_count));
+        const packed_row row = read_row(frame, y, scratch, selective);
+        enter(line, join(load_batch(row, 0), tail, tail_count), selective);
         size_t x = LANES - tail_count;
         for (; x + LANES <= row.width; x += LANES) {
-            enter(line, load_batch(row, x));
+            enter(line, load_batch(row, x), selective);
         }
         tail = load_batch(row, row.width - LANES);
         tail_count = row.width - x;
     }
-    enter(line, join(nothing, tail, tail_count));
+    enter(line, join(nothing, tail, tail_count), selective);
+    drain(line, selective);
 }
 
 /* Moves the partial histograms into one, and returns its total. */
@@ -302,25 +319,25 @@ static double sum_rows(const nlds_hoof_frame *frame, size_t top, size_t bottom,
      * but collecting many histograms pays only after many pixels. */
     const size_t pixels = (bottom - top) * frame->flow->width;
     size_t partial_count = LANES;
-    while (partial_count > 1 && partial_count * frame->padded_bins > pixels) {
+    while (partial_count > 2 && partial_count * frame->padded_bins > pixels) {
         partial_count /= 2;
     }
-    _Alignas(nlds_floats) int32_t places[RING_SIZE * LANES];
-    _Alignas(nlds_doubles) double lengths[RING_SIZE * LANES];
     const nlds_floats bins = nlds_floats_splat((float)frame->bins);
+    slot ring[RING_SIZE];
     pipeline line = {
+        .scale = {bins / 4, bins / 2, bins - 1},
         .partial_starts =
             (lane_numbers() & (int32_t)(partial_count - 1)) * (int32_t)frame->padded_bins,
-        .scale = {bins / 4, bins / 2, bins - 1},
-        .selective = frame->mask != NULL || frame->too_short > 0,
-        .too_short = frame->too_short,
-        .least_square = frame->least_square,
+        .ring = ring,
         .partials = scratch->partials,
-        .places = places,
-        .lengths = lengths,
+        .least_square = frame->least_square,
+        .too_short = frame->too_short,
     };
-    enter_rows(&line, frame, top, bottom, scratch);
-    drain(&line);
+    if (frame->mask != NULL || frame->least_square > DBL_MIN) {
+        enter_rows(&line, frame, top, bottom, scratch, true);
+    } else {
+        enter_rows(&line, frame, top, bottom, scratch, false);
+    }
     return collect_partials(scratch->partials, partial_count, frame->padded_bins, histogram);
 }
 

@@ -10,7 +10,7 @@ static nlds_pair_measure value_measure(const nlds_kernel *kernel)
     const nlds_pair_measure measures[] = {
         [NLDS_KERNEL_GEODESIC] = {NLDS_TERM_PRODUCT, NLDS_FINISH_CAPPED, 1},
         [NLDS_KERNEL_CHI2] = {NLDS_TERM_CHI2, NLDS_FINISH_DECAY, kernel->gamma / 2},
-        [NLDS_KERNEL_MDPA] = {NLDS_TERM_ABSOLUTE, NLDS_FINISH_DECAY, kernel->gamma},
+        [NLDS_KERNEL_MDPA] = {NLDS_TERM_UNIT_ABSOLUTE, NLDS_FINISH_DECAY, kernel->gamma},
         [NLDS_KERNEL_HIST] = {NLDS_TERM_LESSER, NLDS_FINISH_CAPPED, 1},
         [NLDS_KERNEL_LINEAR] = {NLDS_TERM_PRODUCT, NLDS_FINISH_NONE, 1},
         [NLDS_KERNEL_RBF] = {NLDS_TERM_SQUARE, NLDS_FINISH_DECAY, kernel->gamma},
@@ -18,15 +18,15 @@ static nlds_pair_measure value_measure(const nlds_kernel *kernel)
     return measures[kernel->type];
 }
 
-/* All are summed from differences, so they are accurate near 0. Between histograms that sum to 1,
+/* None cancels, so all are accurate near 0. Between histograms that sum to 1,
  * 1 - sum min(a, b) is half of sum |a - b|. */
 static nlds_pair_measure distance_measure(const nlds_kernel *kernel)
 {
     static const nlds_pair_measure measures[] = {
         [NLDS_KERNEL_GEODESIC] = {NLDS_TERM_SQUARE, NLDS_FINISH_ANGLE, 1},
         [NLDS_KERNEL_CHI2] = {NLDS_TERM_CHI2, NLDS_FINISH_CAPPED, 0.5},
-        [NLDS_KERNEL_MDPA] = {NLDS_TERM_ABSOLUTE, NLDS_FINISH_NONE, 1},
-        [NLDS_KERNEL_HIST] = {NLDS_TERM_ABSOLUTE, NLDS_FINISH_CAPPED, 0.5},
+        [NLDS_KERNEL_MDPA] = {NLDS_TERM_UNIT_ABSOLUTE, NLDS_FINISH_NONE, 1},
+        [NLDS_KERNEL_HIST] = {NLDS_TERM_UNIT_ABSOLUTE, NLDS_FINISH_CAPPED, 0.5},
         [NLDS_KERNEL_LINEAR] = {NLDS_TERM_SQUARE, NLDS_FINISH_LENGTH, 1},
         [NLDS_KERNEL_RBF] = {NLDS_TERM_SQUARE, NLDS_FINISH_LENGTH, 1},
     };

@@ -79,7 +79,7 @@ nlds_status nlds_pairwise(nlds_context *context, nlds_pair_measure measure, size
         .side = side,
         .tiles_across = nlds_divide_up(b_count, side),
         .panel_size = nlds_round_up(nlds_min(b_count, side), NLDS_PANEL_GROUP) *
-                      nlds_min(dimension, NLDS_PANEL_DEPTH),
+                      (nlds_min(dimension, NLDS_PANEL_DEPTH) + 1),
     };
     const size_t tiles_down = nlds_divide_up(a_count, side);
     const size_t tiles =

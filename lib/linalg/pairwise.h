@@ -6,11 +6,12 @@
 
 /* What is summed over the entries a and b of two rows. */
 typedef enum nlds_pair_term {
-    NLDS_TERM_PRODUCT,  /* a b */
-    NLDS_TERM_SQUARE,   /* (a - b)^2 */
-    NLDS_TERM_ABSOLUTE, /* |a - b| */
-    NLDS_TERM_LESSER,   /* min(a, b) */
-    NLDS_TERM_CHI2      /* (a - b)^2 / (a + b), for entries from 0 to 1 */
+    NLDS_TERM_PRODUCT,      /* a b */
+    NLDS_TERM_SQUARE,       /* (a - b)^2 */
+    NLDS_TERM_ABSOLUTE,     /* |a - b| */
+    NLDS_TERM_LESSER,       /* min(a, b) */
+    NLDS_TERM_CHI2,         /* (a - b)^2 / (a + b), for entries from 0 to 1 */
+    NLDS_TERM_UNIT_ABSOLUTE /* a quicker |a - b| for entries from 0 to 1, each rounded to 2^-52 */
 } nlds_pair_term;
 
 /* What becomes of the sum s. */

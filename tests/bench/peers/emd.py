@@ -96,8 +96,12 @@ def point_sets(bench):
                                     distances, distances.size)
         return out
 
+    # OpenCV divides the work by the heavier total, and not by the weight that moves.
+    totals = signatures[:, :, 0].sum(axis=1).reshape(2, count)
+    heavier_by = (np.maximum.outer(*totals) / np.minimum.outer(*totals)).ravel()
+
     def opencv():
-        return [cv2.EMD(a, b, kind)[0] for kind in costs.values()
-                for a in signatures[:count] for b in signatures[count:]]
+        return heavier_by * [[cv2.EMD(a, b, kind)[0] for a in signatures[:count]
+                              for b in signatures[count:]] for kind in costs.values()]
 
     return Contest(ours, {"cv::EMD": opencv}, tolerance=1e-3, per=(out.size, "pair"))
