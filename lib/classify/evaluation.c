@@ -18,7 +18,8 @@ nlds_status nlds_folds_stratify(const size_t *labels, size_t count, size_t fold_
     }
     nlds_keep_least(deck, count, count);
 
-    /* The deal goes round without a break, drawing at random from one label after another. */
+    /* Items go to the folds in turn, like dealt cards: one label's items in random order, then the
+     * next's. The turn carries over between labels, which keeps the folds even. */
     nlds_random random = {seed};
     size_t end = 0;
     for (size_t i = 0; i < count; i++) {

@@ -18,7 +18,8 @@ static const double ASYMMETRY_ALLOWED = 1e-6;
 static const double CLEARLY_NEGATIVE = 1e-11;
 static const double EIGENVALUE_NOISE = 16 * DBL_EPSILON;
 
-/* Below this multiple of the negative eigenvalues that pass, a penalty no longer outweighs them. */
+/* The Cholesky test lets tiny negative eigenvalues pass. The penalty must be this many times their
+ * size to outweigh them; a smaller one goes through the eigenvectors. */
 static const double LEAST_PENALTY_RATIO = 100;
 
 enum {

@@ -39,7 +39,7 @@ nlds_status nlds_lexicon_allocate(nlds_lexicon *lexicon, size_t capacity, size_t
 {
     const size_t padded = nlds_round_up(capacity, NLDS_WORD_GROUP);
     lexicon->sketching.dimension = dimension;
-    /* Whole vectors load faster, but would multiply the size of a few words. */
+    /* Padding to whole vectors loads faster, but would multiply the memory of a tiny codebook. */
     lexicon->stride = capacity < NLDS_MAX_DOUBLE_LANES
                           ? capacity
                           : nlds_round_up(capacity, NLDS_MAX_DOUBLE_LANES);
@@ -108,8 +108,10 @@ void nlds_lexicon_assign(const nlds_lexicon *lexicon, const struct nlds_nearest_
     nlds_tile_scores scores;
     loops->score(lexicon, tile, &scores);
     for (size_t i = 0; i < count; i++) {
-        /* A score's terms sum to at most (|x| + |w|)^2 / 2 in size, and a rival of the best word w
-         * is no longer than 2 |x| + |w|. Together that is below 7 |x|^2 + 3 |w|^2. */
+        /* Bounds the rounding in the scores of the point x for the best word w and for any word
+         * that could beat it. A score's terms sum to at most (|x| + |w|)^2 / 2 in size, and such a
+         * rival is no longer than 2 |x| + |w|. The two scores' terms are thus below 7 |x|^2 + 3
+         * |w|^2. */
         const size_t word = (size_t)scores.word[i];
         const float sizes =
             14 * tile[dimension * NLDS_TILE_POINTS + i] + 6 * lexicon->half_norms[word];

@@ -110,7 +110,8 @@ static uint64_t find_nearer(const nlds_lexicon *lexicon, size_t word, const floa
                     nlds_floats_load(&tile[k * NLDS_TILE_POINTS + i + v * LANES]), products[v]);
             }
         }
-        /* Clamping only shortens a distance, so this bound holds for any sketch. */
+        /* A lower bound on half the squared distance. It holds for clamped coordinates too, since
+         * clamping only brings points closer. */
         for (size_t v = 0; v < 4; v++) {
             const size_t first = i + v * LANES;
             const nlds_floats norms =

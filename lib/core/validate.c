@@ -46,7 +46,8 @@ nlds_status nlds_validate_shape(const char *name, size_t rows, size_t columns)
     return NLDS_OK;
 }
 
-/* Adding 1 to an exponent of all ones carries into the sign. Unlike isfinite, this vectorises. */
+/* Infinity and NaN have an exponent of all ones, so adding 1 to it carries into the sign bit.
+ * Unlike isfinite(), this vectorises. */
 static bool all_finite(const double *data, size_t count)
 {
     const uint64_t exponent_one = UINT64_C(1) << 52;

@@ -80,8 +80,9 @@ NLDS_INLINE void add_frame(const nlds_cuboid *cuboid, const double *origin, size
     }
 }
 
-/* Adding up the running totals weighs each frame by the frames from it to the end. So t is measured
- * back from the end, which changes no covariance. */
+/* The products with t take no multiplication: subtracting the running totals after each frame
+ * counts a frame once for each frame from it to the end. That measures t back from the end, a shift
+ * which changes no covariance. */
 NLDS_INLINE void sum_strip(const nlds_cuboid *cuboid, const double *origin, size_t x,
                            bool checks_flow, strip_sums *sums)
 {

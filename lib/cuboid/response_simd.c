@@ -71,7 +71,8 @@ NLDS_INLINE void smooth_across(const float *restrict taps, size_t radius, size_t
     nlds_row_repeat_ends(row, width);
 }
 
-/* A line is read one turn after it is written: unaligned loads stall on stores still in flight. */
+/* Smooths down and then across. The second pass runs one line behind the first, since its unaligned
+ * loads would stall on stores that were only just made. */
 NLDS_INLINE void smooth_plane(const float *restrict taps, size_t radius, nlds_plane_shape shape,
                               const float *grey, float *lines, float *smoothed)
 {

@@ -18,7 +18,8 @@ static void choose_mass_format(nlds_basis *basis, const nlds_problem *problem)
             largest = mass > largest ? mass : largest;
         }
     }
-    /* Half the guard bits' range exceeds the rows, so rounding takes the perturbation away. */
+    /* The perturbation moves a flow by at most one unit a row. These bits count to over twice that,
+     * so rounding them away restores the true flow. */
     basis->guard_bits = ilogb((double)problem->rows.count + 1) + 2;
     basis->mass_format = nlds_wide_format_for(least, largest, basis->guard_bits);
 }
@@ -162,7 +163,8 @@ static double split_flow(const nlds_basis *basis, size_t node, int *exponent)
 
 double nlds_basis_work_over(const nlds_basis *basis, const nlds_limb *mass)
 {
-    /* Exponents are kept apart: a share of 1e-400 at a cost of 1e300 still counts. */
+    /* Fractions and exponents are multiplied apart, so that a share of the mass too small for a
+     * double, such as 1e-400, still counts at a cost of 1e300. */
     const nlds_tree *tree = &basis->tree;
     int mass_exponent = 0;
     const double mass_fraction = nlds_wide_split(basis->mass_format, mass, &mass_exponent);

@@ -95,7 +95,8 @@ static void pivot_quickly(simplex *self, size_t row_node, size_t column, double 
     self->pivots++;
 }
 
-/* Pivots on the most negative arc of each block of rows. Overflow only ends this early. */
+/* Pivots on the arc with the most negative reduced cost in each block of rows. If the rounded
+ * potentials overflow it finds no pivot, and the exact sweeps take over. */
 static nlds_status sweep_quickly(simplex *self)
 {
     const nlds_problem *problem = self->problem;

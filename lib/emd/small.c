@@ -25,13 +25,14 @@ static int64_t round_masses(const nlds_side *side, double scale, int64_t *out)
     return total;
 }
 
-/* Rounds and balances the masses, and fixes the shape. An excess that is only rounding goes to the
- * lighter side's first word, which spares the dummy. */
+/* Rounds the masses to integers, and adds a dummy row or column to take what one side has in
+ * excess. An excess no larger than the rounding needs no dummy: it is added to the lighter side's
+ * first word. */
 static void place_masses(nlds_problem *problem, double scale)
 {
     nlds_small *small = problem->small;
     int64_t *columns = small->masses;
-    int64_t *rows = small->potentials; /* until the stride is known */
+    int64_t *rows = small->potentials; /* borrowed: their place depends on the stride */
     const int64_t excess =
         round_masses(&problem->rows, scale, rows) - round_masses(&problem->columns, scale, columns);
     if ((size_t)llabs(excess) <= problem->rows.count + problem->columns.count) {

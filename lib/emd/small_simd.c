@@ -1,5 +1,6 @@
-/* With paths as sets of slots, a pivot walks no tree: the cycle is the difference of two paths, and
- * the subtree that moves is the nodes whose path has the leaving slot. */
+/* The small solver's pivots. Each node keeps its path from the root as a bit set of arcs (slots),
+ * so a pivot walks no tree. The cycle that an entering arc closes is the XOR of its two ends'
+ * paths, and the subtree that moves is every node whose path has the leaving arc. */
 #include "core/size.h"
 #include "emd/small_vector.h"
 
@@ -154,7 +155,7 @@ NLDS_INLINE void pivot(nlds_small *small, size_t words, size_t row_node, size_t 
     const bool row_is_inner = small->row_is_child[slot / 64] >> slot % 64 & 1;
     const size_t inner = row_is_inner ? row_node : column;
     for (size_t w = 0; w < words; w++) {
-        /* The arcs between the entering and the leaving one turn over. */
+        /* On the arcs between the entering and the leaving one, parent and child change places. */
         const uint64_t *paths = small->paths[w];
         const uint64_t above = paths[small->arc_row_nodes[slot]] | paths[small->arc_columns[slot]];
         small->row_is_child[w] ^= paths[inner] & ~above;

@@ -45,7 +45,9 @@ void nlds_tree_arrange(nlds_tree *tree)
     }
 }
 
-/* Flow rises on the entering arc, and then falls and rises by turns from either of its ends. */
+/* The cycle that an entering arc closes: the paths from its two ends up to their common ancestor,
+ * the apex. As flow rises on that arc, it falls on the first arc of each path, rises on the second,
+ * and so on. */
 typedef struct cycle {
     uint32_t apex;
     uint32_t leaving; /* the owner of the falling arc with the least flow */
@@ -55,7 +57,8 @@ typedef struct cycle {
 
 #define SPECIALISED static inline __attribute__((always_inline))
 
-/* Climbs from `end` to the first ancestor of `other`, looking for a lesser falling flow. */
+/* Climbs from `end` to the apex. A falling arc with less flow than `least` becomes the leaving
+ * one. */
 SPECIALISED void climb(const nlds_tree *tree, size_t limbs, uint32_t end, uint32_t other,
                        cycle *found, nlds_limb *least)
 {
@@ -91,8 +94,9 @@ static size_t append_run(nlds_tree *tree, size_t length, size_t start, size_t en
     return length + end - start;
 }
 
-/* Makes the inner end the top of the cut subtree, and lists the subtree's new order in `spare`.
- * On entry the sizes along that stem are short by `moved`; `flow` is the entering arc's. */
+/* Re-roots the subtree that the leaving arc cuts off, by reversing the path (the stem) from the
+ * inner end up to that arc, and lists its new preorder in `spare`. The subtree has `moved` nodes,
+ * which send() has already taken from the stem's sizes. `flow` is the entering arc's. */
 SPECIALISED void turn_stem(nlds_tree *tree, size_t limbs, cycle found, uint32_t moved, double cost,
                            nlds_limb *flow)
 {

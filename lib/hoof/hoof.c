@@ -95,7 +95,7 @@ static size_t partials_size(const hoof_job *job)
     return NLDS_MAX_FLOAT_LANES * job->frame.padded_bins;
 }
 
-/* In doubles, each with room for two floats. */
+/* Counted in doubles: the partial histograms, and three rows of floats at two to a double. */
 static size_t scratch_size(const hoof_job *job)
 {
     return partials_size(job) + 3 * job->row_room / 2;
@@ -162,8 +162,9 @@ static void pour(pouring *self, const double *lengths, double total)
     }
 }
 
-/* Only a single row is shared between bands. So rows that hold a boundary are summed again, in runs
- * that shrink towards it and grow after it. */
+/* For a slice of several rows that holds a band's boundary. Only one row may be shared between
+ * bands, so the slice is summed again in runs of rows, halved until they isolate that row and
+ * doubled after it. */
 static void pour_in_runs(const hoof_job *job, pouring *self, size_t top, size_t bottom,
                          double *lengths)
 {

@@ -78,7 +78,8 @@ static nlds_status compare(const nlds_kernel *kernel, nlds_context *context, boo
     }
     const bool same_set = a == b && a_count == b_count;
     nlds_status status = NLDS_OK;
-    /* One block: glibc would return two to the system, to be faulted in again on each call. */
+    /* Both sets share one allocation. With two, glibc returns the memory to the system after each
+     * call, and the next call pays for the page faults. */
     double *copies = NULL;
     if (nlds_kernel_takes_histograms(kernel)) {
         NLDS_TRY(NLDS_NEW(copies, (a_count + (same_set ? 0 : b_count)) * dimension));

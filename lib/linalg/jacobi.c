@@ -10,9 +10,10 @@
 #include <math.h>
 #include <string.h>
 
-/* The tridiagonal method is several times faster than rotations, and errs by rounding times the
- * largest eigenvalue. That is harmless if the eigenvalues span little, and rotations would do no
- * better if the diagonal does. */
+/* LAPACK's tridiagonal method is several times faster than Jacobi rotations, but its error in every
+ * eigenvalue is relative to the largest. It is used where largest / least eigenvalue is within the
+ * first bound, so that the error is harmless. It is also used where the diagonal's ratio is within
+ * the second, since rotations gain only on rows of unlike scales. */
 static const double HARMLESS_SPECTRUM_SPAN = 1e5;
 static const double EVEN_DIAGONAL_SPAN = 16;
 

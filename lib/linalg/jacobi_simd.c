@@ -5,7 +5,7 @@
 #include <float.h>
 
 enum {
-    USUAL_SIZE = 8, /* of a cuboid's covariance; it gets unrolled loops */
+    USUAL_SIZE = 8, /* the side of a cuboid's covariance gets unrolled loops */
     MAX_SWEEPS = 60 /* a guard: convergence is quadratic, and takes about five */
 };
 

@@ -158,8 +158,9 @@ static nlds_status solve_projection(const lanczos *self)
     return status;
 }
 
-/* A vector's residual is the image times its coordinates in the newest block. The one past the
- * count often lies in a crowd of noise, and need only prove to be no tie. */
+/* The residual of an approximate eigenvector is `image` times its coordinates in the newest block.
+ * The extra eigenvalue, after the `count` asked for, often lies in a cluster and converges slowly.
+ * It need only be accurate enough to show a gap to the one before. */
 static nlds_status check_residuals(const lanczos *self, bool *converged)
 {
     const size_t size = self->problem->size;
@@ -190,8 +191,9 @@ static nlds_status hand_over(const lanczos *self)
     return NLDS_OK;
 }
 
-/* The most vectors in the basis. A fifth of a large matrix costs less than the direct method, so
- * little is lost on a crowded spectrum; that of plain noise needs about the least budget. */
+/* The most vectors in the basis before the direct method takes over. A basis of a fifth of a large
+ * matrix costs less than that method, so giving up wastes little. The least budget is about what a
+ * matrix of plain noise needs. */
 static size_t budget(const lanczos *self)
 {
     const size_t size = self->problem->size;
@@ -203,7 +205,8 @@ static nlds_status iterate(lanczos *self, bool *converged)
 {
     const size_t last_start = budget(self) - self->width;
     while (!*converged && self->length <= last_start) {
-        /* Checks grow rarer as they grow dearer. */
+        /* A check of convergence costs more as the basis grows, so it grows by a quarter between
+         * checks. */
         const size_t goal = nlds_min(self->length + self->length / 4, last_start);
         do {
             NLDS_TRY(extend(self));

@@ -15,7 +15,7 @@ enum {
     CHI2_RUN = 4 /* bins that share one division */
 };
 
-/* Added to each bin, it keeps a product of CHI2_RUN denominators above 0. */
+/* Added to each bin when it is packed, so that a product of CHI2_RUN denominators stays above 0. */
 static const double CHI2_FLOOR = 1e-60;
 
 /* NLDS_TERM_UNIT_ABSOLUTE adds 1 to each entry. The bits of a number from 1 to 2, read as an

@@ -58,7 +58,8 @@ static void find_vectors(const nlds_context *context, const nlds_tridiagonal *fo
             vectors[i * width + j] = nlds_random_uniform(&random) - 0.5;
         }
     }
-    /* The second round mends what the first lost in parting the vectors of close eigenvalues. */
+    /* Orthogonalising the vectors of close eigenvalues costs accuracy, which a second round
+     * restores. */
     for (int steps = 2; steps > 0; steps--) {
         loops->iterate(form, count, values, steps, vectors);
         nlds_panel_loops_for(context)->orthonormalise(vectors, form->size, width, count);

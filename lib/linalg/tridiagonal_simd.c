@@ -10,7 +10,8 @@ enum {
     ROWS_AT_ONCE = 4,
     /* Only squares of this side along the diagonal, and what is below them, are kept up to date. */
     SQUARE_SIDE = 64,
-    /* Three recurrences overlap in the time of one, and cut an interval to a quarter. */
+    /* Each step of bisection tries three points, which quarters the interval. Their independent
+     * recurrences overlap in the processor, and take about the time of one. */
     PROBES = 3,
     BISECTION_STEPS = 27,
     ROWS_BETWEEN_SCALINGS = 8
@@ -18,14 +19,15 @@ enum {
 
 typedef uint64_t lane_bits NLDS_VECTOR_OF(LANES * 8);
 
-/* Added to a squared coupling, it moves no eigenvalue beyond rounding, and bounds how far a pair of
- * minors can shrink in one row, so that none underflows between scalings. */
+/* Added to each squared off-diagonal entry in count_below(). It is too small to move an eigenvalue,
+ * but limits how fast the leading minors can shrink, so that none underflows between rescalings. */
 static const double LEAST_LINK = 1e-34;
 
 static const double NEGLIGIBLE_SQUARE = 1e-80;
 
-/* A shift this far off amplifies all the vectors of a repeated eigenvalue alike, so that making
- * them orthogonal cancels no digits. It lies below, away from the vectors already found. */
+/* Inverse iteration shifts by the eigenvalue plus this. An exact shift would amplify one vector of
+ * a repeated eigenvalue far above the others, and orthogonalising would then cancel all their
+ * digits. It is negative, to lead away from the larger eigenvalues already found. */
 static const double SHIFT_OFFSET = -16 * DBL_EPSILON;
 
 NLDS_INLINE nlds_doubles *vector_at(double *numbers)
