@@ -93,7 +93,11 @@ Indices cross_validate(const Experiment &experiment, const Settings &settings,
 
 Wanted cuboids(const Settings &, const Format &, nlds::recognizer &)
 {
-    return {{}, true};
+    return {{}, true, nullptr, [](const Video &source, const Features &features) {
+                if (features.points.empty()) {
+                    throw motionless(source, features);
+                }
+            }};
 }
 
 std::string describe(const Settings &settings)

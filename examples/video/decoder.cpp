@@ -81,7 +81,7 @@ void orient(Picture &picture, const std::int32_t *m)
 class FileDecoder : public Decoder
 {
   public:
-    explicit FileDecoder(const std::string &path) : demuxer_(path)
+    FileDecoder(const std::string &path, bool is_picture) : demuxer_(path, is_picture)
     {
         constexpr std::int64_t most_pixels = 1 << 27;
         AVStream &stream = demuxer_.stream();
@@ -222,7 +222,12 @@ class FileDecoder : public Decoder
 
 std::unique_ptr<Decoder> open_video(const std::string &path)
 {
-    return std::make_unique<FileDecoder>(path);
+    return std::make_unique<FileDecoder>(path, false);
+}
+
+std::optional<Picture> read_picture_file(const std::string &path)
+{
+    return FileDecoder(path, true).next();
 }
 
 void set_up_decoding()

@@ -49,6 +49,8 @@ class Decoder
 // A file, a named pipe, or "-" for standard input. It uses the calling thread alone.
 std::unique_ptr<Decoder> open_video(const std::string &path);
 
+std::optional<Picture> read_picture_file(const std::string &path);
+
 // Call it before any thread starts. FFmpeg then prints nothing.
 void set_up_decoding();
 

@@ -53,11 +53,16 @@ auto prominence(const AVStream &stream)
                            std::int64_t{codec.width} * codec.height);
 }
 
+bool is_avi(const AVFormatContext &format)
+{
+    return std::strcmp(format.iformat->name, "avi") == 0;
+}
+
 // An AVI file that is cut short loses its index, and nothing but its count of frames tells of it.
 std::int64_t frames_without_index(const AVFormatContext &format)
 {
     constexpr std::int64_t unknown_count = 1 << 30; // as written to a pipe
-    if (std::strcmp(format.iformat->name, "avi") != 0 || !format.pb->seekable) {
+    if (!is_avi(format) || !format.pb->seekable) {
         return 0;
     }
     for (unsigned i = 0; i < format.nb_streams; i++) {
@@ -72,15 +77,14 @@ std::int64_t frames_without_index(const AVFormatContext &format)
 
 } // namespace
 
-Demuxer::Demuxer(const std::string &path)
+Demuxer::Demuxer(const std::string &path, bool is_picture)
     : file_(path == "-" ? open_standard_input() : open_to_read(path))
 {
     open(path);
     unindexed_frames_ = frames_without_index(*format_);
     Listening listening(this);
-    // It would decode a lone picture a second time. Decoding shows what it leaves unknown.
-    if (!std::strstr(format_->iformat->name, "_pipe")) {
-        avformat_find_stream_info(format_.get(), nullptr);
+    if (!is_picture) {
+        avformat_find_stream_info(format_.get(), nullptr); // decoding shows what stays unknown
     }
     choose_stream(path);
 }
@@ -146,8 +150,41 @@ bool Demuxer::read(AVPacket &packet)
         complaints_.pop_front();
         passed_damage_ = true;
     }
+    if (!ended && is_avi(*format_)) {
+        follow_index(packet);
+    }
     last_stamp_ = std::max(last_stamp_, packet.dts);
     return !ended;
+}
+
+// AVI has no stamps. Its demuxer counts the frames that it finds, and passes silently over those
+// that are destroyed, so only the index tells a later frame's true number.
+void Demuxer::follow_index(AVPacket &packet)
+{
+    constexpr int chunk_header = 8;
+    if (packet.dts == AV_NOPTS_VALUE) {
+        return;
+    }
+    int first = av_index_search_timestamp(stream_, packet.dts + skipped_frames_, AVSEEK_FLAG_ANY);
+    int last = avformat_index_get_entries_count(stream_);
+    while (first >= 0 && first < last) {
+        int middle = first + (last - first) / 2;
+        std::int64_t position = avformat_index_get_entry(stream_, middle)->pos + chunk_header;
+        if (position == packet.pos) {
+            std::int64_t skipped =
+                avformat_index_get_entry(stream_, middle)->timestamp - packet.dts;
+            passed_damage_ |= skipped > skipped_frames_;
+            skipped_frames_ = skipped;
+            break;
+        }
+        if (position < packet.pos) {
+            first = middle + 1;
+        } else {
+            last = middle;
+        }
+    }
+    packet.dts += skipped_frames_;
+    packet.pts += packet.pts != AV_NOPTS_VALUE ? skipped_frames_ : 0;
 }
 
 void Demuxer::seek(double seconds)

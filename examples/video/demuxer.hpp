@@ -15,7 +15,8 @@ class Demuxer
 {
   public:
     // Reads the one file, or standard input for "-", and knows its kind by content alone.
-    explicit Demuxer(const std::string &path);
+    // A lone picture is not sampled first, which would decode it twice.
+    Demuxer(const std::string &path, bool is_picture);
     Demuxer(const Demuxer &) = delete;
     Demuxer &operator=(const Demuxer &) = delete;
 
@@ -46,6 +47,7 @@ class Demuxer
   private:
     void open(const std::string &path);
     void choose_stream(const std::string &path);
+    void follow_index(AVPacket &packet);
 
     File file_;
     Owned<AVIOContext> input_;
@@ -53,6 +55,7 @@ class Demuxer
     AVStream *stream_ = nullptr;
     std::deque<std::int64_t> complaints_; // byte positions, which may lie ahead of the packets read
     std::int64_t unindexed_frames_ = 0, last_stamp_ = -1;
+    std::int64_t skipped_frames_ = 0;
     bool passed_damage_ = false;
 };
 

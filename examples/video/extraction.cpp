@@ -128,8 +128,8 @@ std::vector<Features> extract_all(Dataset &dataset, const Wanted &wanted, Indice
     std::vector<std::string> failures =
         try_in_parallel("reading clips", features.size(), [&](std::size_t i) {
             features[i] = extract(dataset.videos[i], dataset.format, wanted);
-            if (wanted.cuboids && features[i].points.empty()) {
-                throw motionless(dataset.videos[i], features[i]);
+            if (wanted.vet) {
+                wanted.vet(dataset.videos[i], features[i]);
             }
         });
     for (const Features &each : features) {

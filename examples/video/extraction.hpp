@@ -6,17 +6,11 @@
 
 #include <nlds/nlds.hpp>
 
+#include <functional>
 #include <map>
 
 namespace video
 {
-
-// What to compute in the one pass over a video.
-struct Wanted {
-    Indices bin_counts;
-    bool cuboids = false;
-    const nlds_recognizer *recognizer = nullptr;
-};
 
 struct Features {
     std::size_t frame_count = 0;
@@ -24,6 +18,15 @@ struct Features {
     std::vector<double> points, descriptors;               // of the cuboids
     nlds::clip clip;
     std::string note; // a line on slight damage, or empty
+};
+
+// What to compute in the one pass over a video.
+struct Wanted {
+    Indices bin_counts;
+    bool cuboids = false;
+    const nlds_recognizer *recognizer = nullptr;
+    // Throws if the method cannot learn from the clip, so that extract_all() counts it as bad.
+    std::function<void(const Video &, const Features &)> vet{};
 };
 
 // Throws for a clip that has lost a tenth of its frames or more.

@@ -54,6 +54,7 @@ FlowSettings::FlowSettings(const std::string &text)
     words >> method_;
     if (methods.count(method_) == 0) {
         std::vector<std::string> names;
+        names.reserve(methods.size());
         for (const auto &method : methods) {
             names.push_back(method.first);
         }

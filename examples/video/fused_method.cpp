@@ -23,7 +23,15 @@ Indices cross_validate(const Experiment &experiment, const Settings &settings,
 Wanted clips(const Settings &settings, const Format &format, nlds::recognizer &owner)
 {
     owner = make_recognizer(settings, format);
-    return {{}, false, owner};
+    // Only the library knows how short a still clip may be.
+    auto vet = [=](const Video &source, const Features &features) {
+        if (!nlds_clip_has_motion(features.clip) &&
+            nlds_recognizer_add_clip(make_recognizer(settings, format).get(), features.clip,
+                                     "trial") != NLDS_OK) {
+            throw motionless(source, features);
+        }
+    };
+    return {{}, false, owner, vet};
 }
 
 std::string describe(const Settings &settings)

@@ -52,7 +52,14 @@ std::string tidy_label(const std::string &label)
             end = i + length;
         }
     }
-    return start < end ? composed(label.substr(start, end - start), 0) : "";
+    std::string trimmed = start < end ? label.substr(start, end - start) : "", plain;
+    const std::string no_break_space = "\u00a0";
+    for (std::size_t i = 0; i < trimmed.size(); i++) {
+        bool unbreakable = trimmed.compare(i, no_break_space.size(), no_break_space) == 0;
+        plain += unbreakable ? ' ' : trimmed[i];
+        i += unbreakable ? no_break_space.size() - 1 : 0;
+    }
+    return composed(plain, 0);
 }
 
 std::string caseless(const std::string &label)

@@ -7,7 +7,7 @@
 namespace video
 {
 
-// Without spaces at its ends, and in Unicode's composed form if it is UTF-8.
+// Without spaces at its ends, with plain spaces for no-break ones, and in Unicode's composed form.
 std::string tidy_label(const std::string &label);
 
 // Equal for labels that differ only by case.

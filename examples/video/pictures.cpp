@@ -116,7 +116,7 @@ class PictureFolder : public Decoder
   private:
     static std::optional<Picture> decode(const std::string &path)
     try {
-        std::optional<Picture> picture = is_stream(path) ? std::nullopt : open_video(path)->next();
+        std::optional<Picture> picture = is_stream(path) ? std::nullopt : read_picture_file(path);
         return picture && !picture->patched ? picture : std::nullopt;
     } catch (const std::runtime_error &) {
         return std::nullopt;

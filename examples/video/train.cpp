@@ -34,8 +34,9 @@ int run(const Arguments &arguments)
     tell_of_similar_classes(dataset);
     require_two_classes(dataset, dataset.videos.size());
     dataset.format = format_for(settings, dataset.format);
-    nlds::recognizer recognizer = make_recognizer(settings, dataset.format);
-    experiment.features = extract_all(dataset, {{}, false, recognizer});
+    nlds::recognizer recognizer;
+    experiment.features =
+        extract_all(dataset, fused_method.wanted(settings, dataset.format, recognizer));
     require_two_classes(dataset, dataset.videos.size());
 
     std::optional<Progress> bar;

@@ -61,8 +61,11 @@ void run(accuracy::Study &study, const std::string &folder, const std::string &g
               << "\n";
     if (hoof || cuboids) {
         dataset.format.flow = video::FlowSettings(video::hoof_method.flow);
-        experiment.features =
-            video::extract_all(dataset, {hoof ? accuracy::bin_counts : video::Indices(), cuboids});
+        video::Wanted wanted = cuboids
+                                   ? video::cuboid_method.wanted({}, dataset.format, study.settings)
+                                   : video::Wanted();
+        wanted.bin_counts = hoof ? accuracy::bin_counts : video::Indices();
+        experiment.features = video::extract_all(dataset, wanted);
     }
     if (hoof) {
         accuracy::measure_hoof(study);

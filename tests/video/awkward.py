@@ -24,13 +24,13 @@ def sound(seconds):
     return ["-f", "lavfi", "-i", f"sine=d={seconds}:r=8000"]
 
 
-def zero_packet(path, index):
+def zero_packet(path, index, header=0):
     listing = subprocess.check_output(
         ["ffprobe", "-v", "error", "-show_entries", "packet=size,pos", "-of", "json", path])
     packet = json.loads(listing)["packets"][index]
     with path.open("r+b") as file:
-        file.seek(int(packet["pos"]))
-        file.write(bytes(int(packet["size"])))
+        file.seek(int(packet["pos"]) - header)
+        file.write(bytes(int(packet["size"]) + header))
     return path
 
 
@@ -82,6 +82,7 @@ class Awkward(Trained):
         b_frames = self.make("b-frames.avi", "-c:v", "mpeg4", "-bf", "2", "-q:v", "1")
         self.assert_healthy(self.make("remuxed.mp4", "-c", "copy", source=b_frames))
         self.assert_healthy(self.make("raw.h264", *H264))
+        self.assert_healthy(self.make("pictures", "-c:v", "png", "-f", "image2pipe"))
 
     def test_recordings_of_several_sizes_are_joined(self):
         for index, size in enumerate(["96:72", "192:144", "128:96"]):
@@ -130,6 +131,13 @@ class Awkward(Trained):
         ]:
             spans = self.assert_damaged(path, 3.8, 5.6)
             self.assert_spans("\n".join(spans.splitlines()[:2]), SPANS[:2])
+
+    def test_frames_that_vanish_from_an_avi_keep_their_time(self):
+        path = self.make("hole.avi", "-c:v", "mjpeg", "-q:v", "1")
+        for index in reversed(range(20, 25)):
+            zero_packet(path, index, header=8)
+        self.assertIn("from 0.80 to 1.00 s, which costs 5 of its 150",
+                      self.run_program("predict", "model", path).stderr)
 
     def test_slight_damage_gets_a_note_and_worse_is_an_error(self):
         walk = ["-c:v", "png"]

@@ -58,15 +58,18 @@ class Folders(Case):
         self.assert_refused(EVALUATE, *[path.name + ": is damaged from" for path in whole])
 
     def test_spellings_of_one_label_are_one_class(self):
-        (self.data / "jump").rename(self.data / "saut\u00e9")
+        (self.data / "jump").rename(self.data / "a sauté")
         clean = self.run_program(*EVALUATE).stdout
-        for name, folder in [("a_jump.y4m", "saute\u0301"), ("b_jump.y4m", " saut\u00e9\u00a0")]:
+        for name, folder in [("a_jump.y4m", "a saute\u0301"), ("b_jump.y4m", " a\xa0sauté\u3000")]:
             (self.data / folder).mkdir()
-            (self.data / "saut\u00e9" / name).rename(self.data / folder / name)
+            (self.data / "a sauté" / name).rename(self.data / folder / name)
         self.assertEqual(self.run_program(*EVALUATE).stdout, clean)
-        film(self.data / "SAUT\u00c9/a.y4m", "jump", 4)
-        self.assertIn("SAUT\u00c9 and saut\u00e9 differ only by case",
-                      self.run_program(*EVALUATE).stderr)
+        film(self.data / "A SAUTÉ/a.y4m", "jump", 4)
+        self.assertIn("A SAUTÉ and a sauté differ only by case", self.run_program(*EVALUATE).stderr)
+
+    def test_a_clip_too_short_to_learn_from_is_named(self):
+        film(self.data / "walk/d.y4m", "walk", 0, frames=3)
+        self.assert_refused(["train", "data", "-o", "model"], "d.y4m: shows no motion, or too few")
 
     def test_a_still_video_is_named(self):
         film(self.data / "walk/d.y4m", "walk", 0, still=True)
