@@ -112,6 +112,7 @@ endforeach
 # The peer table times some stages that have no public call of their own.
 stage_sources = [
   'bench/peers/cuboids.c',
+  'bench/peers/sequences.c',
 ]
 stages = shared_module('stages', stage_sources, dependencies: nlds_private_dep, build_by_default: not instrumented)
 alias_target('peer-libraries', shared_nlds, stages)
@@ -158,9 +159,16 @@ oracle_scripts = [
   'oracle/fisher.py',
   'oracle/frames.py',
   'oracle/identification.py',
-  'oracle/loader.py',
   'oracle/logarithms.py',
   'oracle/systems.py',
+]
+
+python_scripts = [
+  '../examples/python/classify.py',
+  '../examples/python/sequences.py',
+  'python/arrays.py',
+  'python/classifiers.py',
+  'python/loader.py',
 ]
 
 # These need the library as users get it: for this processor, and not instrumented.
@@ -170,8 +178,9 @@ if get_option('default_library') == 'both' and not instrumented and not meson.is
   foreach file : oracle_scripts
     test(fs.stem(file), oracle_python, args: files(file), suite: 'oracle', kwargs: python_settings)
   endforeach
-  example = files('../examples/python/classify.py')
-  test('python', oracle_python, args: example, suite: 'oracle', kwargs: python_settings)
+  foreach file : python_scripts
+    test(fs.stem(file), oracle_python, args: files(file), suite: ['oracle', 'python'], kwargs: python_settings)
+  endforeach
 endif
 
 subdir('faults')

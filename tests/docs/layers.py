@@ -108,7 +108,7 @@ class Layers(unittest.TestCase):
     def test_the_build_names_every_source_file(self):
         for folder, pattern in [("lib", "*/*.c"), ("examples", "*.c"), ("tests", "unit/*.c"),
                                 ("tests", "simd/*.c"), ("tests", "bench/**/*.c"),
-                                ("tests", "oracle/*.py")]:
+                                ("tests", "oracle/*.py"), ("tests", "python/*.py")]:
             listing = read(ROOT / folder / "meson.build")
             paths = (path.relative_to(ROOT / folder) for path in (ROOT / folder).glob(pattern))
             self.assertEqual([path for path in paths if f"'{path}'" not in listing], [])

@@ -1,0 +1,86 @@
+"""A caller's video as the frames and flow that the library takes."""
+import importlib
+import os
+from typing import Any, Callable, Iterator, Optional
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arrays import flow_field, image, lib
+from ._library import Handle
+
+FlowFunction = Callable[[NDArray[Any], NDArray[Any]], ArrayLike]
+Step = tuple[NDArray[Any], Optional[NDArray[np.float32]]]
+
+# What a model records, by whether the caller gave the flow. nlds-video reads "files" likewise.
+FLOW_DESCRIPTIONS = {False: "python-dis", True: "files"}
+
+# On a smaller frame DIS replaces its settings with its own, or reads out of bounds.
+LEAST_DIS_SIDE = 48
+
+
+def has_flow(video: Any) -> bool:
+    return isinstance(video, tuple) and len(video) == 2
+
+
+def import_opencv() -> Any:
+    try:
+        return importlib.import_module("cv2")
+    except ImportError as cause:
+        raise ImportError("computing flow needs OpenCV (cv2). Install it, give VideoClassifier a "
+                          "flow function, or give each video as (frames, flow).") from cause
+
+
+def dis_flow() -> FlowFunction:
+    cv2 = import_opencv()
+    dis = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+
+    def between(earlier: NDArray[Any], later: NDArray[Any]) -> Any:
+        height, width = later.shape
+        dis.setFinestScale(int(height >= 2 * LEAST_DIS_SIDE))
+        margins = [(0, max(LEAST_DIS_SIDE - side, 0)) for side in later.shape]
+        pair = [np.pad(grey if grey.dtype == np.uint8 else cv2.convertScaleAbs(grey, alpha=255),
+                       margins, "edge") for grey in (earlier, later)]
+        return dis.calc(*pair, None)[:height, :width]
+    return between
+
+
+def shrunk(recognizer: Handle, frame: NDArray[Any]) -> NDArray[Any]:
+    """The frame at the working size, since flow at a larger one is wasted work."""
+    size = np.empty((2, 1), np.uintp)
+    lib.recognizer_fit_size(recognizer, *frame.shape[::-1], *size)
+    if size[1, 0] >= len(frame):
+        return frame
+    cv2 = import_opencv()
+    smaller: NDArray[Any] = cv2.resize(frame, size.ravel().tolist(), interpolation=cv2.INTER_AREA)
+    return smaller
+
+
+def frames_with_flow(recognizer: Handle, video: Any,
+                     function: Optional[FlowFunction]) -> Iterator[Step]:
+    if isinstance(video, (str, os.PathLike)):
+        raise TypeError("it is a path, not frames: decode the file, or use nlds-video")
+    if has_flow(video):
+        frames, flows = video
+        if len(flows) not in (len(frames) - 1, len(frames)):
+            raise ValueError(f"it has {len(frames)} frames and {len(flows)} fields of flow")
+        # With as many fields as frames, each leads to its frame and the first is not read.
+        offset = len(flows) - len(frames)
+        for t, frame in enumerate(frames):
+            yield image("a frame", frame), flow_field("flow", flows[t + offset]) if t > 0 else None
+        return
+    trained_on = os.fsdecode(lib.recognizer_get_flow_description(recognizer))
+    if function is None and trained_on != FLOW_DESCRIPTIONS[False]:
+        raise ValueError(f"it comes without flow, and the model knows another flow than this "
+                         f"package's ({trained_on or 'farneback'}). Set the classifier's flow "
+                         "function, or give each video as (frames, flow).")
+    between = function or dis_flow()
+    earlier: Optional[NDArray[Any]] = None
+    for frame in video:
+        # A copy, since a decoder may write the next frame into the same array.
+        later = image("a frame", frame).copy()
+        later = later if function else shrunk(recognizer, later)
+        if earlier is not None and earlier.shape != later.shape:
+            raise ValueError(f"its frames change size, from {earlier.shape} to {later.shape}")
+        yield later, None if earlier is None else flow_field("flow", between(earlier, later))
+        earlier = later
