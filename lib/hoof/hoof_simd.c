@@ -9,7 +9,8 @@
 #define LANES NLDS_FLOAT_LANES
 
 enum {
-    RING_SIZE = 4
+    RING_SIZE = 4,
+    ADDING_LAG = 2 * RING_SIZE /* batches that enter between loading one and adding it */
 };
 
 typedef enum mask_kind {
@@ -242,7 +243,7 @@ NLDS_INLINE void enter(pipeline *line, batch flow, bool selective)
         return;
     }
     slot *at = &line->ring[line->entered % RING_SIZE];
-    if (__builtin_expect(line->entered >= 2 * RING_SIZE, 1)) {
+    if (__builtin_expect(line->entered >= ADDING_LAG, 1)) {
         add_lengths(line, at);
         measure(line, at, selective);
     } else if (line->entered >= RING_SIZE) {
@@ -263,9 +264,9 @@ NLDS_INLINE void enter(pipeline *line, batch flow, bool selective)
 
 NLDS_INLINE void drain(const pipeline *line, bool selective)
 {
-    for (size_t visit = line->entered; visit < line->entered + 2 * RING_SIZE; visit++) {
+    for (size_t visit = line->entered; visit < line->entered + ADDING_LAG; visit++) {
         slot *at = &line->ring[visit % RING_SIZE];
-        if (visit >= 2 * RING_SIZE) {
+        if (visit >= ADDING_LAG) {
             add_lengths(line, at);
         }
         if (visit >= RING_SIZE && visit < line->entered + RING_SIZE) {

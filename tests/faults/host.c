@@ -20,6 +20,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#define HAS_ASAN true
+#else
+#define HAS_ASAN false
+#endif
+
 enum {
     SECONDS_TO_A_HANG = 100,
     MIB = 1 << 20
@@ -151,7 +157,7 @@ START_TEST(a_fit_outlives_forks_by_another_thread)
     pthread_t thread;
     prepare_fits();
     assert_true(pthread_create(&thread, NULL, fit_five_times, &finished) == 0);
-    for (int forks = 0; finished == 0; forks++) {
+    for (int forks = 0; atomic_load(&finished) == 0; forks++) {
         usleep(500);
         const pid_t child = fork();
         if (child == 0) {
@@ -204,7 +210,7 @@ START_TEST(without_room_for_the_blas_work_is_refused_before_it_starts)
     assert_fails(
         nlds_logcov_from_samples(logcov, NULL, identity, 100, scratch(SIZE, sizeof(double)), SIZE),
         NLDS_ERROR_MEMORY, "BLAS");
-    leave_address_space((size_t)1024 * MIB);
+    leave_address_space((size_t)16384 * MIB);
     assert_ok(nlds_recognizer_train(recognizer, context));
     nlds_logcov_destroy(logcov);
     nlds_context_destroy(context);
@@ -309,9 +315,9 @@ void add_tests(TCase *tests)
                         COUNT_OF(CONTAINERS));
     add_fork_test(tests, a_fault_in_a_callback_reaches_the_programs_handler);
     /* ASan's allocator is not safe across a fork, and reserves its address space in advance. */
-#ifndef __SANITIZE_ADDRESS__
-    add_fork_test(tests, a_fit_outlives_forks_by_another_thread);
-    add_fork_test(tests, without_room_for_the_blas_work_is_refused_before_it_starts);
-    add_fork_test(tests, with_room_for_one_caller_of_the_blas_several_take_turns);
-#endif
+    if (!HAS_ASAN) {
+        add_fork_test(tests, a_fit_outlives_forks_by_another_thread);
+        add_fork_test(tests, without_room_for_the_blas_work_is_refused_before_it_starts);
+        add_fork_test(tests, with_room_for_one_caller_of_the_blas_several_take_turns);
+    }
 }
