@@ -1,5 +1,7 @@
 #include "demuxer.hpp"
 
+#include "interruption.hpp"
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +27,9 @@ struct Listening {
 // Unlike fread(), this gives what a pipe holds without waiting for more.
 int read_some(void *file, std::uint8_t *bytes, int count)
 {
+    if (is_interrupted()) {
+        return AVERROR_EOF;
+    }
     ssize_t got =
         ::read(fileno(static_cast<std::FILE *>(file)), bytes, static_cast<std::size_t>(count));
     return got > 0 ? static_cast<int>(got) : got == 0 ? AVERROR_EOF : AVERROR(errno);

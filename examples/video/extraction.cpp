@@ -105,7 +105,15 @@ std::string judge_damage(const Video &source, const Walked &walked)
 Features extract(const Video &source, const Format &format, const Wanted &wanted)
 {
     Extractor extractor(wanted);
-    Walked walked = walk(source, format, [&](const Step &step) { extractor.add(step); });
+    auto add = [&](const Step &step) { extractor.add(step); };
+    WalkOptions options;
+    options.wide_height = nlds_recognizer_get_wide_height(wanted.recognizer);
+    options.stops_at_close_up = !is_stream(source.path);
+    Walked walked = walk(source, format, add, options);
+    if (walked.is_close_up) { // which is far cheaper at the working size
+        extractor = Extractor(wanted);
+        walked = walk(source, format, add);
+    }
     std::string note = walked.damage.empty() ? "" : judge_damage(source, walked);
     if (walked.frame_count < 2) {
         throw file_error(name_of(source), "is shorter than two frames at " +

@@ -4,6 +4,8 @@
 
 #include <nlds/nlds.hpp>
 
+#include <opencv2/core.hpp>
+
 namespace video
 {
 namespace
@@ -24,9 +26,10 @@ cv::Size working_size(cv::Size source, const Format &format)
 
 } // namespace
 
-Player::Player(const Video &source, Format working, std::size_t longest_hold)
+Player::Player(const Video &source, Format working, std::size_t longest_hold,
+               std::size_t wide_height)
     : decoder_(open_source(source, working.frame_rate)), start_(source.start), end_(source.end),
-      format_(std::move(working)), longest_hold_(longest_hold),
+      format_(std::move(working)), longest_hold_(longest_hold), wide_height_(wide_height),
       estimate_flow_(format_.flow, format_.height)
 {
     double own_rate = source.frame_rate > 0 ? source.frame_rate : decoder_->stated_rate();
@@ -67,7 +70,11 @@ bool Player::read_picture()
         return false;
     }
     if (size_.empty()) {
-        size_ = working_size({picture->width, picture->height}, format_);
+        Format format = format_;
+        if (static_cast<std::size_t>(picture->height) >= wide_height_) {
+            format.height = NLDS_RECOGNIZER_MAX_HEIGHT;
+        }
+        size_ = working_size({picture->width, picture->height}, format);
     }
     sound_pictures_ += picture->patched ? 0 : 1;
     earlier_ = std::exchange(later_, {std::move(*picture), {}});
@@ -129,11 +136,18 @@ bool Player::next()
     }
     const cv::Mat &earlier = grey_of(earlier_), &later = grey_of(later_);
     if (source_flow_.empty()) {
-        source_flow_ = trusted(estimate_flow_(earlier, later), earlier, later);
+        source_flow_ = estimate_flow_(earlier, later);
+        for (const cv::Rect &region : estimate_flow_.regions()) {
+            trusted(source_flow_(region), earlier(region), later(region))
+                .copyTo(source_flow_(region));
+        }
     }
     double share = (seconds_ - earlier_.picture.seconds) / step();
     nearest_ = share < 0.5 ? &earlier_ : &later_;
-    grey_ = between(earlier, later, source_flow_, share);
+    grey_ = cv::Mat(earlier * (1 - share) + later * share);
+    for (const cv::Rect &region : estimate_flow_.regions()) {
+        between(earlier(region), later(region), source_flow_(region), share).copyTo(grey_(region));
+    }
     return true;
 }
 

@@ -2,9 +2,9 @@
 #ifndef VIDEO_PLAYER_HPP
 #define VIDEO_PLAYER_HPP
 
-#include "flow.hpp"
 #include "scaler.hpp"
 #include "source.hpp"
+#include "sparse_flow.hpp"
 
 namespace video
 {
@@ -13,7 +13,8 @@ class Player
 {
   public:
     // A pause in the picture is played for `longest_hold` frames at most, and its rest is skipped.
-    Player(const Video &source, Format working, std::size_t longest_hold);
+    // A source of `wide_height` rows or more is not brought down to the working height.
+    Player(const Video &source, Format working, std::size_t longest_hold, std::size_t wide_height);
 
     // With flow from files, each picture is one frame.
     // Moves to the next frame; false at the end.
@@ -51,9 +52,9 @@ class Player
     std::unique_ptr<Decoder> decoder_;
     double start_, end_;
     Format format_;
-    std::size_t longest_hold_;
+    std::size_t longest_hold_, wide_height_;
     Scaler scaler_;
-    FlowEstimator estimate_flow_;
+    SparseFlow estimate_flow_;
     cv::Size size_;
     Shot earlier_, later_; // around the present
     const Shot *nearest_ = &later_;

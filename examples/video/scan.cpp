@@ -1,11 +1,15 @@
 #include "commands.hpp"
 
+#include "drawing.hpp"
 #include "files.hpp"
+#include "interruption.hpp"
 #include "model.hpp"
+#include "scan_lines.hpp"
 #include "settings_flags.hpp"
 #include "text.hpp"
-#include "walk.hpp"
 #include "work.hpp"
+
+#include <filesystem>
 
 namespace video
 {
@@ -14,84 +18,86 @@ namespace
 
 using nlds::check;
 
-class SpanPrinter
+void require_other_drawing(const std::string &drawing, const std::string &source)
 {
-  public:
-    explicit SpanPrinter(Progress &progress) : progress_(progress) {}
-
-    void follow(const Step &step)
-    {
-        interval_ = 1 / step.frame_rate;
-        if (step.resumes) {
-            resumed_at_[step.index] = step.seconds;
-        }
+    std::error_code absent;
+    if (std::filesystem::equivalent(drawing, source == "-" ? "/dev/stdin" : source, absent)) {
+        throw file_error(drawing, "is the video that is scanned, and will not be overwritten");
     }
-
-    static void note(void *self, std::size_t start, std::size_t end, const char *label,
-                     double) noexcept
-    {
-        SpanPrinter &printer = *static_cast<SpanPrinter *>(self);
-        printer.unprinted_ += decimal(printer.seconds_at(start), 2) + "\t" +
-                              decimal(printer.seconds_at(end - 1) + printer.interval_, 2) + "\t" +
-                              table_field(label) + "\n";
-        std::map<std::size_t, double> &resumed = printer.resumed_at_;
-        resumed.erase(resumed.begin(), std::prev(resumed.upper_bound(start)));
-    }
-
-    // Apart from note(), since printing may throw.
-    void flush()
-    {
-        if (!unprinted_.empty()) {
-            progress_.wipe();
-            print(std::exchange(unprinted_, ""));
-        }
-    }
-
-  private:
-    double seconds_at(std::size_t frame) const
-    {
-        auto [first, seconds] = *std::prev(resumed_at_.upper_bound(frame));
-        return seconds + static_cast<double>(frame - first) * interval_;
-    }
-
-    Progress &progress_;
-    std::map<std::size_t, double> resumed_at_; // the second of each frame that follows a pause
-    double interval_ = 0;
-    std::string unprinted_;
-};
+    require_drawing_path(drawing);
+}
 
 int run(const Arguments &arguments)
 {
     Model model = load_model(arguments.operands[0], arguments);
+    std::optional<std::string> drawing_path = arguments.text("draw");
+    if (drawing_path) {
+        require_other_drawing(*drawing_path, arguments.operands[1]);
+    }
     Video source = probe({arguments.operands[1]});
-    Progress progress("scanning seconds", static_cast<std::size_t>(source.seconds));
-    SpanPrinter printer(progress);
-    nlds::scanner scanner =
-        nlds::make<nlds_scanner_create>(model.recognizer, SpanPrinter::note, &printer);
+    ScanLines lines(arguments.has("json"));
+    nlds::scanner scanner = nlds::make<nlds_scanner_create_with_listener>(
+        model.recognizer, ScanLines::note_span, &lines);
     if (model.rejects) {
         check(nlds_scanner_set_least_familiarity(scanner, NLDS_UNFAMILIAR));
     }
+    if (arguments.has("actors")) {
+        check(nlds_scanner_set_subjects(scanner, NLDS_SUBJECTS_ACTORS));
+    }
 
+    Progress progress("scanning seconds", static_cast<std::size_t>(source.seconds));
+    auto print_lines = [&] {
+        std::string text = lines.take();
+        if (!text.empty()) {
+            progress.wipe();
+            print(text);
+        }
+    };
     bool damaged = false;
     WalkOptions options;
     options.longest_hold = 2 * nlds_scanner_get_window(scanner); // enough to end any span
+    options.wide_height =
+        arguments.has("actors") ? 0 : nlds_recognizer_get_wide_height(model.recognizer);
     options.on_damage = [&](const Damage &damage) {
-        progress.wipe();
-        tell(printable(source.path) + ": " + damage_text({damage}));
-        damaged = true;
+        if (!is_interrupted()) { // which cuts the stream anywhere
+            progress.wipe();
+            tell(printable(source.path) + ": " + damage_text({damage}));
+            damaged = true;
+        }
     };
     nlds::context context = nlds::make<nlds_context_create>();
+    std::optional<Drawing> drawing;
     auto add_frame = [&](const Step &step) {
-        printer.follow(step);
+        if (step.index == 0) {
+            catch_interruption();
+            if (drawing_path) {
+                drawing.emplace(*drawing_path, step);
+            }
+        }
+        lines.follow(step);
         check(nlds_scanner_add_frame(scanner, context, step.frame, step.flow));
-        printer.flush();
+        if (arguments.has("live")) {
+            lines.note_changes(scanner);
+        }
+        print_lines();
+        if (drawing) {
+            drawing->add(step, scanner);
+        }
         progress.show(static_cast<std::size_t>(step.seconds));
     };
     if (walk(source, model.format, add_frame, options).frame_count == 0) {
         throw file_error(source.path, "cannot be decoded: it has no frames");
     }
     check(nlds_scanner_finish(scanner, context));
-    printer.flush();
+    if (arguments.has("live")) {
+        lines.note_changes(scanner);
+    }
+    print_lines();
+    if (drawing) {
+        drawing->finish();
+    }
+    progress.wipe();
+    pass_on_interruption();
     return damaged ? 1 : 0;
 }
 
@@ -100,6 +106,12 @@ int run(const Arguments &arguments)
 Command scan_command()
 {
     Flags flags = {
+        {"actors", "",
+         "label each separate moving thing, not the whole scene, and add its\n"
+         "number and box to its lines"},
+        {"live", "", "also print a line whenever a current label changes"},
+        {"json", "", "print a JSON object a line"},
+        {"draw", "OUT.mp4", "write the video with labels, boxes and what counted as moving"},
         flow_flag(),
         reject_flag(),
     };

@@ -106,6 +106,26 @@ std::string html_text(const std::string &name)
     return without_markup(printable(name));
 }
 
+std::string json_string(const std::string &name)
+{
+    std::string text;
+    for (std::size_t i = 0; i < name.size();) {
+        Utf8Locale utf8;
+        std::mbstate_t state = {};
+        wchar_t code = 0;
+        std::size_t length = std::mbrtowc(&code, &name[i], name.size() - i, &state);
+        if (length == 0 || length > name.size() || code > 0x10ffff) {
+            text += "\\" + escaped(name[i++]);
+            continue;
+        }
+        char unit[7];
+        std::snprintf(unit, sizeof unit, "\\u%04x", static_cast<unsigned>(code) & 0xffffU);
+        text += is_shown(code) && code != '"' ? name.substr(i, length) : unit;
+        i += length;
+    }
+    return '"' + text + '"';
+}
+
 std::size_t text_width(const std::string &text)
 {
     Utf8Locale utf8;

@@ -22,6 +22,9 @@ std::string without_markup(const std::string &plain);
 // Printable, and without markup.
 std::string html_text(const std::string &name);
 
+// In quotes. Stray bytes, which JSON cannot hold, become \xNN as in printable text.
+std::string json_string(const std::string &name);
+
 // The characters in printable text.
 std::size_t text_width(const std::string &text);
 

@@ -2,6 +2,7 @@
 
 #include "files.hpp"
 #include "flow_files.hpp"
+#include "interruption.hpp"
 #include "player.hpp"
 
 #include <nlds/nlds.hpp>
@@ -40,20 +41,24 @@ void pass_on_damage(Player &player, const WalkOptions &options, Walked &walked)
 Walked walk(const Video &source, const Format &format,
             const std::function<void(const Step &)> &sink, const WalkOptions &options)
 try {
-    Player player(source, format, options.longest_hold);
-    FlowEstimator estimate_flow(format.flow, format.height);
+    Player player(source, format, options.longest_hold, options.wide_height);
+    SparseFlow estimate_flow(format.flow, format.height);
     std::optional<FlowFiles> files;
     if (format.flow.is_from_files()) {
         files.emplace(source);
     }
     Walked walked;
-    for (cv::Mat previous; player.next(); walked.frame_count++) {
+    for (cv::Mat previous; !is_interrupted() && player.next(); walked.frame_count++) {
         pass_on_damage(player, options, walked);
         cv::Mat grey = player.grey(), flow;
         if (options.with_flow && !previous.empty()) {
             flow =
                 files ? files->leading_to(player.pictures_read() - 1, player.picture(), grey.size())
                       : estimate_flow(player.resumes() ? grey : previous, grey);
+        }
+        if (options.stops_at_close_up && estimate_flow.shows_close_up()) {
+            walked.is_close_up = true;
+            return walked;
         }
         nlds_image frame = image_view(grey);
         nlds_flow motion = flow.empty() ? nlds_flow{} : flow_view(flow);
@@ -62,7 +67,7 @@ try {
         previous = grey;
     }
     pass_on_damage(player, options, walked);
-    if (files && std::isinf(source.end)) {
+    if (files && std::isinf(source.end) && !is_interrupted()) {
         files->require_all_used(player.pictures_read());
     }
     walked.sound_pictures = player.sound_pictures();

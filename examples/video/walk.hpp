@@ -6,6 +6,7 @@
 
 #include <nlds/view.h>
 
+#include <cstdint>
 #include <functional>
 
 namespace video
@@ -25,6 +26,9 @@ struct Step {
 struct WalkOptions {
     bool with_flow = true;
     std::size_t longest_hold = 50; // the frames of a pause that are played, with zero flow
+    // A source of this height or more is a wide view, and keeps its size up to 1080 rows.
+    std::size_t wide_height = SIZE_MAX;
+    bool stops_at_close_up = false; // once a wide view proves to show something large
     // Hears of damage as it is found. Without it, walk() returns the damage.
     std::function<void(const Damage &)> on_damage;
 };
@@ -32,10 +36,11 @@ struct WalkOptions {
 struct Walked {
     std::size_t frame_count = 0;
     std::size_t sound_pictures = 0; // of the source
+    bool is_close_up = false;       // and the walk stopped for that
     std::vector<Damage> damage;
 };
 
-// Failures name the video, also those of libnlds in the sink.
+// It ends early on an interruption. Failures name the video, also those of libnlds in the sink.
 Walked walk(const Video &source, const Format &format,
             const std::function<void(const Step &)> &sink, const WalkOptions &options = {});
 
