@@ -1,4 +1,5 @@
 example_sources = [
+  'actors.c',
   'classify.c',
   'codebook.c',
   'compare_systems.c',

@@ -17,6 +17,7 @@ test_dep = declare_dependency(
 )
 
 test_sources = [
+  'unit/actors.c',
   'unit/binet_cauchy.c',
   'unit/codebook.c',
   'unit/comparison_batches.c',
@@ -47,6 +48,7 @@ test_sources = [
   'unit/schur.c',
   'unit/small.c',
   'unit/stream.c',
+  'unit/spans.c',
   'unit/system.c',
   'unit/system_series.c',
   'unit/system_uses.c',

@@ -279,3 +279,89 @@ const nlds_flow *figure_flow(figure *actor, size_t t)
     paint_figure(actor, t - 1, paint_flow);
     return &actor->flow;
 }
+
+struct crowd {
+    figure *backdrop; /* for its background and buffers */
+    size_t count;
+    struct {
+        figure *actor;
+        long left, top;
+    } members[8];
+};
+
+crowd *crowd_create(size_t width, size_t height)
+{
+    crowd *people = calloc(1, sizeof *people);
+    figure *backdrop = figure_create(FIGURE_WALK, 0, width, height, false);
+    if (!people || !backdrop) {
+        free(people);
+        figure_destroy(backdrop);
+        return NULL;
+    }
+    people->backdrop = backdrop;
+    return people;
+}
+
+void crowd_destroy(crowd *people)
+{
+    if (people) {
+        for (size_t i = 0; i < people->count; i++) {
+            figure_destroy(people->members[i].actor);
+        }
+        figure_destroy(people->backdrop);
+        free(people);
+    }
+}
+
+void crowd_add(crowd *people, figure *actor, long left, long top)
+{
+    people->members[people->count].actor = actor;
+    people->members[people->count].left = left;
+    people->members[people->count++].top = top;
+}
+
+/* Copies the pixels that the members cover in frame t, or the flow that leads on from them. */
+static void gather(crowd *people, size_t t, bool takes_flow)
+{
+    figure *whole = people->backdrop;
+    for (size_t member = 0; member < people->count; member++) {
+        figure *actor = people->members[member].actor;
+        const size_t width = figure_frame(actor, t)->width;
+        if (takes_flow) {
+            figure_flow(actor, t + 1);
+        }
+        for (size_t i = 0; i < width * actor->image.height; i++) {
+            const size_t x = i % width + (size_t)people->members[member].left;
+            const size_t y = i / width + (size_t)people->members[member].top;
+            const size_t place = y * whole->image.width + x;
+            if (actor->grey[i] == actor->background[i] || x >= whole->image.width ||
+                y >= whole->image.height) {
+                continue;
+            }
+            if (takes_flow) {
+                memcpy(whole->pairs + 2 * place, actor->pairs + 2 * i, 2 * sizeof(float));
+            } else {
+                whole->grey[place] = actor->grey[i];
+            }
+        }
+    }
+}
+
+const nlds_image *crowd_frame(crowd *people, size_t t)
+{
+    figure *whole = people->backdrop;
+    memcpy(whole->grey, whole->background, whole->image.width * whole->image.height);
+    gather(people, t, false);
+    return &whole->image;
+}
+
+const nlds_flow *crowd_flow(crowd *people, size_t t)
+{
+    figure *whole = people->backdrop;
+    if (t == 0) {
+        return NULL;
+    }
+    memset(whole->pairs, 0, whole->flow.width * whole->flow.height * 2 * sizeof(float));
+    gather(people, t - 1, true);
+    return &whole->flow;
+}

@@ -50,6 +50,20 @@ const nlds_image *figure_frame(figure *actor, size_t t);
  * frame 0. Valid until the next call of this function. */
 const nlds_flow *figure_flow(figure *actor, size_t t);
 
+/* A wide view of several figures, each of which hides those that joined before it. */
+typedef struct crowd crowd;
+
+/* NULL if memory runs out. */
+crowd *crowd_create(size_t width, size_t height);
+void crowd_destroy(crowd *people);
+
+/* Takes over one of at most 8 figures, with the corner of its frame here, maybe out of view. */
+void crowd_add(crowd *people, figure *actor, long left, long top);
+
+/* As figure_frame() and figure_flow(). */
+const nlds_image *crowd_frame(crowd *people, size_t t);
+const nlds_flow *crowd_flow(crowd *people, size_t t);
+
 NLDS_END_DECLARATIONS
 
 #endif
