@@ -459,10 +459,15 @@ static void recognition(journey *trip)
     nlds_recognizer_destroy(loaded);
 }
 
+static void actors(journey *trip)
+{
+    trip->digest = run_actor_journey(trip->context);
+}
+
 uint64_t run_journey(int number, nlds_context *context)
 {
     static void (*const journeys[JOURNEY_COUNT])(journey *) = {hoof_pipeline, cuboid_pipeline,
-                                                               matrix_tools, recognition};
+                                                               matrix_tools, recognition, actors};
     journey *trip = calloc(1, sizeof *trip);
     assert_true(trip != NULL);
     trip->context = context;

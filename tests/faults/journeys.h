@@ -8,12 +8,15 @@
 #include <stdint.h>
 
 enum {
-    JOURNEY_COUNT = 4
+    JOURNEY_COUNT = 5
 };
 
 uint64_t run_journey(int number, nlds_context *context);
 
 /* With a context of its own that has so many threads. */
 uint64_t run_journey_on_threads(int number, size_t threads);
+
+/* The last of the journeys. */
+uint64_t run_actor_journey(nlds_context *context);
 
 #endif

@@ -1,5 +1,6 @@
 fault_support = static_library(
   'fault_support',
+  'actor_journey.c',
   'fault.c',
   'hostility.c',
   'journeys.c',
@@ -12,6 +13,7 @@ intercepted = {
   'cancelling': [],
   'disk': ['write', 'fsync', 'rename'],
   'host': ['fopen64', 'sched_getaffinity'],
+  'hostile_actors': [],
   'hostile_matrices': [],
   'hostile_mixtures': [],
   'hostile_video': [],
