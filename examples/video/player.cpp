@@ -86,7 +86,11 @@ bool Player::read_picture()
 const cv::Mat &Player::grey_of(Shot &shot)
 {
     if (shot.grey.empty()) {
-        shot.grey = scaler_.grey(shot.picture, size_);
+        // Farneback follows even the noise of rounding, so its stored models and published figures
+        // hold only with the same pixels.
+        shot.grey = format_.flow.method() == "farneback"
+                        ? scaler_.grey_from_colour(shot.picture, size_)
+                        : scaler_.grey(shot.picture, size_);
     }
     return shot.grey;
 }

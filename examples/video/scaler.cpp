@@ -2,14 +2,14 @@
 
 #include "ffmpeg.hpp"
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 namespace video
 {
 namespace
 {
 
-// The working size is rounded, so nearly equal proportions fill it.
+// The size for the stored frame. The working size is rounded, so nearly equal proportions fill it.
 cv::Size fitted(const Picture &picture, cv::Size size)
 {
     constexpr double tolerance = 0.05;
@@ -20,7 +20,7 @@ cv::Size fitted(const Picture &picture, cv::Size size)
     } else if (widening < 1 - tolerance) {
         size.height = cvCeil(size.height * widening);
     }
-    return size;
+    return picture.transposed ? cv::Size(size.height, size.width) : size;
 }
 
 std::shared_ptr<SwsContext> prepare(const AVFrame &frame, cv::Size size, int channels)
@@ -38,7 +38,7 @@ std::shared_ptr<SwsContext> prepare(const AVFrame &frame, cv::Size size, int cha
         {"dstw", size.width},
         {"dsth", size.height},
         {"dst_format", channels == 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_BGR24},
-        {"sws_flags", (enlarges ? SWS_BICUBIC : SWS_AREA) | SWS_ACCURATE_RND},
+        {"sws_flags", (enlarges ? SWS_BICUBIC : SWS_AREA) | (channels == 1 ? SWS_ACCURATE_RND : 0)},
     };
     for (const auto &[name, value] : options) {
         av_opt_set_int(context.get(), name, value, 0);
@@ -52,6 +52,22 @@ std::shared_ptr<SwsContext> prepare(const AVFrame &frame, cv::Size size, int cha
                                  1, 0, 1 << 16, 1 << 16);
     }
     return context;
+}
+
+cv::Mat shown(const Picture &picture, cv::Mat pixels, cv::Size size)
+{
+    if (picture.transposed) {
+        pixels = pixels.t();
+    }
+    if (picture.mirrored) {
+        cv::flip(pixels, pixels, 1);
+    }
+    if (picture.upside_down) {
+        cv::flip(pixels, pixels, 0);
+    }
+    cv::Mat canvas = cv::Mat::zeros(size, pixels.type());
+    pixels.copyTo(canvas(cv::Rect(cv::Point(size - pixels.size()) / 2, pixels.size())));
+    return canvas;
 }
 
 } // namespace
@@ -75,23 +91,24 @@ cv::Mat Scaler::scale(const AVFrame &frame, cv::Size size, int channels)
     return padded(cv::Rect({}, size));
 }
 
-cv::Mat Scaler::convert(const Picture &picture, cv::Size size, int channels)
+cv::Mat Scaler::grey(const Picture &picture, cv::Size size)
 {
-    cv::Size shown = fitted(picture, size);
-    cv::Mat pixels = scale(
-        *picture.frame, picture.transposed ? cv::Size(shown.height, shown.width) : shown, channels);
-    if (picture.transposed) {
-        pixels = pixels.t();
-    }
-    if (picture.mirrored) {
-        cv::flip(pixels, pixels, 1);
-    }
-    if (picture.upside_down) {
-        cv::flip(pixels, pixels, 0);
-    }
-    cv::Mat canvas = cv::Mat::zeros(size, pixels.type());
-    pixels.copyTo(canvas(cv::Rect(cv::Point(size - shown) / 2, shown)));
-    return canvas;
+    return shown(picture, scale(*picture.frame, fitted(picture, size), 1), size);
+}
+
+cv::Mat Scaler::bgr(const Picture &picture, cv::Size size)
+{
+    return shown(picture, scale(*picture.frame, fitted(picture, size), 3), size);
+}
+
+cv::Mat Scaler::grey_from_colour(const Picture &picture, cv::Size size)
+{
+    cv::Size stored(picture.frame->width, picture.frame->height), wanted = fitted(picture, size);
+    cv::Mat pixels;
+    cv::cvtColor(scale(*picture.frame, stored, 3), pixels, cv::COLOR_BGR2GRAY);
+    cv::resize(pixels, pixels, wanted, 0, 0,
+               wanted.area() < stored.area() ? cv::INTER_AREA : cv::INTER_CUBIC);
+    return shown(picture, pixels, size);
 }
 
 } // namespace video

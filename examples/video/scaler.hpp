@@ -18,11 +18,13 @@ class Scaler
 {
   public:
     // Both are upright. A picture of other proportions than the size gets black bars.
-    cv::Mat grey(const Picture &picture, cv::Size size) { return convert(picture, size, 1); }
-    cv::Mat bgr(const Picture &picture, cv::Size size) { return convert(picture, size, 3); }
+    cv::Mat grey(const Picture &picture, cv::Size size);
+    cv::Mat bgr(const Picture &picture, cv::Size size);
+
+    // Slower, and rounded as OpenCV's users get it: colour at full size, then grey, then the size.
+    cv::Mat grey_from_colour(const Picture &picture, cv::Size size);
 
   private:
-    cv::Mat convert(const Picture &picture, cv::Size size, int channels);
     cv::Mat scale(const AVFrame &frame, cv::Size size, int channels);
 
     std::shared_ptr<SwsContext> context_;
