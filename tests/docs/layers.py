@@ -68,7 +68,7 @@ class Layers(unittest.TestCase):
                     self.assertEqual(folders - ALLOWED[path.parent.name], set())
 
     def test_no_modules_of_a_folder_need_each_other(self):
-        for folder in ALLOWED.keys() - {"recognizer"}:
+        for folder in ALLOWED:
             with self.subTest(folder=folder):
                 try:
                     graphlib.TopologicalSorter(needs_within(folder)).prepare()
