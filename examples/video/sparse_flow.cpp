@@ -14,7 +14,7 @@ namespace
 constexpr int block = 4; // pixels a side, over which change is averaged
 
 // In working heights, at a patch's own scale.
-constexpr double tallest_body = 0.8; // a taller change is shrunk to this
+constexpr double tallest_body = 0.9; // a taller change is shrunk below this
 constexpr double reach = 0.1;        // of the flow that is kept around a change
 constexpr double surround = 0.2;     // of the picture that the estimator sees around it
 constexpr double most_area = 10;     // of all patches; more are shrunk further
@@ -24,7 +24,7 @@ constexpr std::size_t most_judged_frames = 12;
 
 struct Patch {
     cv::Rect change;
-    double shrinkage;
+    int shrinkage; // whole factors are several times faster
 };
 
 cv::Rect padded(const cv::Rect &rect, double margin)
@@ -74,10 +74,12 @@ std::vector<cv::Rect> find_changes(const cv::Mat &earlier, const cv::Mat &later)
 // At least as tall as a training clip, so that the estimator treats both alike.
 cv::Rect surroundings(const Patch &patch, int working_height, cv::Size frame)
 {
-    double unit = working_height * patch.shrinkage;
+    int unit = working_height * patch.shrinkage;
     cv::Rect rect = padded(patch.change, surround * unit);
     cv::Size size(std::min(rect.width, frame.width),
-                  std::min(std::max(rect.height, cvCeil(unit)), frame.height));
+                  std::min(std::max(rect.height, unit), frame.height));
+    size = cv::Size(std::max(size.width / patch.shrinkage * patch.shrinkage, 1),
+                    std::max(size.height / patch.shrinkage * patch.shrinkage, 1));
     cv::Point corner = rect.tl() + cv::Point(rect.size() - size) / 2;
     return {{std::clamp(corner.x, 0, frame.width - size.width),
              std::clamp(corner.y, 0, frame.height - size.height)},
@@ -95,7 +97,7 @@ std::vector<Patch> plan_patches(std::vector<cv::Rect> changes, int working_heigh
                      [](const cv::Rect &a, const cv::Rect &b) { return a.height > b.height; });
     std::vector<Patch> patches;
     for (const cv::Rect &change : changes) {
-        Patch own{change, std::max(change.height / (tallest_body * working_height), 1.0)};
+        Patch own{change, cvCeil(change.height / (tallest_body * working_height))};
         auto host = std::find_if(patches.begin(), patches.end(), [&](const Patch &patch) {
             return cost({patch.change | change, patch.shrinkage}) <=
                    cost(patch) + cost({change, patch.shrinkage});
@@ -116,7 +118,7 @@ std::vector<Patch> plan_patches(std::vector<cv::Rect> changes, int working_heigh
     bool fills_frame = !patches.empty() && 2 * patches[0].change.area() > frame.area();
     if (total > most_area || fills_frame) {
         all = fills_frame ? cv::Rect({}, frame) : all;
-        return {{all, std::max(std::sqrt(all.area() / most_area) / working_height, 1.0)}};
+        return {{all, cvCeil(std::sqrt(all.area() / most_area) / working_height)}};
     }
     return patches;
 }
@@ -165,13 +167,16 @@ cv::Mat SparseFlow::operator()(const cv::Mat &earlier, const cv::Mat &later)
     }
     for (const Patch &patch : plan_patches(changes, working_height_, later.size())) {
         cv::Rect seen = surroundings(patch, working_height_, later.size());
-        cv::Size size(cvCeil(seen.width / patch.shrinkage), cvCeil(seen.height / patch.shrinkage));
+        cv::Size size(std::max(seen.width / patch.shrinkage, 1),
+                      std::max(seen.height / patch.shrinkage, 1));
         cv::Mat flow = estimate_(resized(earlier(seen), size, cv::INTER_AREA),
                                  resized(later(seen), size, cv::INTER_AREA));
-        flow *= seen.height / static_cast<double>(size.height);
+        flow *= patch.shrinkage;
         cv::Rect kept = padded(patch.change, reach * working_height_ * patch.shrinkage) & seen;
-        resized(flow, seen.size(), cv::INTER_LINEAR)(kept - seen.tl()).copyTo(flow_(kept));
-        regions_.push_back(kept);
+        if (!kept.empty()) {
+            resized(flow, seen.size(), cv::INTER_LINEAR)(kept - seen.tl()).copyTo(flow_(kept));
+            regions_.push_back(kept);
+        }
     }
     return flow_;
 }

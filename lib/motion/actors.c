@@ -186,11 +186,28 @@ static nlds_actor describe_track(const nlds_finder *self, const nlds_track *trac
     };
 }
 
+/* Flow is smooth, so one vector for each working pixel tells as much as their mean, for far less.
+ */
+static nlds_flow sample_flow(const nlds_flow *flow, const nlds_cells *grid)
+{
+    const size_t step = flow->height / grid->height;
+    nlds_flow sample = *flow;
+    if (flow->width / step == grid->width && flow->height / step == grid->height) {
+        sample.width = grid->width;
+        sample.height = grid->height;
+        sample.pixel_stride *= (ptrdiff_t)step;
+        sample.row_stride *= (ptrdiff_t)step;
+    }
+    return sample;
+}
+
 void nlds_finder_update(nlds_finder *finder, const nlds_context *context, const nlds_image *frame,
                         const nlds_flow *flow, const nlds_image *mask)
 {
     nlds_tracker *tracker = &finder->tracker;
-    const nlds_motion motion = nlds_analyser_measure(finder->analyser, context, frame, flow, mask);
+    const nlds_flow sample = sample_flow(flow, finder->grid);
+    const nlds_motion motion =
+        nlds_analyser_measure(finder->analyser, context, frame, &sample, mask);
     for (size_t i = 0; i < tracker->count; i++) {
         nlds_track_predict(&tracker->tracks[i], (nlds_shift){motion.pan.x / NLDS_CELL_SIDE,
                                                              motion.pan.y / NLDS_CELL_SIDE});

@@ -99,6 +99,12 @@ static void add_scaled(float *restrict sums, const float *restrict values, float
 
 static void resample_row(const axis *plan, const float *source, float *target)
 {
+    if (plan->source_count == 2 * plan->count) { /* the same sums, but vectorised */
+        for (size_t x = 0; x < plan->count; x++) {
+            target[x] = 0.5F * source[2 * x] + 0.5F * source[2 * x + 1];
+        }
+        return;
+    }
     for (size_t x = 0; x < plan->count; x++) {
         float sum = 0;
         for (size_t tap = 0; tap < plan->taps; tap++) {
@@ -184,12 +190,17 @@ void nlds_resample_masked_share(nlds_resampler *resampler, const nlds_image *mas
 void nlds_resample_flow(nlds_resampler *resampler, const nlds_flow *flow, float *u, float *v)
 {
     const size_t width = resampler->across.count;
-    const float scale_u = (float)width / (float)flow->width;
-    const float scale_v = (float)resampler->down.count / (float)flow->height;
+    const float scale_u = (float)width / (float)resampler->across.source_count;
+    const float scale_v = (float)resampler->down.count / (float)resampler->down.source_count;
     const float *sums = resampler->target_rows;
     for (size_t y = 0; y < resampler->down.count; y++, u += width, v += width) {
-        if (keeps_size(resampler)) {
+        if (flow->width == width && flow->height == resampler->down.count) {
             nlds_flow_read_row(flow, y, u, v);
+            for (size_t x = 0; !keeps_size(resampler) && x < width; x++) {
+                const bool known = nlds_flow_is_known(u[x], v[x]);
+                u[x] = known ? scale_u * u[x] : NAN;
+                v[x] = known ? scale_v * v[x] : NAN;
+            }
             continue;
         }
         make_row(resampler, read_weighted_flow, flow, FLOW_CHANNELS, y);

@@ -17,7 +17,8 @@ void nlds_resample_frame(nlds_resampler *resampler, const nlds_image *frame, flo
 /* How much of each pixel comes from where the mask is not above 0. */
 void nlds_resample_masked_share(nlds_resampler *resampler, const nlds_image *mask, float *shares);
 
-/* Vectors are scaled with the frame. One that no known vector contributes to is unknown. */
+/* Vectors are scaled with the frame. One that no known vector contributes to is unknown. The
+ * flow may also be a sample of the source's that has the working size. */
 void nlds_resample_flow(nlds_resampler *resampler, const nlds_flow *flow, float *u, float *v);
 
 #endif

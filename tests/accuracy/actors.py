@@ -170,13 +170,14 @@ def pedestrians(studio, options):
 
 
 def speed(studio, options):
-    """Four people in 720p for ten seconds, each at twice the size of the clips."""
+    """Four people in 720p for ten seconds, each at twice the size of the clips, with noise."""
     seconds, actions = 10, ["jack", "walk", "wave2", "pjump"]
     cast = studio.casts[0]
     inputs = [("-stream_loop", -1, "-i", studio.clips[key])
               for key in zip(itertools.cycle(cast), actions)]
     video = studio.film(
-        f"four-{cast[1]}", *itertools.chain(*inputs), "-t", seconds, "-filter_complex",
+        f"four-{cast[1]}", *itertools.chain(*inputs), "-t", seconds, "-maxrate", "4M",
+        "-bufsize", "4M", "-filter_complex",
         "xstack=inputs=4:layout=0_0|w0_0|0_h0|w0_h0,scale=720:576,pad=1280:720:280:72:0x807868,"
         "noise=alls=4:allf=t")
     model = studio.model(cast)
