@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Measures the figures of docs/actors.md, on scenes put together from the Weizmann clips.
 
 Needs NumPy and the ffmpeg program. No model has seen the people that it is asked about.
@@ -130,17 +131,14 @@ def sizes(studio, options):
     graphs = {"plain": "null", "enlarged to 720": "scale=900:720"}
     for width, height in (1280, 720), (1920, 1080):
         graphs[f"far in {height}"] = f"pad={width}:{height}:{width * 3 // 5}:{height // 2}:0x807868"
+    cast = studio.casts[0]
+    keys = list(itertools.product(cast, studio.actions))
     for name, graph in graphs.items():
-        right, count = 0, 0
-        for cast in studio.casts[:1] if options.tuning else studio.casts:
-            keys = list(itertools.product(cast, studio.actions))
-            videos = [studio.film(f"{studio.clips[key].stem} {name}", "-i", studio.clips[key],
-                                  "-vf", graph) for key in keys]
-            lines = run(studio.program, "predict", studio.model(cast), *videos).decode()
-            labels = [line.split("\t")[1] for line in lines.splitlines()]
-            right += sum(label == action for label, (_, action) in zip(labels, keys))
-            count += len(keys)
-        print(f"{name}: {right} of {count} right")
+        videos = [studio.film(f"{studio.clips[key].stem} {name}", "-i", studio.clips[key], "-vf",
+                              graph) for key in keys]
+        lines = run(studio.program, "predict", studio.model(cast), *videos).decode().splitlines()
+        right = sum(line.split("\t")[1] == action for line, (_, action) in zip(lines, keys))
+        print(f"{name}: {right} of {len(keys)} right")
 
 
 def delays(studio, options):
