@@ -9,6 +9,7 @@
 #include <nlds/collection.h>
 #include <nlds/context.h>
 #include <nlds/cuboids.h>
+#include <nlds/deflicker.h>
 #include <nlds/detector.h>
 #include <nlds/emd.h>
 #include <nlds/evaluation.h>

@@ -84,6 +84,7 @@ NLDS_HANDLE(codebook);
 NLDS_HANDLE(collection);
 NLDS_HANDLE(context);
 NLDS_HANDLE(cuboids);
+NLDS_HANDLE(deflicker);
 NLDS_HANDLE(detector);
 NLDS_HANDLE(emd);
 NLDS_HANDLE(fisher_encoder);

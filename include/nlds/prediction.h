@@ -72,7 +72,8 @@ NLDS_API nlds_status nlds_prediction_get_probabilities(const nlds_prediction *pr
  *  @threads May share the prediction. */
 NLDS_API size_t nlds_prediction_get_nearest_clip(const nlds_prediction *prediction);
 
-/** Gives the nearest training clips, whole or in part, nearest first.
+/** Gives the nearest training clips, whole or in part, nearest first. With more clips than
+ *  landmarks they are found in a compact index, whose distances are rough and on the low side.
  *  @param count          1 to nlds_prediction_get_clip_count().
  *  @param[out] clips     `count` numbers of clips.
  *  @param[out] distances `count` joint distances, on which two training clips average about 1.
@@ -89,7 +90,8 @@ NLDS_API nlds_status nlds_prediction_get_nearest_clips(const nlds_prediction *pr
 NLDS_API double nlds_prediction_get_familiarity(const nlds_prediction *prediction);
 
 /** Copies one cue's distance to each whole training clip, in units of its training mean and not
- *  yet weighted. Above 4 it grows as a logarithm; it is 0 if the training clips all agree.
+ *  yet weighted. Above 4 it grows as a logarithm; it is 0 if the training clips all agree. A clip
+ *  that is no landmark gets the distance of the landmark nearest to it.
  *  @param[out] out nlds_prediction_get_clip_count() numbers.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY.
  *  @threads May share the prediction. */

@@ -14,7 +14,11 @@
 #include <stdint.h>
 
 /** The most training clips in a recognizer. */
-#define NLDS_RECOGNIZER_MAX_CLIPS 20000
+#define NLDS_RECOGNIZER_MAX_CLIPS 1000000
+/** The most classes in a recognizer. */
+#define NLDS_RECOGNIZER_MAX_CLASSES 20000
+/** The most training clips that a model compares others with. */
+#define NLDS_RECOGNIZER_MAX_LANDMARKS 20000
 /** The most bytes in a label. */
 #define NLDS_RECOGNIZER_MAX_LABEL 4096
 /** The most bytes in the description of a recognizer's flow. */
@@ -44,18 +48,21 @@ typedef enum nlds_cue {
     NLDS_CUE_MEAN = 1,     /**< Which part of the actor moves which way, over time. */
     NLDS_CUE_CUBOIDS = 2,  /**< Local motion: the EMD between signatures of cuboids. */
     NLDS_CUE_FEATURES = 3, /**< The caller's own vectors; see nlds_clip_add_features(). */
+    NLDS_CUE_DENSE = 4,    /**< Many small blocks of gradients and flow, as Fisher vectors. */
     NLDS_CUE_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
 } nlds_cue;
 
 /** What the recognizer copes with. All are on unless turned off. */
 typedef enum nlds_remedy {
-    NLDS_REMEDY_PAN = 0,          /**< Takes out the motion of a panning camera. */
+    NLDS_REMEDY_PAN = 0,          /**< Takes out the camera's pan, zoom and roll. */
     NLDS_REMEDY_STILL_FRAMES = 1, /**< Skips repeated and still frames. */
     NLDS_REMEDY_CONTRAST = 2,     /**< Evens out the contrast of clips. */
     NLDS_REMEDY_MIRROR = 3,       /**< Takes an action and its mirror image to be the same. */
     NLDS_REMEDY_SHORT_CLIPS = 4,  /**< Also trains on short stretches of each clip. */
     NLDS_REMEDY_SIZE = 5,         /**< Resamples frames and flow to the working height. */
     NLDS_REMEDY_SMALL_ACTORS = 6, /**< Closes in on a small actor in a wide view. */
+    NLDS_REMEDY_LIGHTING = 7,     /**< Evens out flicker and rolling bands; see also deflicker.h. */
+    NLDS_REMEDY_CLUTTER = 8, /**< Ignores what changes but does not move: rain, burnt-in clocks. */
     NLDS_REMEDY_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
 } nlds_remedy;
 
@@ -169,6 +176,18 @@ NLDS_API nlds_status nlds_recognizer_set_penalty(nlds_recognizer *recognizer, do
 /** The fixed penalty; 0 for NULL or if training chooses it. Cannot fail.
  *  @threads May share the recognizer. */
 NLDS_API double nlds_recognizer_get_penalty(const nlds_recognizer *recognizer);
+
+/** Sets how many training clips become landmarks, which the model keeps and compares others with.
+ *  Further clips still train the classifier, in time that grows only as their number. A model's
+ *  size and a prediction's time grow with the landmarks, and training with their square.
+ *  @param count 2 to #NLDS_RECOGNIZER_MAX_LANDMARKS; 1024 unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_landmark_count(nlds_recognizer *recognizer, size_t count);
+
+/** The most landmarks asked for; 0 for NULL. Cannot fail.
+ *  @threads May share the recognizer. */
+NLDS_API size_t nlds_recognizer_get_landmark_count(const nlds_recognizer *recognizer);
 
 /** Sets the length of the windows that #NLDS_REMEDY_SHORT_CLIPS trains on. Scanners start with it.
  *  @param frames 8 to 10000; 20 unless set.

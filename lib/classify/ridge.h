@@ -17,6 +17,12 @@ struct nlds_ridge {
 /* A classifier whose arrays are still to be filled. */
 nlds_status nlds_ridge_allocate(size_t count, size_t class_count, nlds_ridge **out);
 
+/* nlds_ridge_fit(), whose held-out scores leave out all items of a group at once. Groups are
+ * numbered below `count`; NULL makes each item one. */
+nlds_status nlds_ridge_fit_groups(nlds_context *context, const double *kernel_matrix, size_t count,
+                                  const size_t *labels, const size_t *groups, size_t class_count,
+                                  double penalty, nlds_ridge **out);
+
 void nlds_ridge_write(nlds_writer *writer, const void *object);
 nlds_status nlds_ridge_read(nlds_reader *reader, nlds_ridge **out);
 

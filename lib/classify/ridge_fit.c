@@ -1,5 +1,6 @@
 /* With G the inverse of K + penalty I and Y the one-hot labels, the weights are G Y, and item i
- * held out scores Y[i] - (G Y)[i] / G[i][i]. */
+ * held out scores Y[i] - (G Y)[i] / G[i][i]. A group g held out scores Y[g] - inv(G[g][g]) (G
+ * Y)[g]. */
 #include "classify/labels.h"
 #include "classify/ridge.h"
 #include "core/memory.h"
@@ -33,6 +34,7 @@ typedef struct ridge_problem {
     const double *kernel;
     size_t count;
     const size_t *labels;
+    const size_t *groups;
     double scale;
     double size_bound; /* on the eigenvalues, after scaling */
     double penalty;    /* after scaling */
@@ -95,20 +97,79 @@ static nlds_status factor_if_definite(const ridge_problem *problem, bool *factor
     return NLDS_OK;
 }
 
-/* Turns G Y, laid out as the weights are, into held-out scores. */
-static void score_held_out(const ridge_problem *problem, const double *solved)
+/* Writes an item's row of an F with G = F F'. The matrix holds the inverse of a Cholesky factor,
+ * or eigenvectors if there are gains. */
+static void read_factor_row(const ridge_problem *problem, const double *gains, size_t item,
+                            double *row)
+{
+    const size_t count = problem->count;
+    for (size_t k = 0; k < count; k++) {
+        row[k] = gains != NULL ? sqrt(gains[k]) * problem->matrix[k * count + item]
+                 : k >= item   ? problem->matrix[item * count + k]
+                               : 0;
+    }
+}
+
+static nlds_status score_group(const ridge_problem *problem, const double *gains,
+                               const size_t *members, size_t size)
 {
     const nlds_ridge *ridge = problem->ridge;
+    const size_t count = ridge->count;
+    const size_t class_count = ridge->class_count;
+    double *rows = NULL;
+    NLDS_TRY(NLDS_NEW(rows, size * (count + size + class_count)));
+    double *block = rows + size * count;
+    double *errors = block + size * size;
+    for (size_t i = 0; i < size; i++) {
+        read_factor_row(problem, gains, members[i], rows + i * count);
+        for (size_t label = 0; label < class_count; label++) {
+            errors[label * size + i] = ridge->weights[label * count + members[i]];
+        }
+    }
+    nlds_dense_multiply(false, true, size, size, count, rows, rows, block);
+    /* Only a penalty lost to rounding fails this. The items' scores alone then stand. */
+    if (nlds_cholesky_factor(size, block)) {
+        nlds_cholesky_solve(size, block, class_count, errors);
+        for (size_t i = 0; i < size * class_count; i++) {
+            const size_t item = members[i % size];
+            ridge->held_out_scores[item * class_count + i / size] =
+                (problem->labels[item] == i / size) - errors[i];
+        }
+    }
+    nlds_free(rows);
+    return NLDS_OK;
+}
+
+/* Turns G Y, which the weights hold, into held-out scores. */
+static nlds_status score_held_out(const ridge_problem *problem, const double *gains)
+{
+    nlds_status status = NLDS_OK;
+    const nlds_ridge *ridge = problem->ridge;
+    size_t *members = NULL;
     for (size_t i = 0; i < ridge->count; i++) {
         for (size_t label = 0; label < ridge->class_count; label++) {
             ridge->held_out_scores[i * ridge->class_count + label] =
                 (problem->labels[i] == label) -
-                solved[label * ridge->count + i] / problem->inverse_diagonal[i];
+                ridge->weights[label * ridge->count + i] / problem->inverse_diagonal[i];
         }
     }
+    if (problem->groups == NULL) {
+        return NLDS_OK;
+    }
+    NLDS_TRY(NLDS_NEW(members, ridge->count));
+    for (size_t group = 0; group < ridge->count && status == NLDS_OK; group++) {
+        size_t size = 0;
+        for (size_t i = 0; i < ridge->count; i++) {
+            members[size] = i;
+            size += problem->groups[i] == group;
+        }
+        status = size > 1 ? score_group(problem, gains, members, size) : NLDS_OK;
+    }
+    nlds_free(members);
+    return status;
 }
 
-static void solve_with_factor(const ridge_problem *problem)
+static nlds_status solve_with_factor(const ridge_problem *problem)
 {
     const size_t count = problem->count;
     const nlds_ridge *ridge = problem->ridge;
@@ -118,7 +179,7 @@ static void solve_with_factor(const ridge_problem *problem)
     }
     nlds_cholesky_solve(count, problem->matrix, ridge->class_count, ridge->weights);
     nlds_cholesky_inverse_diagonal(count, problem->matrix, problem->inverse_diagonal);
-    score_held_out(problem, ridge->weights);
+    return score_held_out(problem, NULL);
 }
 
 /* Leaves V' diag(gains) V Y in the weights, where the matrix holds the eigenvectors V. */
@@ -137,8 +198,8 @@ static void apply_gains(const ridge_problem *problem, const double *gains, doubl
                         problem->ridge->weights);
 }
 
-static void solve_with_eigenvectors(const ridge_problem *problem, double *eigenvalues,
-                                    double *projections)
+static nlds_status solve_with_eigenvectors(const ridge_problem *problem, double *eigenvalues,
+                                           double *projections)
 {
     const size_t count = problem->count;
     problem->ridge->indefinite = eigenvalues[0] < -CLEARLY_NEGATIVE * problem->size_bound;
@@ -156,11 +217,12 @@ static void solve_with_eigenvectors(const ridge_problem *problem, double *eigenv
         }
     }
     apply_gains(problem, gains, projections);
-    score_held_out(problem, problem->ridge->weights);
+    NLDS_TRY(score_held_out(problem, gains));
 
     /* A query's kernel row still has the dropped directions, so the weights must not. */
     memset(gains, 0, dropped * sizeof *gains);
     apply_gains(problem, gains, projections);
+    return NLDS_OK;
 }
 
 static nlds_status solve_on_positive_eigenspace(const ridge_problem *problem)
@@ -170,9 +232,9 @@ static nlds_status solve_on_positive_eigenspace(const ridge_problem *problem)
     NLDS_TRY(load_kernel(problem, 0));
     double *eigenvalues = NULL;
     NLDS_TRY(NLDS_NEW(eigenvalues, count * (1 + problem->ridge->class_count)));
-    const nlds_status status = nlds_dense_symmetric_eigen(count, problem->matrix, eigenvalues);
+    nlds_status status = nlds_dense_symmetric_eigen(count, problem->matrix, eigenvalues);
     if (status == NLDS_OK) {
-        solve_with_eigenvectors(problem, eigenvalues, eigenvalues + count);
+        status = solve_with_eigenvectors(problem, eigenvalues, eigenvalues + count);
     }
     nlds_free(eigenvalues);
     return status;
@@ -184,7 +246,7 @@ static nlds_status solve(const ridge_problem *problem)
     NLDS_TRY(factor_if_definite(problem, &factored));
     if (factored) {
         NLDS_TRY(report(problem, 2));
-        solve_with_factor(problem);
+        NLDS_TRY(solve_with_factor(problem));
     } else {
         NLDS_TRY(solve_on_positive_eigenspace(problem));
     }
@@ -199,11 +261,10 @@ static nlds_status solve(const ridge_problem *problem)
     return report(problem, STEPS);
 }
 
-nlds_status nlds_ridge_fit(nlds_context *context, const double *kernel_matrix, size_t count,
-                           const size_t *labels, size_t class_count, double penalty,
-                           nlds_ridge **out)
+nlds_status nlds_ridge_fit_groups(nlds_context *context, const double *kernel_matrix, size_t count,
+                                  const size_t *labels, const size_t *groups, size_t class_count,
+                                  double penalty, nlds_ridge **out)
 {
-    NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_validate_size("count", count, 1, NLDS_RIDGE_MAX_COUNT));
     NLDS_TRY(nlds_validate_size("class_count", class_count, 1, NLDS_RIDGE_MAX_CLASSES));
@@ -219,6 +280,7 @@ nlds_status nlds_ridge_fit(nlds_context *context, const double *kernel_matrix, s
         .kernel = kernel_matrix,
         .count = count,
         .labels = labels,
+        .groups = groups,
         .scale = scale,
         .size_bound = largest / scale * (double)count,
         /* Less would vanish beside any eigenvalue that is kept, and its inverse could overflow. */
@@ -236,4 +298,13 @@ clean_up:
     nlds_free(problem.inverse_diagonal);
     nlds_free(problem.matrix);
     return status;
+}
+
+nlds_status nlds_ridge_fit(nlds_context *context, const double *kernel_matrix, size_t count,
+                           const size_t *labels, size_t class_count, double penalty,
+                           nlds_ridge **out)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    return nlds_ridge_fit_groups(context, kernel_matrix, count, labels, NULL, class_count, penalty,
+                                 out);
 }

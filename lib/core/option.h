@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 enum {
-    NLDS_MOST_OPTIONS = 32 /* in one table */
+    NLDS_MOST_OPTIONS = 40 /* in one table */
 };
 
 typedef enum nlds_option_type {
@@ -42,7 +42,8 @@ typedef struct nlds_option_table {
     }
 
 /* A number in the computing of features that has no setter. It is stored all the same, so that a
- * later default cannot change what an old model means. */
+ * later default cannot change what an old model means. To change the default, write the row out
+ * and leave the implied value as it was. */
 #define NLDS_THRESHOLD(key, least, most, value)                                                    \
     {                                                                                              \
         (key), (key), NLDS_OPTION_REAL, NLDS_SHAPES_FEATURES, (least), (most), (value), (value)    \

@@ -59,8 +59,8 @@ typedef struct nlds_observer {
     size_t most_observations;                       /* from one push and a flush */
 
     /* Optional. `keeps_all` tells a clip, whose observations pile up, from a sliding window. */
-    nlds_status (*create)(const double *options, size_t width, size_t height, bool keeps_all,
-                          void **out);
+    nlds_status (*create)(const double *options, const nlds_context *context, size_t width,
+                          size_t height, bool keeps_all, void **out);
     void (*destroy)(void *state);
 
     /* Takes the step to frame number `frame`. Only an observer without `flush` may fail. */

@@ -17,7 +17,7 @@ enum {
 };
 
 static const nlds_option OPTIONS[] = {
-    NLDS_COMMON_CUE_OPTIONS("dynamics", 1, true),
+    NLDS_COMMON_CUE_OPTIONS("dynamics", 0.5, true),
     [BINS] = {"bins", "the number of bins", NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 2, 256, 16,
               16},
     [BANDS] = {"bands", "the number of bands", NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 1, 16, 3,
@@ -43,10 +43,10 @@ static void destroy_observer(void *state)
     nlds_free(self);
 }
 
-static nlds_status create_observer(const double *options, size_t width, size_t height,
-                                   bool keeps_all, void **out)
+static nlds_status create_observer(const double *options, const nlds_context *context, size_t width,
+                                   size_t height, bool keeps_all, void **out)
 {
-    (void)width, (void)height, (void)keeps_all;
+    (void)context, (void)width, (void)height, (void)keeps_all;
     nlds_status status = NLDS_OK;
     observer *self = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));

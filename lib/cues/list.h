@@ -8,7 +8,8 @@
     CUE(nlds_dynamics_cue)                                                                         \
     CUE(nlds_mean_cue)                                                                             \
     CUE(nlds_cuboid_cue)                                                                           \
-    CUE(nlds_sequence_cue)
+    CUE(nlds_sequence_cue)                                                                         \
+    CUE(nlds_dense_cue)
 
 #define NLDS_NUMBER_CUE(methods) methods##_number,
 enum {

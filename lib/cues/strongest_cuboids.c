@@ -4,7 +4,6 @@
 #include "core/size.h"
 #include "cuboid/stream.h"
 #include "motion/foreground.h"
-#include "motion/pan.h"
 
 #include <math.h>
 #include <string.h>
@@ -60,10 +59,10 @@ static void destroy(void *state)
     nlds_free(self);
 }
 
-static nlds_status create(const double *options, size_t width, size_t height, bool keeps_all,
-                          void **out)
+static nlds_status create(const double *options, const nlds_context *context, size_t width,
+                          size_t height, bool keeps_all, void **out)
 {
-    (void)keeps_all;
+    (void)context, (void)keeps_all;
     nlds_status status = NLDS_OK;
     observer *self = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
@@ -97,8 +96,8 @@ static float advance(float lead, float pan, size_t length)
 static void follow_camera(void *state, const nlds_motion *motion)
 {
     observer *self = state;
-    self->lead.x = advance(self->lead.x, motion->pan.x, self->width);
-    self->lead.y = advance(self->lead.y, motion->pan.y, self->height);
+    self->lead.x = advance(self->lead.x, motion->camera.pan.x, self->width);
+    self->lead.y = advance(self->lead.y, motion->camera.pan.y, self->height);
 }
 
 static size_t find_strongest(const nlds_cuboid_stream *stream, nlds_cuboid_maximum *strongest)
@@ -143,13 +142,14 @@ static void complete_step(observer *self, const nlds_context *context, nlds_obse
 
 /* The source itself if there is nothing to change, and otherwise plane number `plane`. */
 static const float *shifted(observer *self, const nlds_context *context, const float *source,
-                            nlds_shift shift, float addend, size_t plane)
+                            nlds_shift shift, size_t plane)
 {
-    if (!nlds_is_panning(shift) && addend == 0) {
+    if (shift.x == 0 && shift.y == 0) {
         return source;
     }
-    nlds_plane_loops_for(context)->shift(source, self->width, self->height, shift.x, shift.y,
-                                         addend, self->planes[plane]);
+    const nlds_affine field = {{shift.x}, {shift.y}};
+    nlds_plane_loops_for(context)->warp(source, self->width, self->height, &field,
+                                        self->planes[plane]);
     return self->planes[plane];
 }
 
@@ -171,16 +171,16 @@ static nlds_status push(void *state, const double *options, nlds_context *contex
     }
     const size_t width = self->width;
     const size_t height = self->height;
-    const nlds_shift back = whole_pixels(nlds_shift_less(self->lead, motion->pan));
+    const nlds_shift back = whole_pixels(nlds_shift_less(self->lead, motion->camera.pan));
     float *unshifted_mask = self->planes[UNSHIFTED_MASK];
     nlds_draw_foreground(motion->grid, unshifted_mask);
     const nlds_image grey =
-        nlds_image_f32(shifted(self, context, motion->grey, self->lead, 0, GREY), width, height, 0);
-    const nlds_flow flow = nlds_flow_planar(
-        shifted(self, context, motion->u, back, -motion->pan.x, FLOW_U),
-        shifted(self, context, motion->v, back, -motion->pan.y, FLOW_V), width, height, 0);
+        nlds_image_f32(shifted(self, context, motion->grey, self->lead, GREY), width, height, 0);
+    const nlds_flow flow =
+        nlds_flow_planar(shifted(self, context, motion->u, back, FLOW_U),
+                         shifted(self, context, motion->v, back, FLOW_V), width, height, 0);
     const nlds_image mask =
-        nlds_image_f32(shifted(self, context, unshifted_mask, back, 0, MASK), width, height, 0);
+        nlds_image_f32(shifted(self, context, unshifted_mask, back, MASK), width, height, 0);
     self->waiting[self->pushed++ % MOST_WAITING] =
         (waiting_step){frame, motion->kind == NLDS_STEP_ACTION};
     if (nlds_cuboid_stream_push(self->stream, context, &grey, &flow, &mask)) {

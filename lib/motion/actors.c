@@ -209,8 +209,8 @@ void nlds_finder_update(nlds_finder *finder, const nlds_context *context, const 
     const nlds_motion motion =
         nlds_analyser_measure(finder->analyser, context, frame, &sample, mask);
     for (size_t i = 0; i < tracker->count; i++) {
-        nlds_track_predict(&tracker->tracks[i], (nlds_shift){motion.pan.x / NLDS_CELL_SIDE,
-                                                             motion.pan.y / NLDS_CELL_SIDE});
+        nlds_track_predict(&tracker->tracks[i], (nlds_shift){motion.camera.pan.x / NLDS_CELL_SIDE,
+                                                             motion.camera.pan.y / NLDS_CELL_SIDE});
     }
     if (motion.kind != NLDS_STEP_DRIFT) {
         nlds_tracker_update(tracker, finder->grid);

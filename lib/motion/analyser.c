@@ -1,9 +1,10 @@
 #include "motion/analyser.h"
 
 #include "core/memory.h"
+#include "motion/clutter.h"
 #include "motion/foreground.h"
+#include "motion/lighting.h"
 #include "motion/options.h"
-#include "motion/pan.h"
 #include "motion/resample.h"
 
 #include <math.h>
@@ -24,14 +25,42 @@ struct nlds_analyser {
     nlds_resampler *resampler;
     float *planes[PLANES];
     nlds_cells grid;
+    nlds_lighting lighting; /* these two stay zeroed unless their remedy is on */
+    nlds_clutter clutter;
 };
 
+static bool is_affine(const nlds_analyser *self)
+{
+    return self->options[NLDS_MOTION_CAMERA_IS_AFFINE] != 0;
+}
+
+static void even_light(nlds_analyser *self, const float *masked)
+{
+    float *grey = self->planes[AFTER];
+    const size_t width = self->grid.width;
+    const nlds_image frame = nlds_image_f32(grey, width, self->grid.height, 0);
+    if (nlds_lighting_measure(&self->lighting, &frame, masked, self->options)) {
+        for (size_t y = 0; y < self->grid.height; y++, grey += width) {
+            const float gain = self->lighting.gains[y];
+            for (size_t x = 0; x < width; x++) {
+                grey[x] *= gain;
+            }
+        }
+    }
+}
+
 /* A masked pixel has no flow and keeps its grey, so nothing under the mask has any effect. */
-static void hide_masked(nlds_analyser *self, const nlds_image *mask)
+static void take_frame(nlds_analyser *self, const nlds_image *frame, const nlds_image *mask)
 {
     float *const *planes = self->planes;
-    nlds_resample_masked_share(self->resampler, mask, planes[MASKED_SHARE]);
-    for (size_t i = 0; i < self->grid.width * self->grid.height; i++) {
+    nlds_resample_frame(self->resampler, frame, planes[AFTER]);
+    if (mask != NULL) {
+        nlds_resample_masked_share(self->resampler, mask, planes[MASKED_SHARE]);
+    }
+    if (self->lighting.gains != NULL) {
+        even_light(self, mask != NULL ? planes[MASKED_SHARE] : NULL);
+    }
+    for (size_t i = 0; mask != NULL && i < self->grid.width * self->grid.height; i++) {
         if (planes[MASKED_SHARE][i] > 0) {
             planes[AFTER][i] = planes[BEFORE][i];
             planes[FLOW_U][i] = planes[FLOW_V][i] = NAN;
@@ -49,13 +78,16 @@ static nlds_status start(nlds_analyser *self, const nlds_image *frame, const nld
         NLDS_TRY(NLDS_NEW(self->planes[plane], width * height));
     }
     NLDS_TRY(nlds_cells_init(&self->grid, width, height, (float)height / (float)frame->height));
-    nlds_resample_frame(self->resampler, frame, self->planes[AFTER]);
-    if (mask != NULL) {
-        for (size_t i = 0; i < width * height; i++) {
-            self->planes[BEFORE][i] = 0.5F;
-        }
-        hide_masked(self, mask);
+    if (self->options[NLDS_MOTION_EVENS_LIGHT] != 0) {
+        NLDS_TRY(nlds_lighting_init(&self->lighting, width, height, self->options));
     }
+    if (self->options[NLDS_MOTION_REMOVES_CLUTTER] != 0) {
+        NLDS_TRY(nlds_clutter_init(&self->clutter, &self->grid));
+    }
+    for (size_t i = 0; i < width * height; i++) {
+        self->planes[BEFORE][i] = 0.5F;
+    }
+    take_frame(self, frame, mask);
     nlds_analyser_advance(self);
     return NLDS_OK;
 }
@@ -82,34 +114,63 @@ void nlds_analyser_destroy(nlds_analyser *analyser)
         for (size_t plane = 0; plane < PLANES; plane++) {
             nlds_free(analyser->planes[plane]);
         }
+        nlds_lighting_release(&analyser->lighting);
+        nlds_clutter_release(&analyser->clutter);
         nlds_cells_release(&analyser->grid);
         nlds_free(analyser);
     }
 }
 
-/* Leaves the verdict in the grid's cells, which have been measured with the pan left in. */
-static nlds_step_kind judge_step(nlds_analyser *self, const nlds_context *context, nlds_shift pan,
-                                 size_t *moving_cells)
+static size_t find_actors(nlds_analyser *self, const float *steadied, const nlds_camera *camera)
+{
+    float *const *planes = self->planes;
+    const size_t count =
+        nlds_find_foreground(&self->grid, self->options, planes[BEFORE], steadied, camera);
+    const nlds_frame_pair frames = {planes[BEFORE], planes[AFTER], planes[FLOW_U], planes[FLOW_V]};
+    return self->clutter.past != NULL
+               ? nlds_clutter_remove(&self->clutter, &self->grid, &frames, camera, self->options)
+               : count;
+}
+
+/* Measures the cells with the camera's motion taken out, unless that makes the frames differ more.
+ * Then the flow is false, as under rolling bands, and the camera is at rest. */
+static void steady(nlds_analyser *self, const nlds_context *context, nlds_camera *camera)
 {
     nlds_cells *grid = &self->grid;
     float *const *planes = self->planes;
-    if (nlds_is_panning(pan)) {
-        nlds_plane_loops_for(context)->shift(planes[AFTER], grid->width, grid->height, pan.x, pan.y,
-                                             0, planes[STEADIED]);
-        nlds_cells_measure_change(grid, context, planes[BEFORE], planes[STEADIED]);
-        *moving_cells =
-            nlds_find_foreground(grid, self->options, planes[BEFORE], planes[STEADIED], pan);
-        if (*moving_cells > 0) {
-            return NLDS_STEP_ACTION;
-        }
+    const float unsteadied = grid->mean_change;
+    nlds_camera_steady(camera, grid, context, planes[AFTER], planes[STEADIED]);
+    nlds_cells_measure_change(grid, context, planes[BEFORE], planes[STEADIED]);
+    if (is_affine(self) &&
+        grid->mean_change > self->options[NLDS_MOTION_FALSE_CAMERA_RATIO] * unsteadied) {
+        *camera = (nlds_camera){0};
         nlds_cells_measure_change(grid, context, planes[BEFORE], planes[AFTER]);
     }
-    *moving_cells = nlds_find_foreground(grid, self->options, planes[BEFORE], planes[AFTER],
-                                         (nlds_shift){0, 0});
-    if (*moving_cells == 0) {
-        return NLDS_STEP_STILL;
+}
+
+/* Leaves the verdict in the grid's cells. Only if nothing moves within the scene is the sliding of
+ * the scene itself looked at. */
+static void judge_step(nlds_analyser *self, const nlds_context *context, nlds_motion *motion)
+{
+    nlds_cells *grid = &self->grid;
+    float *const *planes = self->planes;
+    nlds_camera *camera = &motion->camera;
+    if (camera->unsteadiness > 0) {
+        steady(self, context, camera);
     }
-    return nlds_is_panning(pan) ? NLDS_STEP_DRIFT : NLDS_STEP_ACTION;
+    motion->moving_cells =
+        find_actors(self, planes[camera->unsteadiness > 0 ? STEADIED : AFTER], camera);
+    motion->kind = motion->moving_cells > 0 ? NLDS_STEP_ACTION : NLDS_STEP_STILL;
+    if (motion->moving_cells == 0 &&
+        camera->unsteadiness >= self->options[NLDS_MOTION_LEAST_DRIFT]) {
+        nlds_cells_measure_change(grid, context, planes[BEFORE], planes[AFTER]);
+        motion->moving_cells = nlds_find_foreground(grid, self->options, planes[BEFORE],
+                                                    planes[AFTER], &(nlds_camera){0});
+        motion->kind = motion->moving_cells > 0 ? NLDS_STEP_DRIFT : NLDS_STEP_STILL;
+    }
+    if (motion->kind == NLDS_STEP_DRIFT && is_affine(self)) {
+        *camera = (nlds_camera){0};
+    }
 }
 
 nlds_motion nlds_analyser_measure(nlds_analyser *analyser, const nlds_context *context,
@@ -118,20 +179,21 @@ nlds_motion nlds_analyser_measure(nlds_analyser *analyser, const nlds_context *c
 {
     float *const *planes = analyser->planes;
     nlds_cells *grid = &analyser->grid;
-    nlds_motion motion = {
-        .grey = planes[AFTER], .u = planes[FLOW_U], .v = planes[FLOW_V], .grid = grid};
-    nlds_resample_frame(analyser->resampler, frame, planes[AFTER]);
+    nlds_motion motion = {.earlier_grey = planes[BEFORE],
+                          .grey = planes[AFTER],
+                          .u = planes[FLOW_U],
+                          .v = planes[FLOW_V],
+                          .grid = grid};
     nlds_resample_flow(analyser->resampler, flow, planes[FLOW_U], planes[FLOW_V]);
-    if (mask != NULL) {
-        hide_masked(analyser, mask);
-    }
+    take_frame(analyser, frame, mask);
     if (grid->rows > 0) {
         nlds_cells_measure_flow(grid, context, planes[FLOW_U], planes[FLOW_V]);
         nlds_cells_measure_change(grid, context, planes[BEFORE], planes[AFTER]);
         if (analyser->options[NLDS_MOTION_REMOVES_CAMERA] != 0) {
-            motion.pan = nlds_find_pan(grid, analyser->options);
+            motion.camera = nlds_find_camera(grid, analyser->options);
         }
-        motion.kind = judge_step(analyser, context, motion.pan, &motion.moving_cells);
+        judge_step(analyser, context, &motion);
+        nlds_camera_subtract(&motion.camera, grid, planes[FLOW_U], planes[FLOW_V]);
     }
     return motion;
 }
@@ -139,6 +201,10 @@ nlds_motion nlds_analyser_measure(nlds_analyser *analyser, const nlds_context *c
 void nlds_analyser_advance(nlds_analyser *analyser)
 {
     float *after = analyser->planes[AFTER];
+    if (analyser->lighting.gains != NULL) {
+        nlds_lighting_advance(&analyser->lighting);
+    }
+    nlds_clutter_advance(&analyser->clutter);
     analyser->planes[AFTER] = analyser->planes[BEFORE];
     analyser->planes[BEFORE] = after;
 }

@@ -3,14 +3,15 @@
 #ifndef NLDS_MOTION_ANALYSER_H
 #define NLDS_MOTION_ANALYSER_H
 
-#include "motion/cells.h"
+#include "motion/camera.h"
 
 #include <nlds/view.h>
 
 typedef enum nlds_step_kind {
     NLDS_STEP_STILL,
     NLDS_STEP_ACTION,
-    /* The whole scene slides and nothing moves within it: an empty pan, or the action itself. */
+    /* The whole scene slides and nothing moves within it: an empty pan, or the action itself.
+     * An affine camera then counts as at rest, so that the cues see the sliding. */
     NLDS_STEP_DRIFT
 } nlds_step_kind;
 
@@ -18,11 +19,12 @@ typedef enum nlds_step_kind {
 typedef struct nlds_motion {
     nlds_step_kind kind;
     size_t moving_cells;
-    const float *grey; /* the later frame */
-    const float *u;    /* with the camera's part; unknown where masked */
+    const float *earlier_grey;
+    const float *grey;
+    const float *u; /* less the camera's; unknown where masked */
     const float *v;
     const nlds_cells *grid;
-    nlds_shift pan;
+    nlds_camera camera;
 } nlds_motion;
 
 typedef struct nlds_analyser nlds_analyser;

@@ -66,6 +66,7 @@ void nlds_cells_measure_change(nlds_cells *grid, const nlds_context *context, co
     double sum = 0;
     double squares = 0;
     double edges = 0;
+    double changes = 0;
     nlds_cell *cell = grid->cells;
     for (size_t row = 0; row < grid->rows; row++) {
         const size_t start = nlds_cells_first_pixel(grid, row, 0);
@@ -78,10 +79,12 @@ void nlds_cells_measure_change(nlds_cells *grid, const nlds_context *context, co
             sum += cell->change[NLDS_SUM_GREY];
             squares += cell->change[NLDS_SUM_GREY_SQUARED];
             edges += nlds_cell_edge_energy(cell);
+            changes += sqrtf(cell->change[NLDS_SUM_TT]);
         }
     }
     const double count = (double)nlds_max(1, grid->rows * grid->columns);
     const double variance = squares / count - (sum / count) * (sum / count);
     grid->edge_energy = (float)(edges / count);
+    grid->mean_change = (float)(changes / count);
     grid->contrast = fmaxf((float)sqrt(fmax(variance, 0)), NLDS_LEAST_CHANGE);
 }

@@ -36,6 +36,12 @@ typedef struct nlds_cell {
     float weight;      /* up to 1, by how much it changes */
 } nlds_cell;
 
+static inline void nlds_cell_clear_verdict(nlds_cell *cell)
+{
+    cell->motion = (nlds_shift){0, 0};
+    cell->weight = 0;
+}
+
 static inline float nlds_cell_edge_energy(const nlds_cell *cell)
 {
     return cell->change[NLDS_SUM_XX] + cell->change[NLDS_SUM_YY];
@@ -52,6 +58,7 @@ typedef struct nlds_cells {
     nlds_cell *cells;
     float contrast;    /* the deviation of the earlier frame's grey values; above 0 */
     float edge_energy; /* the mean over the cells */
+    float mean_change; /* of the cells, each a root mean square */
     float *strip_sums;
     float *samples; /* room for one number a cell */
 } nlds_cells;

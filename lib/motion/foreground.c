@@ -2,7 +2,6 @@
 
 #include "motion/noise.h"
 #include "motion/options.h"
-#include "motion/pan.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,7 +20,7 @@ typedef struct thresholds {
 } thresholds;
 
 static thresholds find_thresholds(const double *options, nlds_noise noise, float contrast,
-                                  nlds_shift pan)
+                                  const nlds_camera *camera)
 {
     const float multiple = (float)options[NLDS_MOTION_NOISE_MULTIPLE];
     const float faint = fmaxf(multiple * fmaxf(noise.fine, noise.whole), NLDS_LEAST_CHANGE);
@@ -34,9 +33,9 @@ static thresholds find_thresholds(const double *options, nlds_noise noise, float
     const float clear = fmaxf(
         fmaxf(multiple * noise.fine, smeared),
         fmaxf((float)options[NLDS_MOTION_CLEAR_CONTRAST_SHARE] * contrast, NLDS_LEAST_CHANGE));
-    const float misplacement = nlds_is_panning(pan)
-                                   ? (float)options[NLDS_MOTION_PAN_MISPLACEMENT]
-                                   : (float)options[NLDS_MOTION_STILL_MISPLACEMENT];
+    const float misplacement =
+        (1 - camera->unsteadiness) * (float)options[NLDS_MOTION_STILL_MISPLACEMENT] +
+        camera->unsteadiness * (float)options[NLDS_MOTION_PAN_MISPLACEMENT];
     const float speed = (float)options[NLDS_MOTION_LEAST_SPEED];
     return (thresholds){faint * faint, clear * clear, misplacement * misplacement, speed * speed,
                         (float)options[NLDS_MOTION_UNEXPLAINED_SHARE]};
@@ -62,29 +61,23 @@ static bool moves(const nlds_cell *cell, nlds_shift motion, thresholds least)
             unexplained_energy(cell->change, motion) < least.unexplained_share * energy);
 }
 
-static void clear_verdict(nlds_cell *cell)
+/* The cells along each edge that the camera fills with what only one frame shows. */
+static size_t count_margin(float greatest_flow, const nlds_camera *camera)
 {
-    cell->motion = (nlds_shift){0, 0};
-    cell->weight = 0;
+    return (size_t)camera->unsteadiness + (size_t)(greatest_flow / NLDS_CELL_SIDE + 0.5F);
 }
 
-/* The cells along each edge that a pan fills with what only one frame shows. */
-static size_t pan_margin(float pan_part, nlds_shift pan)
+static void judge_cells(nlds_cells *grid, thresholds least, const nlds_camera *camera)
 {
-    return nlds_is_panning(pan) ? 1 + (size_t)(fabsf(pan_part) / NLDS_CELL_SIDE + 0.5F) : 0;
-}
-
-static void judge_cells(nlds_cells *grid, thresholds least, nlds_shift pan)
-{
-    const size_t margin_x = pan_margin(pan.x, pan);
-    const size_t margin_y = pan_margin(pan.y, pan);
+    const size_t margin_x = count_margin(camera->greatest_flow.x, camera);
+    const size_t margin_y = count_margin(camera->greatest_flow.y, camera);
     nlds_cell *cell = grid->cells;
     for (size_t row = 0; row < grid->rows; row++) {
         for (size_t column = 0; column < grid->columns; column++, cell++) {
             const bool is_inside = row >= margin_y && row + margin_y < grid->rows &&
                                    column >= margin_x && column + margin_x < grid->columns;
-            const nlds_shift motion = nlds_shift_less(cell->flow, pan);
-            clear_verdict(cell);
+            const nlds_shift motion = nlds_own_flow(camera, grid, row, column);
+            nlds_cell_clear_verdict(cell);
             if (is_inside && moves(cell, motion, least)) {
                 cell->motion = motion;
                 cell->weight = fminf(sqrtf(cell->change[NLDS_SUM_TT]) / grid->contrast, 1);
@@ -109,7 +102,7 @@ static size_t drop_lone_cells(nlds_cells *grid)
                 (row + 1 < grid->rows && (cell + columns)->weight > 0)) {
                 count++;
             } else {
-                clear_verdict(cell);
+                nlds_cell_clear_verdict(cell);
             }
         }
     }
@@ -138,17 +131,17 @@ static bool is_more_than_noise(const nlds_cells *grid, const double *options, si
 }
 
 size_t nlds_find_foreground(nlds_cells *grid, const double *options, const float *before,
-                            const float *after, nlds_shift pan)
+                            const float *after, const nlds_camera *camera)
 {
-    const nlds_noise noise = nlds_estimate_noise(grid, before, after, pan);
-    const thresholds least = find_thresholds(options, noise, grid->contrast, pan);
-    judge_cells(grid, least, pan);
+    const nlds_noise noise = nlds_estimate_noise(grid, before, after, camera);
+    const thresholds least = find_thresholds(options, noise, grid->contrast, camera);
+    judge_cells(grid, least, camera);
     const size_t count = drop_lone_cells(grid);
     if (count >= LEAST_MOVING_CELLS && is_more_than_noise(grid, options, count, least)) {
         return count;
     }
     for (size_t i = 0; i < grid->rows * grid->columns; i++) {
-        clear_verdict(&grid->cells[i]);
+        nlds_cell_clear_verdict(&grid->cells[i]);
     }
     return 0;
 }

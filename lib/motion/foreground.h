@@ -5,12 +5,12 @@
 #ifndef NLDS_MOTION_FOREGROUND_H
 #define NLDS_MOTION_FOREGROUND_H
 
-#include "motion/cells.h"
+#include "motion/camera.h"
 
 /* Sets each cell's motion and weight, and counts those that move; a stray few count as none. The
- * cells have been measured on these frames, and `after` has the pan taken out. */
+ * cells have been measured on these frames, and `after` has the camera's motion taken out. */
 size_t nlds_find_foreground(nlds_cells *grid, const double *options, const float *before,
-                            const float *after, nlds_shift pan);
+                            const float *after, const nlds_camera *camera);
 
 /* Fills a plane of the frames' size with 1 on moving cells and 0 elsewhere. */
 void nlds_draw_foreground(const nlds_cells *grid, float *mask);

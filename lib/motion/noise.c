@@ -38,13 +38,12 @@ static inline float interpolate(const nlds_cells *grid, const float *plane, floa
 }
 
 static inline float deviation_along_flow(nlds_cells *grid, const float *before, const float *after,
-                                         nlds_shift pan, detail_measure *measure)
+                                         const nlds_camera *camera, detail_measure *measure)
 {
     size_t count = 0;
     for (size_t row = 0; row < grid->rows; row += NLDS_SAMPLED_ROW_STEP) {
         for (size_t column = 0; column < grid->columns; column++) {
-            const nlds_shift motion =
-                nlds_shift_less(grid->cells[row * grid->columns + column].flow, pan);
+            const nlds_shift motion = nlds_own_flow(camera, grid, row, column);
             const size_t x = grid->left + column * NLDS_CELL_SIDE + 1;
             const size_t y = grid->top + row * NLDS_CELL_SIDE + 1;
             const float later =
@@ -66,11 +65,11 @@ static float surviving_share(float enlargement)
 }
 
 nlds_noise nlds_estimate_noise(nlds_cells *grid, const float *before, const float *after,
-                               nlds_shift pan)
+                               const nlds_camera *camera)
 {
     return (nlds_noise){
-        .fine = deviation_along_flow(grid, before, after, pan, checkerboard) /
+        .fine = deviation_along_flow(grid, before, after, camera, checkerboard) /
                 surviving_share(grid->enlargement),
-        .whole = deviation_along_flow(grid, before, after, pan, brightness),
+        .whole = deviation_along_flow(grid, before, after, camera, brightness),
     };
 }

@@ -2,7 +2,7 @@
 #ifndef NLDS_MOTION_NOISE_H
 #define NLDS_MOTION_NOISE_H
 
-#include "motion/cells.h"
+#include "motion/camera.h"
 
 /* Deviations of what is left of the frames' difference when it is taken along the flow. */
 typedef struct nlds_noise {
@@ -12,8 +12,8 @@ typedef struct nlds_noise {
     float whole;
 } nlds_noise;
 
-/* The cells' flow has been measured, and `after` has the pan taken out. */
+/* The cells' flow has been measured, and `after` has the camera's motion taken out. */
 nlds_noise nlds_estimate_noise(nlds_cells *grid, const float *before, const float *after,
-                               nlds_shift pan);
+                               const nlds_camera *camera);
 
 #endif

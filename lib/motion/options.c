@@ -18,8 +18,18 @@ static const nlds_option OPTIONS[] = {
     [NLDS_MOTION_REMOVES_CAMERA] = {"removes camera", "the remedy for pans", NLDS_OPTION_WHOLE,
                                     NLDS_SHAPES_FEATURES, 0, 1, 1, 1},
 
+    [NLDS_MOTION_CAMERA_IS_AFFINE] = {"camera is affine", "the model of the camera",
+                                      NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 0, 1, 1, 0},
+    /* Cells beyond this many median distances from the camera's flow have no say in it. */
+    [NLDS_MOTION_TUKEY_MULTIPLE] = NLDS_THRESHOLD("tukey multiple", 1, 100, 2.5),
+    /* From this speed on, the camera's motion is taken out no less exactly. */
+    [NLDS_MOTION_UNSTEADY_SPEED] = NLDS_THRESHOLD("unsteady speed", 0.01, 100, 0.5),
+    /* A scene that slides at under this share of that speed is a camera that sways. */
+    [NLDS_MOTION_LEAST_DRIFT] = NLDS_THRESHOLD("least drift", 0.001, 1, 0.4),
+    /* The camera's motion is false if taking it out multiplies the frames' difference by this. */
+    [NLDS_MOTION_FALSE_CAMERA_RATIO] = NLDS_THRESHOLD("false camera ratio", 1, 100, 1.5),
     /* A smaller pan is the flow's own bias. */
-    [NLDS_MOTION_LEAST_PAN] = NLDS_THRESHOLD("least pan", 0, 10, 0.05),
+    [NLDS_MOTION_LEAST_PAN] = NLDS_THRESHOLD("least pan", 0.001, 10, 0.05),
     /* A pan is rigid if half the cells are within this length, plus this share of the pan, of it.
      */
     [NLDS_MOTION_SCATTER] = NLDS_THRESHOLD("scatter", 0.01, 10, 0.15),
@@ -54,6 +64,23 @@ static const nlds_option OPTIONS[] = {
     [NLDS_MOTION_SURE_MULTIPLE] = NLDS_THRESHOLD("sure multiple", 0, 100, 3),
     [NLDS_MOTION_SURE_UNEXPLAINED_SHARE] = NLDS_THRESHOLD("sure unexplained share", 0, 1, 0.6),
     [NLDS_MOTION_SURE_FRAME_SHARE] = NLDS_THRESHOLD("sure frame share", 0, 1, 0.2),
+
+    [NLDS_MOTION_EVENS_LIGHT] = {"evens light", "the remedy for lighting", NLDS_OPTION_WHOLE,
+                                 NLDS_SHAPES_FEATURES, 0, 1, 1, 0},
+    /* In frames: far longer than the period of any flicker. */
+    [NLDS_MOTION_LIGHT_MEMORY] = NLDS_THRESHOLD("light memory", 1, 1000, 25),
+    [NLDS_MOTION_LARGEST_LIGHT_CHANGE] = NLDS_THRESHOLD("largest light change", 0, 1, 0.5),
+    /* Gains start to count when they explain this share of the change, and fully at twice that. */
+    [NLDS_MOTION_LEAST_LIGHT_SHARE] = NLDS_THRESHOLD("least light share", 0.01, 1, 0.2),
+
+    [NLDS_MOTION_REMOVES_CLUTTER] = {"removes clutter", "the remedy for clutter", NLDS_OPTION_WHOLE,
+                                     NLDS_SHAPES_FEATURES, 0, 1, 1, 0},
+    /* A blob earns one credit in a step in which both of these are reached. */
+    [NLDS_MOTION_LEAST_EXPLAINED_SHARE] = NLDS_THRESHOLD("least explained share", -10, 1, 0.4),
+    [NLDS_MOTION_LEAST_STEADINESS] = NLDS_THRESHOLD("least steadiness", -1, 1, 0.5),
+    [NLDS_MOTION_LEAST_CREDIT] = NLDS_THRESHOLD("least credit", 0, 100, 3),
+    /* As a share of a square of the working height. */
+    [NLDS_MOTION_LARGE_BLOB] = NLDS_THRESHOLD("large blob", 0, 100, 0.025),
 };
 
 const nlds_option_table nlds_motion_options = NLDS_OPTION_TABLE(OPTIONS);

@@ -1,4 +1,4 @@
-/* The recognizer's loops over every pixel of packed float planes. */
+/* Loops over every pixel of packed float planes. */
 #ifndef NLDS_MOTION_PLANES_H
 #define NLDS_MOTION_PLANES_H
 
@@ -29,6 +29,17 @@ enum {
     NLDS_FLOW_SUMS
 };
 
+/* Each of dx and dy is [0] + [1] x + [2] y. */
+typedef struct nlds_affine {
+    float dx[3];
+    float dy[3];
+} nlds_affine;
+
+enum {
+    /* So many pixels of a row are warped from the same four neighbours of each. */
+    NLDS_WARP_RUN = 16
+};
+
 /* The first two sum a strip, NLDS_CELL_SIDE rows of `count` pixels, down its columns: sum s of
  * column x goes to sums[s * count + x]. Rows are `stride` floats apart. */
 struct nlds_plane_loops {
@@ -37,9 +48,10 @@ struct nlds_plane_loops {
                        float *sums);
     void (*sum_flow)(const float *u, const float *v, size_t stride, size_t count, float *sums);
 
-    /* target(x, y) = source(x + dx, y + dy) + addend, interpolated; edges repeat. */
-    void (*shift)(const float *source, size_t width, size_t height, float dx, float dy,
-                  float addend, float *target);
+    /* target(x, y) = source(x + dx, y + dy), interpolated; edges repeat. The field changes by far
+     * less than a pixel over NLDS_WARP_RUN pixels, and moves none beyond the frame's size. */
+    void (*warp)(const float *source, size_t width, size_t height, const nlds_affine *field,
+                 float *target);
 };
 
 NLDS_DECLARE_LOOPS(nlds_plane_loops);

@@ -63,34 +63,58 @@ static void sum_flow(const float *u, const float *v, size_t stride, size_t count
     }
 }
 
-static void shift(const float *source, size_t width, size_t height, float dx, float dy,
-                  float addend, float *target)
+/* A run's shift along one axis, split into whole pixels and the rest. */
+typedef struct split {
+    ptrdiff_t whole;
+    ptrdiff_t next; /* a whole shift reads no neighbour, so unknown flow does not spread */
+    float part;     /* at the run's first pixel */
+    float slope;
+} split;
+
+static split split_shift(const float *field, size_t start, size_t y)
 {
-    const ptrdiff_t whole_x = (ptrdiff_t)floorf(dx);
-    const ptrdiff_t whole_y = (ptrdiff_t)floorf(dy);
-    const float part_x = dx - (float)whole_x;
-    const float part_y = dy - (float)whole_y;
-    /* A whole shift reads no neighbour, so unknown flow does not spread. */
-    const ptrdiff_t next_x = whole_x + (part_x > 0);
-    const ptrdiff_t next_y = whole_y + (part_y > 0);
-    const size_t inner_start = nlds_clamped(0, -whole_x, width + 1);
-    const size_t inner_end = nlds_clamped(width, -next_x, width + 1);
+    const float first = field[0] + field[1] * (float)start + field[2] * (float)y;
+    const float whole = floorf(first + field[1] * (0.5F * (NLDS_WARP_RUN - 1)));
+    const bool is_whole = first == whole && field[1] == 0;
+    return (split){(ptrdiff_t)whole, (ptrdiff_t)whole + !is_whole, first - whole, field[1]};
+}
+
+static void warp_run(const float *source, size_t width, size_t height, const nlds_affine *field,
+                     size_t start, size_t y, float *target)
+{
+    static const float offsets[NLDS_WARP_RUN] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                 8, 9, 10, 11, 12, 13, 14, 15};
+    const split across = split_shift(field->dx, start, y);
+    const split down = split_shift(field->dy, start, y);
+    const float *upper = source + nlds_clamped(y, down.whole, height) * width;
+    const float *lower = source + nlds_clamped(y, down.next, height) * width;
+    const size_t end = nlds_min(start + NLDS_WARP_RUN, width);
+    const size_t inner_start = nlds_clamped(0, -across.whole, width + 1);
+    const size_t inner_end = nlds_min(end, nlds_clamped(width, -across.next, width + 1));
+    for (size_t x = start, lanes = 0; x < end; x += lanes) {
+        const bool is_inner = x >= inner_start && x < inner_end;
+        lanes = is_inner ? nlds_min(NLDS_FLOAT_LANES, inner_end - x) : 1;
+        const size_t left = nlds_clamped(x, across.whole, width);
+        const size_t right = nlds_clamped(x, across.next, width);
+        const nlds_floats offset = nlds_floats_load_up_to(offsets + (x - start), lanes);
+        const nlds_floats part_x = across.part + across.slope * offset;
+        const nlds_floats part_y = down.part + down.slope * offset;
+        const nlds_floats above = (1 - part_x) * nlds_floats_load_up_to(upper + left, lanes) +
+                                  part_x * nlds_floats_load_up_to(upper + right, lanes);
+        const nlds_floats below = (1 - part_x) * nlds_floats_load_up_to(lower + left, lanes) +
+                                  part_x * nlds_floats_load_up_to(lower + right, lanes);
+        nlds_floats_store_up_to(target + x, (1 - part_y) * above + part_y * below, lanes);
+    }
+}
+
+static void warp(const float *source, size_t width, size_t height, const nlds_affine *field,
+                 float *target)
+{
     for (size_t y = 0; y < height; y++, target += width) {
-        const float *upper = source + nlds_clamped(y, whole_y, height) * width;
-        const float *lower = source + nlds_clamped(y, next_y, height) * width;
-        for (size_t x = 0, lanes = 0; x < width; x += lanes) {
-            const bool is_inner = x >= inner_start && x < inner_end;
-            lanes = is_inner ? nlds_min(NLDS_FLOAT_LANES, inner_end - x) : 1;
-            const size_t left = nlds_clamped(x, whole_x, width);
-            const size_t right = nlds_clamped(x, next_x, width);
-            const nlds_floats above = (1 - part_x) * nlds_floats_load_up_to(upper + left, lanes) +
-                                      part_x * nlds_floats_load_up_to(upper + right, lanes);
-            const nlds_floats below = (1 - part_x) * nlds_floats_load_up_to(lower + left, lanes) +
-                                      part_x * nlds_floats_load_up_to(lower + right, lanes);
-            nlds_floats_store_up_to(target + x, (1 - part_y) * above + part_y * below + addend,
-                                    lanes);
+        for (size_t start = 0; start < width; start += NLDS_WARP_RUN) {
+            warp_run(source, width, height, field, start, y, target);
         }
     }
 }
 
-NLDS_DEFINE_LOOPS(nlds_plane_loops) = {sum_change, sum_flow, shift};
+NLDS_DEFINE_LOOPS(nlds_plane_loops) = {sum_change, sum_flow, warp};

@@ -1,6 +1,7 @@
 #include "recognizer/examples.h"
 
 #include "core/memory.h"
+#include "core/random.h"
 #include "core/size.h"
 
 static void append(nlds_examples *self, size_t clip, nlds_timeline timeline)
@@ -39,17 +40,58 @@ static nlds_status append_windows(nlds_examples *self, const nlds_training_set *
     return NLDS_OK;
 }
 
+/* The most landmarks that one class may have, so that rare classes keep all their clips. */
+static size_t find_class_quota(const size_t *class_sizes, size_t class_count, size_t most)
+{
+    size_t low = 0;
+    size_t high = most;
+    while (low < high) {
+        const size_t quota = high - (high - low) / 2;
+        size_t total = 0;
+        for (size_t i = 0; i < class_count; i++) {
+            total += nlds_min(class_sizes[i], quota);
+        }
+        *(total <= most ? &low : &high) = total <= most ? quota : quota - 1;
+    }
+    return nlds_max(low, 1);
+}
+
+/* Draws each class's quota evenly at random, in one pass. */
+static nlds_status append_whole_clips(nlds_examples *self, const nlds_training_set *set,
+                                      size_t most, uint64_t seed)
+{
+    const size_t class_count = set->labels.count;
+    const size_t quota = find_class_quota(self->class_sizes, class_count, most);
+    nlds_random random = {seed};
+    size_t *seen = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(seen, 2 * class_count));
+    size_t *taken = seen + class_count;
+    for (size_t i = 0; i < set->count && self->count < most; i++) {
+        const size_t label = set->clips[i].class_index;
+        if (set->clips[i].timeline.count > 0 &&
+            nlds_random_index(&random, self->class_sizes[label] - seen[label]++) <
+                quota - taken[label]) {
+            taken[label]++;
+            append(self, i, set->clips[i].timeline);
+        }
+    }
+    self->whole_count = self->count;
+    nlds_free(seen);
+    return NLDS_OK;
+}
+
 nlds_status nlds_examples_choose(nlds_examples *examples, const nlds_training_set *set,
                                  const nlds_options *options)
 {
-    NLDS_TRY(NLDS_NEW(examples->clips, set->count + NLDS_MOST_WINDOWS));
-    NLDS_TRY(NLDS_NEW(examples->timelines, set->count + NLDS_MOST_WINDOWS));
+    const size_t most = nlds_min(set->count, (size_t)nlds_own_option(options, NLDS_MOST_LANDMARKS));
+    NLDS_TRY(NLDS_NEW(examples->clips, most + NLDS_MOST_WINDOWS));
+    NLDS_TRY(NLDS_NEW(examples->timelines, most + NLDS_MOST_WINDOWS));
+    NLDS_TRY(NLDS_NEW_ZEROED(examples->class_sizes, set->labels.count));
     for (size_t i = 0; i < set->count; i++) {
-        if (set->clips[i].timeline.count > 0) {
-            append(examples, i, set->clips[i].timeline);
-        }
+        examples->class_sizes[set->clips[i].class_index] += set->clips[i].timeline.count > 0;
+        examples->moving_count += set->clips[i].timeline.count > 0;
     }
-    examples->whole_count = examples->count;
+    NLDS_TRY(append_whole_clips(examples, set, most, options->seed));
     return nlds_own_option(options, NLDS_TRAINS_ON_WINDOWS) != 0
                ? append_windows(examples, set, (size_t)nlds_own_option(options, NLDS_WINDOW_LENGTH))
                : NLDS_OK;
@@ -59,4 +101,5 @@ void nlds_examples_release(nlds_examples *examples)
 {
     nlds_free(examples->clips);
     nlds_free(examples->timelines);
+    nlds_free(examples->class_sizes);
 }

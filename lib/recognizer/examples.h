@@ -1,4 +1,4 @@
-/* Choosing what to train on: every clip that has motion, whole, and short windows of some. */
+/* Choosing the landmarks: whole clips with motion, up to a limit, and short windows of those. */
 #ifndef NLDS_RECOGNIZER_EXAMPLES_H
 #define NLDS_RECOGNIZER_EXAMPLES_H
 
@@ -11,9 +11,11 @@ enum {
 
 typedef struct nlds_examples {
     size_t count;
-    size_t whole_count;       /* these come first */
+    size_t whole_count;       /* these come first, in the order of the clips */
     size_t *clips;            /* the clip of each */
     nlds_timeline *timelines; /* views of the clips' */
+    size_t moving_count;      /* of all clips with motion, landmarks or not */
+    size_t *class_sizes;      /* among those */
 } nlds_examples;
 
 /* Fills a zeroed list. After a failure too, it is to be released. */

@@ -40,7 +40,7 @@ static void stop_observing(nlds_extractor *self)
     }
 }
 
-static nlds_status start_observing(nlds_extractor *self, const nlds_image *frame,
+static nlds_status start_observing(nlds_extractor *self, const nlds_context *context, const nlds_image *frame,
                                    const nlds_image *mask)
 {
     nlds_status status = NLDS_OK;
@@ -51,7 +51,7 @@ static nlds_status start_observing(nlds_extractor *self, const nlds_image *frame
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         const nlds_observer *observer = observer_of(self, cue);
         if (observer != NULL && observer->create != NULL) {
-            NLDS_TRY_OR_CLEAN_UP(observer->create(nlds_cue_options(&self->options, cue), width,
+            NLDS_TRY_OR_CLEAN_UP(observer->create(nlds_cue_options(&self->options, cue), context, width,
                                                   height, self->keeps_all, &self->observers[cue]));
         }
     }
@@ -198,7 +198,7 @@ nlds_status nlds_extractor_add_cropped(nlds_extractor *extractor, nlds_context *
     const nlds_viewport viewport = viewport_in(extractor, frame);
     const nlds_image seen = nlds_viewport_crop_image(viewport, frame);
     if (extractor->analyser == NULL) {
-        NLDS_TRY(start_observing(extractor, &seen, mask));
+        NLDS_TRY(start_observing(extractor, context, &seen, mask));
     } else {
         const nlds_flow seen_flow = nlds_viewport_crop_flow(viewport, flow);
         NLDS_TRY(measure(extractor, context, &seen, &seen_flow, mask));

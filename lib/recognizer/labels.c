@@ -31,6 +31,8 @@ size_t nlds_labels_find(const nlds_labels *labels, const char *label)
 
 nlds_status nlds_labels_append(nlds_labels *labels, const char *label)
 {
+    NLDS_TRY(nlds_validate_size("the number of classes", labels->count + 1, 0,
+                                NLDS_RECOGNIZER_MAX_CLASSES));
     NLDS_TRY(NLDS_RESERVE(labels->texts, labels->capacity, labels->count + 1));
     NLDS_TRY(NLDS_NEW_COPY(labels->texts[labels->count], label, strlen(label) + 1));
     labels->count++;
@@ -56,7 +58,7 @@ void nlds_labels_write(nlds_writer *writer, const nlds_labels *labels)
 nlds_status nlds_labels_read(nlds_reader *reader, nlds_labels *labels)
 {
     size_t count = 0;
-    NLDS_TRY(nlds_read_size(reader, "the class count", 2, NLDS_RECOGNIZER_MAX_CLIPS, &count));
+    NLDS_TRY(nlds_read_size(reader, "the class count", 2, NLDS_RECOGNIZER_MAX_CLASSES, &count));
     for (size_t i = 0; i < count; i++) {
         char label[NLDS_RECOGNIZER_MAX_LABEL + 1];
         NLDS_TRY(nlds_read_text(reader, "a label", NLDS_RECOGNIZER_MAX_LABEL, label));

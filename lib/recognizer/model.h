@@ -15,8 +15,19 @@
 
 typedef struct nlds_known_clip {
     size_t class_index;
-    size_t landmark; /* the whole clip's */
+    size_t landmark; /* the whole clip's own, or the nearest to it */
 } nlds_known_clip;
+
+typedef struct nlds_classifier {
+    double *weights; /* classes x landmarks */
+    double sharpness;
+    double familiar_distance;
+} nlds_classifier;
+
+enum {
+    NLDS_SKETCH_SIZE = 64,
+    NLDS_LARGEST_COORDINATE = 2 /* of a point on the unit sphere, and room to spare */
+};
 
 typedef struct nlds_model {
     atomic_size_t holders;
@@ -27,9 +38,19 @@ typedef struct nlds_model {
     nlds_known_clip *clips;
     nlds_fusion fusion;
     size_t *landmark_clips; /* the clip that each landmark is, or is a window of */
-    double *weights;        /* classes x landmarks */
-    double sharpness;
-    double familiar_distance;
+
+    /* A window shows only part of an action, so windows would mislead the classifier of whole
+     * clips. They have their own, and lengths between a window's and `clip_length` blend the two.
+     * That length is 0 if the classifier of clips is the only one. */
+    nlds_classifier for_clips;
+    nlds_classifier for_windows;
+    double clip_length;
+
+    /* The index of nearest clips, where some are no landmarks: each clip's leading coordinates in
+     * the kernel's space. */
+    size_t sketched_landmarks; /* the whole ones; 0 if there is no index */
+    double *sketching;         /* NLDS_SKETCH_SIZE x sketched_landmarks */
+    float *sketches;           /* clips x NLDS_SKETCH_SIZE */
 } nlds_model;
 
 /* An empty model with one holder. */
@@ -37,6 +58,12 @@ nlds_status nlds_model_create(nlds_model **out);
 
 /* Zeroed room for clips, landmarks and weights. The model has its labels. */
 nlds_status nlds_model_allocate(nlds_model *model, size_t clip_count, size_t landmark_count);
+
+/* Zeroed room for the index. */
+nlds_status nlds_model_allocate_index(nlds_model *model, size_t sketched_landmarks);
+
+/* From the kernel values with the sketched landmarks. */
+void nlds_model_sketch(const nlds_model *model, const double *kernel_row, float *sketch);
 
 nlds_model *nlds_model_hold(nlds_model *model);
 

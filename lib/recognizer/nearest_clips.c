@@ -4,6 +4,8 @@
 #include "core/validate.h"
 #include "recognizer/prediction.h"
 
+#include <math.h>
+
 /* In units of the mean distance, as when a cue has nothing to say about one of two clips. */
 static const double STILLNESS_TO_MOTION = 1;
 
@@ -21,13 +23,29 @@ typedef struct neighbour {
     bool is_last_resort; /* only one of the two is still */
 } neighbour;
 
+/* In the kernel's space, two clips at joint distance D are sqrt(2 - 2 exp(-D)) apart. */
+static double estimate_distance(const float *a, const float *b)
+{
+    float squares[4] = {0};
+    for (size_t i = 0; i < NLDS_SKETCH_SIZE; i += 4) {
+        for (size_t lane = 0; lane < 4; lane++) {
+            squares[lane] += (a[i + lane] - b[i + lane]) * (a[i + lane] - b[i + lane]);
+        }
+    }
+    return -log1p(-fmin(0.5 * ((squares[0] + squares[1]) + (squares[2] + squares[3])), 0.999));
+}
+
 static neighbour neighbour_of(const nlds_prediction *self, size_t clip)
 {
     double distance = 0;
     if (either_is_still(self, clip, &distance)) {
         return (neighbour){distance, clip, distance > 0};
     }
-    return (neighbour){self->joint_distances[self->model->clips[clip].landmark], clip, false};
+    const nlds_model *model = self->model;
+    distance = model->sketched_landmarks > 0
+                   ? estimate_distance(self->sketch, model->sketches + clip * NLDS_SKETCH_SIZE)
+                   : self->joint_distances[model->clips[clip].landmark];
+    return (neighbour){distance, clip, false};
 }
 
 static bool is_nearer(const void *earlier, const void *later)

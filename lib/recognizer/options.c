@@ -24,6 +24,8 @@ static const nlds_option OPTIONS[] = {
                                 NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 0, 1, 1, 1},
     [NLDS_WINDOW_LENGTH] = {"window", "the window", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 8, 10000,
                             20, 20},
+    [NLDS_MOST_LANDMARKS] = {"landmarks", "the landmark count", NLDS_OPTION_WHOLE,
+                             NLDS_SHAPES_MODEL, 2, NLDS_RECOGNIZER_MAX_LANDMARKS, 1024, 20000},
     /* 0 leaves the choice to training. */
     [NLDS_PENALTY] = {"penalty", "penalty", NLDS_OPTION_REAL, NLDS_SHAPES_MODEL, 0, 1e6, 0, 0.1},
     [NLDS_FRAME_RATE] = {"frame rate", "the frame rate", NLDS_OPTION_REAL, NLDS_ONLY_RECORDED, 1e-3,

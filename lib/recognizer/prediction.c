@@ -34,26 +34,51 @@ static void judge_stillness(nlds_prediction *self)
     self->familiarity = 1;
 }
 
-static void judge_distances(nlds_prediction *self)
+/* How far a segment of this length is on the way from a window to a whole clip. */
+static double find_wholeness(const nlds_model *model, size_t length)
+{
+    const double window = nlds_own_option(&model->options, NLDS_WINDOW_LENGTH);
+    if ((double)length >= model->clip_length) {
+        return 1;
+    }
+    return (double)length > window ? log((double)length / window) / log(model->clip_length / window)
+                                   : 0;
+}
+
+static double blend(double for_windows, double for_clips, double wholeness)
+{
+    return (1 - wholeness) * for_windows + wholeness * for_clips;
+}
+
+/* `kernel_row` is room for one number a landmark. */
+static void judge_distances(nlds_prediction *self, double wholeness, double *kernel_row)
 {
     const nlds_model *model = self->model;
+    const nlds_classifier *windows = &model->for_windows;
+    const nlds_classifier *clips = &model->for_clips;
     const size_t count = model->fusion.count;
     double *joint = self->joint_distances;
     double least = INFINITY;
     for (size_t j = 0; j < count; j++) {
         joint[j] = nlds_fusion_join(&model->fusion, &self->distances[j]);
         least = fmin(least, joint[j]);
-        const double similarity = exp(-joint[j]);
-        for (size_t i = 0; i < model->labels.count; i++) {
-            self->scores[i] += model->weights[i * count + j] * similarity;
+        kernel_row[j] = exp(-joint[j]);
+    }
+    for (size_t i = 0; i < model->labels.count; i++) {
+        for (size_t j = 0, at = i * count; j < count; j++, at++) {
+            self->scores[i] +=
+                blend(windows->weights[at], clips->weights[at], wholeness) * kernel_row[j];
         }
     }
     for (size_t j = 0; j < count; j++) {
         const size_t whole = model->clips[model->landmark_clips[j]].landmark;
         joint[whole] = fmin(joint[whole], joint[j]);
     }
-    self->familiarity = pow(NLDS_UNFAMILIAR, pow(least / model->familiar_distance, 2));
-    nlds_softmax(self->scores, model->labels.count, model->sharpness, self->probabilities);
+    nlds_model_sketch(model, kernel_row, self->sketch);
+    const double familiar = blend(windows->familiar_distance, clips->familiar_distance, wholeness);
+    self->familiarity = pow(NLDS_UNFAMILIAR, pow(least / familiar, 2));
+    nlds_softmax(self->scores, model->labels.count,
+                 blend(windows->sharpness, clips->sharpness, wholeness), self->probabilities);
 }
 
 static nlds_status judge_motion(nlds_prediction *self, nlds_context *context,
@@ -63,12 +88,13 @@ static nlds_status judge_motion(nlds_prediction *self, nlds_context *context,
     const nlds_fusion *fusion = &self->model->fusion;
     nlds_description description = {0};
     NLDS_TRY(NLDS_NEW(self->distances, fusion->count));
-    NLDS_TRY(NLDS_NEW(self->joint_distances, fusion->count));
+    NLDS_TRY(NLDS_NEW(self->joint_distances, 2 * fusion->count));
     NLDS_TRY_OR_CLEAN_UP(nlds_fusion_describe(fusion, context, timeline, &description));
     NLDS_TRY_OR_CLEAN_UP(
         nlds_fusion_measure(fusion, context, &description, fusion->count, self->distances));
     nlds_fusion_scale(fusion, self->distances, fusion->count);
-    judge_distances(self);
+    judge_distances(self, find_wholeness(self->model, timeline->count),
+                    self->joint_distances + fusion->count);
 clean_up:
     nlds_description_release(&description);
     return status;

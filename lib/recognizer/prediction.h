@@ -17,6 +17,7 @@ struct nlds_prediction {
      * landmark is that of its nearest part. */
     nlds_distances *distances;
     double *joint_distances;
+    float sketch[NLDS_SKETCH_SIZE];
 };
 
 /* The timeline suits the model. If it is empty, the model has clips without motion. */

@@ -8,9 +8,11 @@
 
 /* In the order of nlds_remedy. */
 static const char *const REMEDIES[] = {
-    "motion/removes camera",     "recognizer/skips still frames", "cuboids/evens contrast",
-    "recognizer/mirrors",        "recognizer/trains on windows",  "motion/resamples",
-    "motion/seeks small actors",
+    "motion/removes camera",        "recognizer/skips still frames",
+    "cuboids/evens contrast",       "recognizer/mirrors",
+    "recognizer/trains on windows", "motion/resamples",
+    "motion/seeks small actors",    "motion/evens light",
+    "motion/removes clutter",
 };
 
 enum {
@@ -236,4 +238,14 @@ nlds_status nlds_recognizer_set_penalty(nlds_recognizer *recognizer, double pena
 double nlds_recognizer_get_penalty(const nlds_recognizer *recognizer)
 {
     return get(recognizer, "recognizer/penalty");
+}
+
+nlds_status nlds_recognizer_set_landmark_count(nlds_recognizer *recognizer, size_t count)
+{
+    return set(recognizer, "recognizer/landmarks", (double)count);
+}
+
+size_t nlds_recognizer_get_landmark_count(const nlds_recognizer *recognizer)
+{
+    return (size_t)get(recognizer, "recognizer/landmarks");
 }

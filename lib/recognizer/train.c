@@ -1,38 +1,23 @@
 #include "recognizer/train.h"
 
-#include "classify/calibration.h"
-#include "classify/ridge.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/quantile.h"
-#include "recognizer/examples.h"
+#include "recognizer/classifier.h"
+#include "recognizer/many_clips.h"
 
 #include <math.h>
-#include <string.h>
 
-static const double RIDGE_PENALTY = 0.1;
-/* This share of the examples has one from another clip within the familiar distance. */
-static const double FAMILIAR_QUANTILE = 0.95;
-/* A class of one clip is taken to reach this share of the way to the nearest other. */
-static const float LONE_CLIP_REACH = 0.3F;
+/* All but this share of the training clips are long enough for the classifier of whole clips. */
+static const double SHORT_CLIP_SHARE = 0.1;
 
 typedef struct training {
     const nlds_training_set *set;
     nlds_context *context;
     nlds_model *model;
     nlds_examples examples;
-    nlds_distances *pairs; /* below the diagonal, row by row */
-    double *kernel;
-    float *nearest;
-    size_t *classes;
-    size_t *class_sizes;
-    nlds_ridge *ridge;
+    nlds_pairs pairs;
 } training;
-
-static size_t pairs_before(size_t row)
-{
-    return row * (row - 1) / 2;
-}
 
 static nlds_status describe_landmark(void *argument, size_t index, size_t worker)
 {
@@ -43,55 +28,18 @@ static nlds_status describe_landmark(void *argument, size_t index, size_t worker
                                 &fusion->landmarks[index]);
 }
 
-/* The longest rows go first, so that the threads finish together. */
-static nlds_status measure_row(void *argument, size_t index, size_t worker)
+static nlds_status find_clip_length(nlds_model *model, const nlds_examples *examples)
 {
-    (void)worker;
-    training *self = argument;
-    const nlds_fusion *fusion = &self->model->fusion;
-    const size_t row = fusion->count - 1 - index;
-    return nlds_fusion_measure(fusion, self->context, &fusion->landmarks[row], row,
-                               self->pairs + pairs_before(row));
-}
-
-static nlds_status fit_classifier(training *self)
-{
-    nlds_model *model = self->model;
-    const size_t count = self->examples.count;
-    double loss = 0;
-    NLDS_TRY(NLDS_NEW(self->kernel, count * count));
-    NLDS_TRY(NLDS_NEW(self->nearest, count));
-    NLDS_TRY(NLDS_NEW(self->classes, count));
-    NLDS_TRY(NLDS_NEW_ZEROED(self->class_sizes, model->labels.count));
-    for (size_t row = 0; row < count; row++) {
-        self->classes[row] = model->clips[model->landmark_clips[row]].class_index;
-        self->class_sizes[self->classes[row]] += row < self->examples.whole_count;
-        self->kernel[row * count + row] = 1;
-        self->nearest[row] = 1e6F;
-        for (size_t column = 0; column < row; column++) {
-            const double distance =
-                nlds_fusion_join(&model->fusion, &self->pairs[pairs_before(row) + column]);
-            self->kernel[row * count + column] = self->kernel[column * count + row] =
-                exp(-distance);
-            if (model->landmark_clips[row] != model->landmark_clips[column]) {
-                self->nearest[row] = fminf(self->nearest[row], (float)distance);
-                self->nearest[column] = fminf(self->nearest[column], (float)distance);
-            }
-        }
+    float *lengths = NULL;
+    NLDS_TRY(NLDS_NEW(lengths, examples->whole_count));
+    for (size_t i = 0; i < examples->whole_count; i++) {
+        lengths[i] = (float)examples->timelines[i].count;
     }
-    for (size_t i = 0; i < count; i++) {
-        self->nearest[i] *= self->class_sizes[self->classes[i]] == 1 ? LONE_CLIP_REACH : 1;
+    if (examples->count > examples->whole_count) {
+        model->clip_length = fmax(nlds_quantile(lengths, examples->whole_count, SHORT_CLIP_SHARE),
+                                  1.5 * nlds_own_option(&model->options, NLDS_WINDOW_LENGTH));
     }
-    model->familiar_distance =
-        fmax(nlds_quantile(self->nearest, count, FAMILIAR_QUANTILE), NLDS_LEAST_FAMILIAR_DISTANCE);
-    const double penalty = nlds_own_option(&model->options, NLDS_PENALTY);
-    NLDS_TRY(nlds_ridge_fit(self->context, self->kernel, count, self->classes, model->labels.count,
-                            penalty > 0 ? penalty : RIDGE_PENALTY, &self->ridge));
-    memcpy(model->weights, self->ridge->weights, count * model->labels.count * sizeof(double));
-    model->sharpness =
-        nlds_fit_sharpness(&(nlds_held_out){self->examples.whole_count, model->labels.count,
-                                            self->ridge->held_out_scores, self->classes, NULL},
-                           &loss);
+    nlds_free(lengths);
     return NLDS_OK;
 }
 
@@ -113,7 +61,7 @@ static nlds_status lay_out_model(nlds_model *model, const nlds_training_set *set
             model->clips[examples->clips[i]].landmark = i;
         }
     }
-    return NLDS_OK;
+    return find_clip_length(model, examples);
 }
 
 static nlds_status run_training(training *self, const nlds_options *options)
@@ -138,13 +86,13 @@ static nlds_status run_training(training *self, const nlds_options *options)
     NLDS_TRY(nlds_parallel_for(self->context, "describing clips", examples->count,
                                describe_landmark, self));
     NLDS_TRY(nlds_fusion_prepare(fusion));
-    const size_t pair_count = pairs_before(examples->count);
-    NLDS_TRY(NLDS_NEW(self->pairs, pair_count));
-    NLDS_TRY(nlds_parallel_for(self->context, "comparing clips", examples->count - 1, measure_row,
-                               self));
-    nlds_fusion_learn_scales(fusion, self->pairs, pair_count);
-    nlds_fusion_scale(fusion, self->pairs, pair_count);
-    return fit_classifier(self);
+    NLDS_TRY(nlds_pairs_measure(&self->pairs, self->context, fusion, examples, self->set));
+    double penalty = 0;
+    NLDS_TRY(nlds_fit_classifiers(self->model, self->context, &self->pairs, &penalty));
+    return examples->moving_count > examples->whole_count
+               ? nlds_learn_from_all_clips(self->model, self->context, self->set, examples,
+                                           &self->pairs, penalty)
+               : NLDS_OK;
 }
 
 nlds_status nlds_train_model(const nlds_training_set *set, const nlds_options *options,
@@ -153,12 +101,7 @@ nlds_status nlds_train_model(const nlds_training_set *set, const nlds_options *o
     training self = {.set = set, .context = context};
     const nlds_status status = run_training(&self, options);
     nlds_examples_release(&self.examples);
-    nlds_free(self.pairs);
-    nlds_free(self.kernel);
-    nlds_free(self.nearest);
-    nlds_free(self.classes);
-    nlds_free(self.class_sizes);
-    nlds_ridge_destroy(self.ridge);
+    nlds_pairs_release(&self.pairs);
     if (status == NLDS_OK) {
         *out = self.model;
     } else {

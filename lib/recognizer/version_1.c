@@ -67,7 +67,7 @@ static nlds_status read_cues(nlds_reader *reader, nlds_model *model)
     }
     NLDS_TRY(nlds_require(nlds_fusion_weigh(fusion, weights), "all weights are 0"));
     NLDS_TRY(nlds_read_double(reader, "the familiar distance", NLDS_LEAST_FAMILIAR_DISTANCE,
-                              NLDS_LARGEST_STORED_NUMBER, &model->familiar_distance));
+                              NLDS_LARGEST_STORED_NUMBER, &model->for_clips.familiar_distance));
     const nlds_cue_settings settings = nlds_fusion_settings(fusion, NLDS_CUE_CUBOIDS);
     return nlds_cues[NLDS_CUE_CUBOIDS]->read_vocabulary(reader, &settings,
                                                         &fusion->cues[NLDS_CUE_CUBOIDS].vocabulary);
@@ -134,11 +134,12 @@ static nlds_status adopt_ridge(nlds_model *model, const nlds_ridge *ridge)
         classes[i] = model->clips[i].class_index;
     }
     for (size_t i = 0; i < size; i++) {
-        model->weights[i] = ridge->weights[i];
+        model->for_clips.weights[i] = ridge->weights[i];
     }
-    model->sharpness = nlds_fit_sharpness(&(nlds_held_out){model->clip_count, ridge->class_count,
-                                                           ridge->held_out_scores, classes, NULL},
-                                          &loss);
+    model->for_clips.sharpness =
+        nlds_fit_sharpness(&(nlds_held_out){model->clip_count, ridge->class_count,
+                                            ridge->held_out_scores, classes, NULL},
+                           &loss);
     nlds_free(classes);
     return NLDS_OK;
 }

@@ -11,7 +11,7 @@
 
 enum {
     ROOM = 8192,
-    SAVED_ROOM = 1 << 17
+    SAVED_ROOM = 1 << 20
 };
 
 typedef struct journey {

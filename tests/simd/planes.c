@@ -111,13 +111,13 @@ START_TEST(planes_shift_by_any_amount)
         float *source = random_plane(&random, pixels);
         float *target = random_plane(&random, pixels);
         for (size_t i = 0; i < COUNT_OF(shifts); i++) {
-            nlds_plane_loops_for(context)->shift(source, width, HEIGHT, shifts[i][0], shifts[i][1],
-                                                 2, target);
+            const nlds_affine field = {{shifts[i][0]}, {shifts[i][1]}};
+            nlds_plane_loops_for(context)->warp(source, width, HEIGHT, &field, target);
             for (size_t y = 0; y < HEIGHT; y++) {
                 for (size_t x = 0; x < width; x++) {
                     assert_close(target[y * width + x],
-                                 2 + interpolate(source, width, (double)x + shifts[i][0],
-                                                 (double)y + shifts[i][1]),
+                                 interpolate(source, width, (double)x + shifts[i][0],
+                                             (double)y + shifts[i][1]),
                                  1e-6);
                 }
             }

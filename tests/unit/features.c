@@ -1,8 +1,8 @@
 /* The recognizer's private stages, each against a closed form or brute force. */
 #include "core/quantile.h"
 #include "cues/layout.h"
+#include "motion/camera.h"
 #include "motion/foreground.h"
-#include "motion/pan.h"
 #include "motion/resample.h"
 #include "recognizer/clip.h"
 #include "recognizer/examples.h"
@@ -111,7 +111,8 @@ START_TEST(a_pan_is_found_beside_flat_sky_but_not_in_an_actor_or_in_turbulence)
             grid.cells[i].flow = (nlds_shift){2, i % 2 ? scenes[_i].scatter : -scenes[_i].scatter};
         }
     }
-    const nlds_shift pan = nlds_find_pan(&grid, nlds_options_default().values[NLDS_MOTION_OPTIONS]);
+    const nlds_shift pan =
+        nlds_find_camera(&grid, nlds_options_implied().values[NLDS_MOTION_OPTIONS]).pan;
     assert_true(pan.x == scenes[_i].pan && pan.y == 0);
     nlds_cells_release(&grid);
 }
@@ -143,7 +144,7 @@ START_TEST(weak_unexplained_patches_are_noise_unless_they_are_everywhere)
     }
     ck_assert_uint_eq(nlds_find_foreground(&grid,
                                            nlds_options_default().values[NLDS_MOTION_OPTIONS],
-                                           picture, picture, (nlds_shift){0, 0}),
+                                           picture, picture, &(nlds_camera){0}),
                       patches[_i].moving);
     nlds_cells_release(&grid);
 }
@@ -180,7 +181,7 @@ END_TEST
 START_TEST(many_clips_share_the_windows_evenly_between_classes)
 {
     enum {
-        CLIPS = 4 * NLDS_MOST_WINDOWS,
+        CLIPS = 2 * NLDS_MOST_WINDOWS,
         LENGTH = 60
     };
     const nlds_timeline timeline = {.count = LENGTH, .steps = scratch(LENGTH, sizeof(nlds_step))};

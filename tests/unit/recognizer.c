@@ -32,11 +32,11 @@ START_TEST(options_have_defaults_and_keep_them_on_refusal)
     ck_assert_uint_eq(nlds_recognizer_get_word_count(recognizer), 300);
     ck_assert_uint_eq(nlds_recognizer_get_seed(recognizer), 0);
     assert_close(nlds_recognizer_get_frame_rate(recognizer), 25, 0);
-    assert_close(nlds_recognizer_get_weight(recognizer, NLDS_CUE_MEAN), 4, 0);
+    assert_close(nlds_recognizer_get_weight(recognizer, NLDS_CUE_MEAN), 1, 0);
     assert_close(nlds_recognizer_get_weight(recognizer, 30), 0, 0);
-    for (nlds_remedy remedy = 0; remedy <= NLDS_REMEDY_SMALL_ACTORS + 1; remedy++) {
+    for (nlds_remedy remedy = 0; remedy <= NLDS_REMEDY_CLUTTER + 1; remedy++) {
         ck_assert_int_eq(nlds_recognizer_get_remedy(recognizer, remedy),
-                         remedy <= NLDS_REMEDY_SMALL_ACTORS);
+                         remedy <= NLDS_REMEDY_CLUTTER);
     }
     nlds_recognizer_destroy(recognizer);
 }
@@ -81,7 +81,7 @@ START_TEST(training_that_cannot_work_names_the_cause_and_loses_nothing)
     ck_assert_uint_eq(nlds_recognizer_get_class_count(recognizer), 1);
 
     add_take(recognizer, WAVE);
-    for (nlds_cue cue = 0; cue <= NLDS_CUE_CUBOIDS; cue++) {
+    for (nlds_cue cue = 0; cue <= NLDS_CUE_DENSE; cue++) {
         assert_ok(nlds_recognizer_set_weight(recognizer, cue, 0));
     }
     assert_fails(nlds_recognizer_train(recognizer, NULL), NLDS_ERROR_STATE, "weights");
@@ -194,7 +194,7 @@ START_TEST(a_training_clip_is_its_own_nearest_and_the_prediction_outlives_all)
     assert_close(nlds_prediction_get_familiarity(prediction), 1, 1e-9);
     assert_fails(nlds_prediction_get_scores(prediction, scores, 2), NLDS_ERROR_CAPACITY, "needs 3");
     assert_ok(nlds_prediction_get_scores(prediction, scores, 3));
-    assert_all_close(scores, ((double[]){0, 1, 0}), 3, 0.15);
+    assert_all_close(scores, ((double[]){0, sqrt(4.0 / 3 / 2), 0}), 3, 0.1);
     assert_close(nlds_prediction_get_score(prediction), scores[1], 0);
     for (nlds_cue cue = 0; cue <= NLDS_CUE_CUBOIDS; cue++) {
         assert_ok(nlds_prediction_get_distances(prediction, cue, distances, 4));
@@ -208,7 +208,7 @@ START_TEST(a_training_clip_is_its_own_nearest_and_the_prediction_outlives_all)
 END_TEST
 
 /* With two examples at distance 1, the kernel is [[1, 1/e], [1/e, 1]] and the ridge is 0.1.
- * Each is alone in its class, so the familiar distance is 0.3. */
+ * Each is alone in its class, so the familiar distance is 0.5. */
 START_TEST(scores_follow_from_the_weighted_distances)
 {
     const double weights[] = {0.5, 3, 1.5};
@@ -217,6 +217,8 @@ START_TEST(scores_follow_from_the_weighted_distances)
     for (nlds_cue cue = 0; cue <= NLDS_CUE_CUBOIDS; cue++) {
         assert_ok(nlds_recognizer_set_weight(recognizer, cue, weights[cue]));
     }
+    assert_ok(nlds_recognizer_set_cue(recognizer, NLDS_CUE_DENSE, false));
+    assert_ok(nlds_recognizer_set_penalty(recognizer, 0.1));
     add_figures(recognizer, 2, 1);
     assert_ok(nlds_recognizer_train(recognizer, NULL));
     nlds_clip *clip = film_clip(recognizer, NULL, WAVE);
@@ -236,7 +238,7 @@ START_TEST(scores_follow_from_the_weighted_distances)
     double scores[2];
     assert_ok(nlds_prediction_get_scores(prediction, scores, 2));
     assert_all_close(scores, expected, 2, 1e-12);
-    assert_close(nlds_prediction_get_familiarity(prediction), exp2(-pow(log(row[1]) / 0.3, 2)),
+    assert_close(nlds_prediction_get_familiarity(prediction), exp2(-pow(log(row[1]) / 0.5, 2)),
                  1e-6);
     nlds_prediction_destroy(prediction);
     nlds_clip_destroy(clip);

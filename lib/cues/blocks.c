@@ -1,0 +1,330 @@
+#include "cues/blocks.h"
+
+#include "core/memory.h"
+#include "core/quantile.h"
+#include "core/random.h"
+#include "core/size.h"
+#include "cues/slabs.h"
+#include "logcov/mapping.h"
+
+#include <math.h>
+
+enum {
+    FEATURES = NLDS_DENSE_FEATURES,
+    GREY_FEATURES = 4,
+    FIRST_BOUNDARY_FEATURE = 6,
+    MATRIX_SIZE = FEATURES * FEATURES,
+    LOTS = 1 << 24
+};
+
+/* Bytes for each unit: a root of a share is seldom above 0.6, or a logarithm beyond 8. */
+static const float ROOT_BYTES = 400;
+static const double LOGARITHM_BYTES = 16;
+
+typedef struct place {
+    size_t scale;
+    size_t cell; /* the block's first */
+    float lot;
+} place;
+
+typedef struct observer {
+    double options[NLDS_MOST_OPTIONS];
+    bool keeps_all;
+    nlds_slabs slabs;
+    size_t finished_slabs; /* since the last flush */
+    size_t first_frame;    /* of the slab that is being summed; blocks are stamped with it */
+    nlds_random random;
+    float highest_lot;
+    place *places;
+    float *lots; /* room for those of all places, or of all of a clip's blocks */
+    nlds_mapper mapper;
+    double *covariances;
+    double *logarithms;
+} observer;
+
+static size_t count_numbers(const double *options)
+{
+    (void)options;
+    return sizeof(nlds_block);
+}
+
+static void destroy(void *state)
+{
+    observer *self = state;
+    nlds_slabs_release(&self->slabs);
+    nlds_free(self->places);
+    nlds_free(self->lots);
+    nlds_mapper_free(&self->mapper);
+    nlds_free(self->covariances);
+    nlds_free(self->logarithms);
+    nlds_free(self);
+}
+
+static nlds_status create(const double *options, const nlds_context *context, size_t width,
+                          size_t height, bool keeps_all, void **out)
+{
+    nlds_status status = NLDS_OK;
+    observer *self = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
+    for (size_t i = 0; i < NLDS_MOST_OPTIONS; i++) {
+        self->options[i] = options[i];
+    }
+    self->keeps_all = keeps_all;
+    self->highest_lot = LOTS;
+    NLDS_TRY_OR_CLEAN_UP(nlds_slabs_init(&self->slabs, width, height));
+    const size_t places = 2 * self->slabs.later.rows[0] * self->slabs.later.columns[0];
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->places, places));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->lots, places + (size_t)options[NLDS_DENSE_CLIP_BLOCKS] +
+                                                  NLDS_MOST_SLAB_BLOCKS));
+    NLDS_TRY_OR_CLEAN_UP(nlds_mapper_allocate(&self->mapper, context, FEATURES));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->covariances, (size_t)NLDS_MOST_SLAB_BLOCKS * MATRIX_SIZE));
+    NLDS_TRY_OR_CLEAN_UP(
+        NLDS_NEW(self->logarithms, (size_t)NLDS_MOST_SLAB_BLOCKS * NLDS_DENSE_PRODUCTS));
+    *out = self;
+    return NLDS_OK;
+clean_up:
+    destroy(self);
+    return status;
+}
+
+static void list_cells(const nlds_slab *const slabs[2], place at, const nlds_dense_cell **cells)
+{
+    for (size_t slab = 0; slab < 2; slab++) {
+        for (size_t row = 0; row < NLDS_BLOCK_SIDE; row++) {
+            for (size_t column = 0; column < NLDS_BLOCK_SIDE; column++) {
+                *cells++ = slabs[slab]->cells[at.scale] + at.cell +
+                           row * slabs[slab]->columns[at.scale] + column;
+            }
+        }
+    }
+}
+
+static float find_foreground_share(const nlds_slab *const slabs[2], place at)
+{
+    const nlds_dense_cell *cells[NLDS_BLOCK_CELLS];
+    float sum = 0;
+    list_cells(slabs, at, cells);
+    for (size_t i = 0; i < NLDS_BLOCK_CELLS; i++) {
+        sum += cells[i]->foreground;
+    }
+    return sum / NLDS_BLOCK_CELLS;
+}
+
+/* Lists the blocks that show motion, and gives each a lot. */
+static size_t find_active(observer *self, const nlds_slab *const slabs[2])
+{
+    size_t count = 0;
+    for (size_t scale = 0; scale < NLDS_DENSE_SCALES; scale++) {
+        const size_t columns = slabs[0]->columns[scale];
+        for (size_t row = 0; row + NLDS_BLOCK_SIDE <= slabs[0]->rows[scale]; row++) {
+            for (size_t column = 0; column + NLDS_BLOCK_SIDE <= columns; column++) {
+                const place at = {scale, row * columns + column, 0};
+                if (find_foreground_share(slabs, at) >=
+                    self->options[NLDS_DENSE_LEAST_FOREGROUND]) {
+                    self->places[count] = at;
+                    self->places[count++].lot = (float)nlds_random_index(&self->random, LOTS);
+                }
+            }
+        }
+    }
+    return count;
+}
+
+/* Keeps at most the slab's share of them, by lot. */
+static size_t draw(observer *self, size_t count)
+{
+    const size_t most = (size_t)self->options[NLDS_DENSE_SLAB_BLOCKS];
+    float highest = self->highest_lot;
+    if (count > most) {
+        for (size_t i = 0; i < count; i++) {
+            self->lots[i] = self->places[i].lot;
+        }
+        highest = fminf(highest, nlds_value_of_rank(self->lots, count, most - 1));
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count && kept < most; i++) {
+        if (self->places[i].lot <= highest) {
+            self->places[kept++] = self->places[i];
+        }
+    }
+    return kept;
+}
+
+/* The square roots of the shares of sums `first` to `end - 1` in all cells. */
+static void describe_histogram(const nlds_dense_cell *const *cells, size_t first, size_t end,
+                               unsigned char *out)
+{
+    float values[NLDS_BLOCK_LOGCOV];
+    float totals[NLDS_DENSE_FIRST_MOMENTS] = {0};
+    const size_t bins = end - first;
+    for (size_t i = 0; i < NLDS_BLOCK_CELLS; i++) {
+        for (size_t bin = 0; bin < bins; bin++) {
+            values[i * bins + bin] = cells[i]->means[first + bin];
+            totals[bin] += cells[i]->means[first + bin];
+        }
+    }
+    float total = 1e-12F;
+    for (size_t bin = 0; bin < bins; bin++) {
+        total += totals[bin];
+    }
+    const float gain = ROOT_BYTES * ROOT_BYTES / total;
+    for (size_t i = 0; i < NLDS_BLOCK_CELLS * bins; i++) {
+        const int byte = (int)(sqrtf(gain * values[i]) + 0.5F);
+        out[i] = (unsigned char)(byte < 255 ? byte : 255);
+    }
+}
+
+static void find_covariance(const observer *self, const nlds_dense_cell *const *cells,
+                            double *matrix)
+{
+    enum {
+        MOMENTS = FEATURES + NLDS_DENSE_PRODUCTS
+    };
+    double means[MOMENTS] = {0};
+    for (size_t i = 0; i < NLDS_BLOCK_CELLS; i++) {
+        for (size_t moment = 0; moment < MOMENTS; moment++) {
+            means[moment] += cells[i]->means[NLDS_DENSE_FIRST_MOMENTS + moment];
+        }
+    }
+    for (size_t moment = 0; moment < MOMENTS; moment++) {
+        means[moment] /= NLDS_BLOCK_CELLS;
+    }
+    const double *product = means + FEATURES;
+    const double edges = sqrt(product[0] + product[FEATURES] + 1e-6);
+    double gains[FEATURES];
+    for (size_t i = 0; i < FEATURES; i++) {
+        gains[i] = i < GREY_FEATURES            ? self->options[NLDS_DENSE_GRADIENT_SIZE] / edges
+                   : i < FIRST_BOUNDARY_FEATURE ? 1
+                                                : self->options[NLDS_DENSE_BOUNDARY_GAIN];
+    }
+    for (size_t i = 0; i < FEATURES; i++) {
+        /* The second term covers what rounding in single precision can take from a variance. */
+        const double ridge =
+            self->options[NLDS_DENSE_RIDGE] + 1e-4 * gains[i] * gains[i] * *product;
+        for (size_t j = i; j < FEATURES; j++, product++) {
+            matrix[i * FEATURES + j] = matrix[j * FEATURES + i] =
+                gains[i] * gains[j] * (*product - means[i] * means[j]) + (i == j ? ridge : 0);
+        }
+    }
+}
+
+static void describe(observer *self, const nlds_slab *const slabs[2], size_t count,
+                     nlds_observations *out)
+{
+    nlds_block *blocks = nlds_observation_at(out, out->count);
+    for (size_t i = 0; i < count; i++) {
+        const nlds_dense_cell *cells[NLDS_BLOCK_CELLS];
+        unsigned char *numbers = blocks[i].numbers;
+        list_cells(slabs, self->places[i], cells);
+        describe_histogram(cells, NLDS_DENSE_HOG, NLDS_DENSE_HOF, numbers + NLDS_BLOCK_HOG);
+        describe_histogram(cells, NLDS_DENSE_HOF, NLDS_DENSE_MBH, numbers + NLDS_BLOCK_HOF);
+        describe_histogram(cells, NLDS_DENSE_MBH, NLDS_DENSE_FIRST_MOMENTS,
+                           numbers + NLDS_BLOCK_MBH);
+        find_covariance(self, cells, self->covariances + i * MATRIX_SIZE);
+        for (size_t byte = 0; byte < sizeof blocks->lot; byte++) {
+            blocks[i].lot[byte] = (unsigned char)((uint32_t)self->places[i].lot >> (8 * byte));
+        }
+    }
+    const nlds_mapping logarithms =
+        nlds_logarithms_of(FEATURES, 0, self->covariances, count, self->logarithms);
+    /* The ridge keeps the matrices definite, so blocks are never lost here in practice. */
+    if (count == 0 || nlds_mapping_run_range(&logarithms, &self->mapper, 0, count) != NLDS_OK) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        nlds_block *block = nlds_observations_append(out, self->first_frame);
+        for (size_t j = 0; j < NLDS_DENSE_PRODUCTS; j++) {
+            const double byte =
+                NLDS_LOGCOV_ZERO + LOGARITHM_BYTES * self->logarithms[i * NLDS_DENSE_PRODUCTS + j];
+            block->numbers[NLDS_BLOCK_LOGCOV + j] = (unsigned char)(byte < 1     ? 1
+                                                                    : byte > 255 ? 255
+                                                                                 : byte + 0.5);
+        }
+    }
+}
+
+static float lot_of(const nlds_observations *blocks, size_t index)
+{
+    const unsigned char *lot = ((const nlds_block *)nlds_observation_at(blocks, index))->lot;
+    return (float)(lot[0] | lot[1] << 8 | lot[2] << 16);
+}
+
+/* What is left is an even sample of the whole clip, however long it is. */
+static void thin_out(observer *self, nlds_observations *blocks)
+{
+    const size_t most = (size_t)self->options[NLDS_DENSE_CLIP_BLOCKS];
+    if (blocks->count <= most) {
+        return;
+    }
+    for (size_t i = 0; i < blocks->count; i++) {
+        self->lots[i] = lot_of(blocks, i);
+    }
+    self->highest_lot = nlds_value_of_rank(self->lots, blocks->count, most - 1);
+    size_t kept = 0;
+    for (size_t i = 0; i < blocks->count && kept < most; i++) {
+        if (lot_of(blocks, i) <= self->highest_lot) {
+            nlds_observations_move(blocks, kept++, i, 1);
+        }
+    }
+    blocks->count = kept;
+}
+
+static void add_blocks(observer *self, const nlds_slab *earlier, nlds_observations *out)
+{
+    const nlds_slab *const slabs[2] = {earlier, &self->slabs.later};
+    describe(self, slabs, draw(self, find_active(self, slabs)), out);
+    if (self->keeps_all) {
+        thin_out(self, out);
+    }
+}
+
+static nlds_status push(void *state, const double *options, nlds_context *context,
+                        const nlds_motion *motion, size_t frame, nlds_observations *out)
+{
+    observer *self = state;
+    if (self->slabs.step_count == 0) {
+        self->first_frame = frame;
+    }
+    nlds_slabs_add_step(&self->slabs, context, motion, (float)options[NLDS_DENSE_RESTING_SPEED]);
+    if (self->slabs.step_count == (size_t)options[NLDS_DENSE_SLAB_STEPS]) {
+        nlds_slabs_turn(&self->slabs);
+        if (self->finished_slabs++ > 0) {
+            add_blocks(self, &self->slabs.earlier, out);
+        }
+    }
+    return NLDS_OK;
+}
+
+/* The last few steps make a slab if they are over half of one, or all that there is to go on. */
+static void flush(void *state, const nlds_context *context, nlds_observations *out)
+{
+    (void)context;
+    observer *self = state;
+    const size_t steps = self->slabs.step_count;
+    const bool has_blocks = self->finished_slabs > 1;
+    if (steps > 0) {
+        nlds_slabs_turn(&self->slabs);
+        self->finished_slabs++;
+    }
+    if (has_blocks ? 2 * steps > (size_t)self->options[NLDS_DENSE_SLAB_STEPS]
+                   : self->finished_slabs > 0) {
+        add_blocks(self, self->finished_slabs > 1 ? &self->slabs.earlier : &self->slabs.later, out);
+    }
+    self->finished_slabs = 0;
+}
+
+static size_t count_waiting(const void *state)
+{
+    const observer *self = state;
+    return self->slabs.step_count;
+}
+
+const nlds_observer nlds_block_observer = {
+    .count_numbers = count_numbers,
+    .most_observations = (size_t)2 * NLDS_MOST_SLAB_BLOCKS,
+    .create = create,
+    .destroy = destroy,
+    .push = push,
+    .flush = flush,
+    .count_waiting = count_waiting,
+};
