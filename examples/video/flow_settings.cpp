@@ -32,6 +32,7 @@ const std::map<std::string, std::vector<Setting>> methods = {
          {"normalise", 1, 0, 1, true},
          {"propagate", 1, 0, 1, true},
          {"rows", 48, 0, 1080, true},
+         {"deflicker", 1, 0, 1, true},
      }},
     {"files", {}},
     // Models of format 1 record no flow, and mean these values.
@@ -43,6 +44,7 @@ const std::map<std::string, std::vector<Setting>> methods = {
          {"iterations", 3, 1, 100, true},
          {"polynomial", 5, 3, 15, true},
          {"sigma", 1.1, 0.5, 10, false},
+         {"deflicker", 0, 0, 1, true},
      }},
 };
 

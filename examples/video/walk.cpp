@@ -9,6 +9,8 @@
 
 #include <opencv2/core.hpp>
 
+#include <algorithm>
+
 namespace video
 {
 namespace
@@ -23,6 +25,25 @@ nlds_flow flow_view(const cv::Mat &flow)
 {
     return nlds_flow_interleaved(flow.ptr<float>(), flow.cols, flow.rows,
                                  static_cast<ptrdiff_t>(flow.step));
+}
+
+// Rolling bands would spoil the flow, so they go before it is computed.
+cv::Mat evenly_lit(const cv::Mat &grey, nlds::deflicker &deflicker)
+{
+    if (!deflicker) {
+        deflicker = nlds::make<nlds_deflicker_create>(grey.cols, grey.rows);
+    }
+    std::vector<double> gains(grey.rows);
+    nlds_image frame = image_view(grey);
+    nlds::check(nlds_deflicker_add_frame(deflicker.get(), &frame, gains.data(), gains.size()));
+    if (std::all_of(gains.begin(), gains.end(), [](double gain) { return gain == 1; })) {
+        return grey;
+    }
+    cv::Mat even(grey.size(), grey.type());
+    for (int y = 0; y < grey.rows; y++) {
+        grey.row(y).convertTo(even.row(y), -1, gains[y]);
+    }
+    return even;
 }
 
 void pass_on_damage(Player &player, const WalkOptions &options, Walked &walked)
@@ -47,10 +68,12 @@ try {
     if (format.flow.is_from_files()) {
         files.emplace(source);
     }
+    const bool deflickers = options.with_flow && !files && format.flow.whole("deflicker") == 1;
+    nlds::deflicker deflicker;
     Walked walked;
     for (cv::Mat previous; !is_interrupted() && player.next(); walked.frame_count++) {
         pass_on_damage(player, options, walked);
-        cv::Mat grey = player.grey(), flow;
+        cv::Mat grey = deflickers ? evenly_lit(player.grey(), deflicker) : player.grey(), flow;
         if (options.with_flow && !previous.empty()) {
             flow =
                 files ? files->leading_to(player.pictures_read() - 1, player.picture(), grey.size())

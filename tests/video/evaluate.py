@@ -112,7 +112,7 @@ class Evaluate(Case):
     def test_the_printed_flow_reads_back(self):
         evaluate = ["evaluate", "data", "--method", "mean"]
         self.assertIn("flow: farneback scale=0.5 levels=3 radius=4 iterations=3 polynomial=5 "
-                      "sigma=1.1\n", self.run_program(*evaluate).stdout)
+                      "sigma=1.1 deflicker=0\n", self.run_program(*evaluate).stdout)
         film(self.data / "walk/tiny.y4m", "walk", 0, size=(200, 9))
         first = self.run_program(*evaluate, "--flow", "dis alpha=12.5").stdout
         flow = re.search("flow: (dis finest=.* alpha=12.5 .*)", first)[1]
