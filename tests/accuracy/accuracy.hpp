@@ -26,6 +26,9 @@ void measure_cuboids(const Study &study);
 std::vector<std::string> recognizer_parts();
 void measure_recognizer(const Study &study, const std::vector<std::string> &parts);
 
+// Measurements on the clips as they are, by name.
+extern const std::map<std::string, void (*)(const Study &)> classifier_parts;
+
 double mean(const std::vector<double> &values);
 
 // Table cells for counts of correct clips, one a seed: "82, 80, 83 | 81.7 | 90.7%".

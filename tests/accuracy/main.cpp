@@ -17,8 +17,11 @@ const char *const usage = R"(Usage: tests/accuracy/run.sh DIR [PART...] [options
 
 DIR has one sub-folder of videos for each label. The parts, by default all:
   hoof, cuboids, recognizer
-or single measurements of the recognizer:
-  clean, mirrored, doubled, contrast, repeated, lead-in, pan, short, scan
+or single measurements of the recognizer, on the clips as they are:
+  folds, cues, landmarks, rare, unknown
+or on altered and joined ones:
+  clean, mirrored, doubled, contrast, dark, repeated, lead-in, pan, zoom, roll, short,
+  flicker, bands, clock, rain, bystander, passes, scan
 
   --group REGEX   the group that is left out at a time (default ^[a-z]+)
   --seeds N       use seeds 0 to N - 1 (default 3)
@@ -43,6 +46,12 @@ void run(accuracy::Study &study, const std::string &folder, const std::string &g
     for (const std::string &name : accuracy::recognizer_parts()) {
         if (take(parts, name) || whole_recognizer) {
             recognizer_parts.push_back(name);
+        }
+    }
+    std::vector<void (*)(const accuracy::Study &)> classifier_parts;
+    for (const auto &[name, measure] : accuracy::classifier_parts) {
+        if (take(parts, name) || whole_recognizer) {
+            classifier_parts.push_back(measure);
         }
     }
     if (!parts.empty()) {
@@ -73,10 +82,15 @@ void run(accuracy::Study &study, const std::string &folder, const std::string &g
     if (cuboids) {
         accuracy::measure_cuboids(study);
     }
-    if (!recognizer_parts.empty()) {
+    if (!recognizer_parts.empty() || !classifier_parts.empty()) {
         dataset.format = video::format_for({}, dataset.format);
         study.settings = video::make_recognizer({}, dataset.format);
         experiment.features = video::extract_all(dataset, {{}, false, study.settings});
+    }
+    for (auto measure : classifier_parts) {
+        measure(study);
+    }
+    if (!recognizer_parts.empty()) {
         accuracy::measure_recognizer(study, recognizer_parts);
     }
 }

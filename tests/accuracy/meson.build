@@ -1,5 +1,6 @@
 nlds_accuracy = executable(
   'nlds-accuracy',
+  'classifier.cpp',
   'main.cpp',
   'papers.cpp',
   'recognizer.cpp',

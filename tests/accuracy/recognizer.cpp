@@ -28,7 +28,7 @@ using Models = std::vector<std::vector<nlds::recognizer>>;
 
 struct Alteration {
     std::string name, description;
-    std::string filter; // ffmpeg's, with FRAMES for the clip's length; empty for none
+    std::string filter; // ffmpeg's, with FRAMES for the clip's length and [1] for a walk; or empty
 };
 
 const Alteration alterations[] = {
@@ -36,12 +36,33 @@ const Alteration alterations[] = {
     {"mirrored", "mirrored", "hflip"},
     {"doubled", "twice the size", "scale=2*iw:2*ih"},
     {"contrast", "half the contrast", "lutrgb=r=64+val/2:g=64+val/2:b=64+val/2"},
+    {"dark", "a quarter of the light, with noise", "format=gray,lut=c0=val/4,noise=c0s=3:c0f=t"},
     {"repeated", "every fourth frame repeated", "setpts=N+floor(N/4),fps=source_fps"},
     {"lead-in", "a still lead-in of 25 frames", "tpad=start=25:start_mode=clone"},
     // What leaves at one side enters at the other. The middle frame is in place.
     {"pan", "a pan of a pixel a frame",
      "split,hstack,crop=w=iw/2:x='mod(n-floor(FRAMES/2),ow)':y=0"},
+    {"zoom", "a zoom of 0.3% a frame",
+     "perspective=x0=W*0.0015*in:y0=H*0.0015*in:x1=W-W*0.0015*in:y1=H*0.0015*in:"
+     "x2=W*0.0015*in:y2=H-H*0.0015*in:x3=W-W*0.0015*in:y3=H-H*0.0015*in:eval=frame"},
+    {"roll", "a camera that rocks by 3 degrees", "rotate=0.05*sin(n/5)"},
     {"short", "the first 20 frames only", "trim=end_frame=20"},
+    {"flicker", "flicker of 8% at 5 Hz",
+     "format=gray,geq='clip(p(X,Y)*(1+0.08*sin(10*PI*T)),0,255)'"},
+    {"bands", "the same as rolling bands",
+     "format=gray,geq='clip(p(X,Y)*(1+0.08*sin(10*PI*T+PI*Y/24)),0,255)'"},
+    {"clock", "a burnt-in clock with milliseconds",
+     "scale=2*iw:2*ih,drawtext=text='%{pts\\:hms}':fontsize=14:fontcolor=white:borderw=1:x=5:y=5"},
+    {"rain", "streaks of rain",
+     "format=gray,split[dry][sky];[sky]scale=iw:ih/10,geq='50*lt(random(0),0.006)'[drops];"
+     "[drops][dry]scale2ref=flags=neighbor[streaks][ground];[ground][streaks]blend=addition"},
+    {"bystander", "a small passer-by at the side",
+     "pad=1.4*iw:ih:color=gray[wide];[1]scale=0.4*iw:0.4*ih,loop=-1:1000,setpts=N/FRAME_RATE/"
+     "TB[far];"
+     "[wide][far]overlay=W-w:0:shortest=1"},
+    {"passes", "three passes, a second apart",
+     "tpad=stop=25:stop_mode=clone,split=3[first][second][third];[second]hflip[back];"
+     "[first][back][third]concat=3"},
 };
 
 class TemporaryFolder
@@ -116,6 +137,15 @@ Texts predict(const std::vector<nlds::recognizer> &models, const nlds_clip *clip
     return labels;
 }
 
+// The first clip of the class "walk", or else of all.
+std::string find_walk(const video::Dataset &dataset)
+{
+    auto walk = std::find_if(dataset.labels.begin(), dataset.labels.end(), [&](std::size_t label) {
+        return dataset.class_names[label] == "walk";
+    });
+    return dataset.videos[walk == dataset.labels.end() ? 0 : walk - dataset.labels.begin()].path;
+}
+
 // The labels for each alteration of one video.
 std::vector<Texts> predict_altered(const Study &study, const Models &models, std::size_t index,
                                    const std::vector<Alteration> &chosen)
@@ -123,18 +153,23 @@ std::vector<Texts> predict_altered(const Study &study, const Models &models, std
     const video::Experiment &experiment = study.experiment;
     const video::Features &clean = experiment.features[index];
     TemporaryFolder folder;
-    Texts arguments = {"-i", "file:" + experiment.dataset.videos[index].path}, paths;
+    Texts arguments = {"-i", "file:" + experiment.dataset.videos[index].path, "-i",
+                       "file:" + find_walk(experiment.dataset)},
+          paths;
     for (Alteration alteration : chosen) {
         std::string &filter = alteration.filter;
         if (std::size_t place = filter.find("FRAMES"); place != std::string::npos) {
             filter.replace(place, 6, to_string(clean.frame_count));
         }
         if (!filter.empty()) {
-            arguments.insert(arguments.end(), {"-vf", steady(study) + "," + filter});
+            arguments.insert(arguments.end(),
+                             {"-filter_complex",
+                              "[0]" + steady(study) + "," + filter + "[" + alteration.name + "]",
+                              "-map", "[" + alteration.name + "]"});
         }
         paths.push_back(filter.empty() ? "" : folder.add_output(arguments, alteration.name));
     }
-    if (arguments.size() > 2) {
+    if (arguments.size() > 4) {
         ffmpeg(arguments);
     }
 
