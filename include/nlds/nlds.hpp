@@ -15,6 +15,7 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 /** The C++ conveniences. */
 namespace nlds
@@ -68,6 +69,63 @@ class handle : public std::unique_ptr<Object, detail::destroyer<Object>>
 
     /** A temporary lends nothing, since its pointer would dangle. */
     operator Object *() const && = delete;
+};
+
+/** Lends a vector of handles to a call on sets, until the end of the statement:
+ *
+ *      nlds_martin_distances(context, nlds::pointers(a), a.size(), nlds::pointers(b), b.size(),
+ * ...)
+ */
+template <class Object>
+class pointers
+{
+  public:
+    /** Gathers the handles' pointers. */
+    explicit pointers(const std::vector<handle<Object>> &handles)
+        : objects_(handles.begin(), handles.end())
+    {
+    }
+
+    /** The array of pointers. */
+    operator const Object * const *() const noexcept { return objects_.data(); }
+
+  private:
+    std::vector<const Object *> objects_;
+};
+
+/** Lets a call fill a vector of handles, which has its size already. The handles own the new
+ *  objects from the end of the statement; those that get none stay as they were.
+ *
+ *      nlds_identifier_fit_many(..., count, nlds::into(systems), systems.size())
+ */
+template <class Object>
+class into
+{
+  public:
+    /** Makes room for one pointer for each handle. */
+    explicit into(std::vector<handle<Object>> &handles)
+        : handles_(handles), objects_(handles.size())
+    {
+    }
+
+    into(const into &) = delete;
+    into &operator=(const into &) = delete;
+
+    ~into()
+    {
+        for (std::size_t i = 0; i < objects_.size(); i++) {
+            if (objects_[i] != nullptr) {
+                handles_[i].reset(objects_[i]);
+            }
+        }
+    }
+
+    /** The array that the call writes to. */
+    operator Object **() noexcept { return objects_.data(); }
+
+  private:
+    std::vector<handle<Object>> &handles_;
+    std::vector<Object *> objects_;
 };
 
 /** @cond */

@@ -190,11 +190,13 @@ static void release_list(const set_list *list)
 /* Points `*b` at `a` if they are the same list. The lists need releasing after a failure too. */
 static nlds_status pool_lists(nlds_point_cost cost, set_list *a, set_list **b, nlds_emd *ground)
 {
-    const bool same = a->sets == (*b)->sets && a->count == (*b)->count;
     size_t dimension = 0;
     NLDS_TRY(validate_cost(cost));
     NLDS_TRY(measure_list(a, &dimension));
     NLDS_TRY(measure_list(*b, &dimension));
+    const bool same =
+        a->count == (*b)->count &&
+        (a->count == 0 || memcmp(a->sets, (*b)->sets, a->count * sizeof(nlds_point_set *)) == 0);
     NLDS_TRY(pool_list(a, dimension));
     if (same) {
         *b = a;

@@ -58,10 +58,20 @@ read -ra flags <<<"$(pkg-config --cflags --libs --static nlds | sed 's/-lnlds/-l
 with_pkg_config static "${flags[@]}"
 expect_linkage static ./static
 
-say "== CMake's pkg-config module"
-quietly cmake -S program -B with-cmake
-quietly cmake --build with-cmake
-expect_linkage shared with-cmake/classify
+# with_cmake shared|static PREFIX: nothing but the prefix tells CMake where the library is.
+with_cmake() {
+    (
+        unset PKG_CONFIG_PATH LD_LIBRARY_PATH
+        quietly cmake -S program -B "cmake-$1" -DCMAKE_PREFIX_PATH="$2"
+        quietly cmake --build "cmake-$1"
+        expect_linkage "$1" "cmake-$1/classify"
+    )
+}
+
+say "== CMake's find_package, on an installed tree that has moved"
+mv from-clone "moved here"
+with_cmake shared "$work/moved here"
+mv "moved here" from-clone
 
 # with_pip NAME SOURCE: installs the package in an environment that has Debian's NumPy, and uses it.
 with_pip() {
@@ -88,6 +98,10 @@ install_from tarball "$work/from-tarball" -Dtests=disabled -Dexamples=disabled
 read -ra flags <<<"$(pkg-config --cflags --libs nlds)"
 with_pkg_config shared "${flags[@]}"
 expect_linkage shared ./shared
+
+say "== CMake's find_package, where only the static library is installed"
+install_from tarball "$work/only-static" -Dtests=disabled -Dexamples=disabled -Ddefault_library=static
+with_cmake static "$work/only-static"
 
 say "== a Meson subproject, from a git URL"
 unset PKG_CONFIG_PATH LD_LIBRARY_PATH

@@ -73,6 +73,28 @@ void results_of_calls_are_owned()
     EXPECT(nlds_system_get_order(systems[0]) == 1 && nlds_system_get_order(systems[1]) == 0);
 }
 
+void vectors_of_handles_pass_to_calls_on_sets()
+{
+    const double slow[] = {1, 0.9, 0.7, 0.6, 0.3, 0.1};
+    const double fast[] = {1, -0.8, 0.7, -0.6, 0.3, -0.2};
+    const double *series[] = {slow, fast};
+    const std::size_t lengths[] = {6, 6};
+    nlds::kernel kernel = nlds::make<nlds_kernel_create>(NLDS_KERNEL_LINEAR);
+    nlds::identifier identifier = nlds::make<nlds_identifier_create>(kernel, 1);
+    std::vector<nlds::system> systems(2);
+    nlds::check(nlds_identifier_fit_many(identifier, nullptr, 1, series, lengths, 2,
+                                         nlds::into(systems), systems.size()));
+    EXPECT(nlds_identifier_fit_many(identifier, nullptr, 0, series, lengths, 2, nlds::into(systems),
+                                    systems.size()) != NLDS_OK);
+    double all[4];
+    nlds::check(nlds_martin_distances(nullptr, nlds::pointers(systems), 2, nlds::pointers(systems),
+                                      2, all, 4));
+    EXPECT(all[0] == 0 && all[1] > 0.1 && all[1] == all[2]);
+    nlds::collection collection =
+        nlds::make<nlds_collection_create_martin>(nullptr, nlds::pointers(systems), systems.size());
+    EXPECT(nlds_collection_get_count(collection) == 2);
+}
+
 } // namespace
 
 int main()
@@ -80,6 +102,7 @@ try {
     handles_own_move_and_lend();
     failures_become_exceptions();
     results_of_calls_are_owned();
+    vectors_of_handles_pass_to_calls_on_sets();
     return EXIT_SUCCESS;
 } catch (const std::exception &failure) {
     std::fprintf(stderr, "%s\n", failure.what());

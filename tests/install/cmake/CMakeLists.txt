@@ -4,6 +4,10 @@ project(classify C)
 add_executable(classify classify.c demo/figures.c)
 target_link_libraries(classify PRIVATE m)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(NLDS REQUIRED IMPORTED_TARGET nlds>=1.0)
-target_link_libraries(classify PRIVATE PkgConfig::NLDS)
+find_package(nlds 1.0 REQUIRED)
+target_link_libraries(classify PRIVATE nlds::nlds)
+
+find_package(nlds 2 QUIET)
+if(nlds_FOUND)
+  message(FATAL_ERROR "nlds ${nlds_VERSION} passed for version 2")
+endif()
