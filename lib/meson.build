@@ -202,7 +202,7 @@ simd_sources = files(
   'codebook/nearest_simd.c',
   'cuboid/covariance_simd.c',
   'cuboid/response_simd.c',
-  'cues/sequence_filters_simd.c',
+  'cues/sequence_arithmetic_simd.c',
   'cues/strips_simd.c',
   'emd/scan_simd.c',
   'emd/small_simd.c',

@@ -46,6 +46,7 @@ test_sources = [
   'unit/ridge.c',
   'unit/scanner.c',
   'unit/schur.c',
+  'unit/sequences.c',
   'unit/small.c',
   'unit/stream.c',
   'unit/spans.c',
@@ -66,6 +67,7 @@ test_sources = [
   'simd/logcov.c',
   'simd/panel.c',
   'simd/planes.c',
+  'simd/sequences.c',
 ]
 
 foreach file : test_sources

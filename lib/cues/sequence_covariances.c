@@ -10,10 +10,11 @@
 
 #include <nlds/identifier.h>
 
+#include <math.h>
+
 enum {
     LEAST_DELAYS = 2,
-    MOST_ROWS = NLDS_MAX_LANE_MATRIX_SIZE, /* of a covariance, so that tasks may solve it */
-    MOST_COMPONENTS = MOST_ROWS / LEAST_DELAYS,
+    MOST_COMPONENTS = NLDS_MOST_STACK_ROWS / LEAST_DELAYS,
     WANTED_ROWS = 16,
     PROJECTION_FRAMES = 1024,
     MOST_STACKS = 65536 /* a longer sequence has them spread over it */
@@ -22,8 +23,13 @@ enum {
 /* Added to each variance, in standard units. */
 static const double NOISE_VARIANCE = 1e-3;
 static const double LARGEST_WHITENER = 1e3;
-/* Covers what rounding leaves in a sequence far beyond the range of the training ones. */
-static const double ROUNDING_RIDGE = 1e-9;
+
+/* This share of the trace keeps a matrix definite in single precision. */
+static const double ROUNDING_RIDGE = 1e-5;
+/* The points s of the sum in take_logarithm(): e^-7 to e^5, and the step between their logarithms.
+ */
+static const float SHIFTS[] = {9.1188e-4F, 1.8316e-2F, 0.36788F, 7.3891F, 148.41F};
+static const float SHIFT_STEP = 3;
 
 static size_t rows_of(const nlds_delay_embedding *self)
 {
@@ -175,33 +181,50 @@ clean_up:
     return status;
 }
 
+/* The descriptor, less a constant. Since log x is a constant less the integral of s / (x + s) over
+ * log s, five inverses give it to 0.03 for eigenvalues from 0.005 to 30, and level off beyond. That
+ * is many times as fast as finding the eigenvalues. */
+static void take_logarithm(const nlds_context *context, size_t rows, const double *matrix,
+                           float *out)
+{
+    double ridge = 0;
+    for (size_t i = 0; i < rows; i++) {
+        ridge += ROUNDING_RIDGE * matrix[i * (rows + 1)];
+    }
+    nlds_stack_matrix single = {.rows = rows};
+    nlds_stack_matrix sum = {.rows = rows};
+    for (size_t i = 0; i < rows; i++) {
+        for (size_t j = 0; j < rows; j++) {
+            single.entries[i][j] = (float)(matrix[i * rows + j] + (i == j ? ridge : 0));
+        }
+    }
+    for (size_t i = 0; i < sizeof SHIFTS / sizeof *SHIFTS; i++) {
+        nlds_sequence_loops_for(context)->add_resolvent(&single, SHIFTS[i], &sum);
+    }
+    for (size_t i = 0; i < rows; i++) {
+        for (size_t j = i; j < rows; j++) {
+            *out++ = -SHIFT_STEP * sum.entries[i][j] * (i == j ? 1 : (float)M_SQRT2);
+        }
+    }
+}
+
 nlds_status nlds_delay_embedding_describe(const nlds_delay_embedding *embedding,
                                           nlds_context *context, const nlds_sequence *sequence,
                                           float *out)
 {
     const size_t rows = rows_of(embedding);
     const size_t square = rows * rows;
-    nlds_status status = NLDS_OK;
-    nlds_mapper mapper;
     double *covariances = NULL;
-    NLDS_TRY_OR_CLEAN_UP(nlds_mapper_allocate(&mapper, context, rows));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(covariances, square * 2 * NLDS_DELAY_STEPS));
-    NLDS_TRY_OR_CLEAN_UP(find_covariances(embedding, context, sequence, covariances));
+    NLDS_TRY(NLDS_NEW(covariances, square * (NLDS_DELAY_STEPS + 1)));
+    const nlds_status status = find_covariances(embedding, context, sequence, covariances);
     double *work = covariances + NLDS_DELAY_STEPS * square;
-    for (size_t i = 0; i < NLDS_DELAY_STEPS; i++) {
+    for (size_t i = 0; status == NLDS_OK && i < NLDS_DELAY_STEPS; i++) {
         double *matrix = covariances + i * square;
         nlds_multiply(context, rows, rows, rows, matrix, embedding->whiteners[i], work);
         nlds_multiply_transposed(context, rows, rows, rows, embedding->whiteners[i], work, matrix);
+        take_logarithm(context, rows, matrix, out + i * nlds_descriptor_size(rows));
     }
-    const nlds_mapping mapping =
-        nlds_logarithms_of(rows, ROUNDING_RIDGE, covariances, NLDS_DELAY_STEPS, work);
-    NLDS_TRY_OR_CLEAN_UP(nlds_mapping_run_range(&mapping, &mapper, 0, NLDS_DELAY_STEPS));
-    for (size_t i = 0; i < nlds_delay_embedding_size(embedding); i++) {
-        out[i] = (float)work[i];
-    }
-clean_up:
     nlds_free(covariances);
-    nlds_mapper_free(&mapper);
     return status;
 }
 
@@ -232,7 +255,7 @@ nlds_status nlds_delay_embedding_read(nlds_delay_embedding *embedding, size_t ch
         NLDS_TRY(nlds_read_doubles(reader, "the projection", 2, self->projection, size));
     }
     NLDS_TRY(nlds_read_size(reader, "the number of delays", LEAST_DELAYS,
-                            MOST_ROWS / nlds_max(self->components, 1), &self->delays));
+                            NLDS_MOST_STACK_ROWS / nlds_max(self->components, 1), &self->delays));
     for (size_t i = 0; i < NLDS_DELAY_STEPS; i++) {
         NLDS_TRY(nlds_read_size(reader, "a delay's step", 1, NLDS_MAX_COUNT, &self->steps[i]));
         NLDS_TRY(nlds_read_doubles(reader, "a whitening matrix", LARGEST_WHITENER,

@@ -3,8 +3,7 @@
 #ifndef NLDS_CUES_SEQUENCE_COVARIANCES_H
 #define NLDS_CUES_SEQUENCE_COVARIANCES_H
 
-#include "cues/sequence_channels.h"
-#include "linalg/jacobi.h"
+#include "cues/sequence_arithmetic.h"
 
 enum {
     NLDS_DELAY_STEPS = 2 /* a stack of neighbouring frames, and one that spans a third */
@@ -17,7 +16,7 @@ typedef struct nlds_delay_embedding {
         *projection; /* components x channels; NULL if the channels are few and stand as they are */
     size_t delays;
     size_t steps[NLDS_DELAY_STEPS];
-    double whiteners[NLDS_DELAY_STEPS][NLDS_MAX_LANE_MATRIX_SIZE * NLDS_MAX_LANE_MATRIX_SIZE + 1];
+    double whiteners[NLDS_DELAY_STEPS][NLDS_MOST_STACK_ROWS * NLDS_MOST_STACK_ROWS + 1];
 } nlds_delay_embedding;
 
 /* These two start from zeros, and leave the projection to be freed even on failure. */

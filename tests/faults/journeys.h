@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 enum {
-    JOURNEY_COUNT = 5
+    JOURNEY_COUNT = 6
 };
 
 uint64_t run_journey(int number, nlds_context *context);
@@ -16,7 +16,8 @@ uint64_t run_journey(int number, nlds_context *context);
 /* With a context of its own that has so many threads. */
 uint64_t run_journey_on_threads(int number, size_t threads);
 
-/* The last of the journeys. */
+/* Journeys in files of their own. */
 uint64_t run_actor_journey(nlds_context *context);
+uint64_t run_sequence_journey(nlds_context *context);
 
 #endif

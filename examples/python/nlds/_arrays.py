@@ -15,7 +15,8 @@ class LazyLibrary:
     """Loads on first use, so that the package can be imported without the library."""
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(shared_library(), name)
+        setattr(self, name, getattr(shared_library(), name))
+        return vars(self)[name]
 
 
 lib = LazyLibrary()
@@ -43,7 +44,7 @@ def context() -> Handle:
 
 def real(name: str, value: ArrayLike) -> NDArray[Any]:
     """Refuses what a plain conversion would lose: imaginary parts, and masks."""
-    if np.ma.is_masked(value):  # type: ignore[no-untyped-call]
+    if isinstance(value, np.ma.MaskedArray) and value.mask.any():
         raise ValueError(f"{name} has masked entries; fill them or leave them out")
     array = np.asarray(value)
     if array.dtype.kind not in "biufO":
@@ -60,7 +61,9 @@ def check_shape(name: str, array: NDArray[Any], *shape: Optional[int]) -> None:
 
 def doubles(name: str, value: ArrayLike, *shape: Optional[int]) -> Doubles:
     """Packed doubles of a shape, in which None is any size."""
-    array = np.require(real(name, value), np.float64, ["C", "A", "E"])
+    array = real(name, value)
+    if not (array.dtype == np.float64 and array.flags.c_contiguous and array.flags.aligned):
+        array = np.array(array, np.float64, order="C")
     check_shape(name, array, *shape)
     return array
 

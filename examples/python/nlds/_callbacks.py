@@ -1,13 +1,16 @@
 """Python functions as C callbacks. An exception cannot pass through C, so it waits for the call's
 end, and the callback meanwhile answers with a value that stops the work."""
-import contextlib
 import ctypes
+import importlib
 import math
 import signal
 import threading
-from typing import Any, Callable, Collection, Iterator, Optional
+from typing import Any, Callable, Collection, Optional
 
 STOPPING_ANSWERS = {ctypes.c_int: 1, ctypes.c_double: math.nan}
+
+# The calls under signal's own, whose conversions to enums take longer than most of our calls.
+raw_signal = importlib.import_module("_signal")
 
 
 class Callback:
@@ -28,33 +31,31 @@ class Callback:
         self.pointer = ctypes.CFUNCTYPE(result, *parameters)(guarded)
 
 
-@contextlib.contextmanager
-def passing_on_failures(callbacks: Collection[Callback]) -> Iterator[None]:
-    """Raises at the end what a callback raised, or what Ctrl-C did.
+def call_guarded(call: Callable[[], Any], callbacks: Collection[Callback]) -> Any:
+    """Makes a call, and raises at its end what a callback raised, or what Ctrl-C did.
 
     Python handles a signal as it enters a callback, where ctypes would print the exception and
     carry on. So the program's handler runs under a guard for the length of the call.
     """
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    handler = signal.getsignal(signal.SIGINT) if on_main_thread else None
+    handler = raw_signal.getsignal(signal.SIGINT)
+    guards = callable(handler) and threading.get_ident() == threading.main_thread().ident
 
     def guarded(number: int, frame: Any) -> None:
-        assert callable(handler)
         try:
             handler(number, frame)
         except BaseException as failure:
             for callback in callbacks:
                 callback.failure = failure
 
-    if callable(handler):
-        signal.signal(signal.SIGINT, guarded)
     try:
-        yield
+        if guards:
+            raw_signal.signal(signal.SIGINT, guarded)
+        return call()
     finally:
-        if callable(handler):
-            signal.signal(signal.SIGINT, handler)
-        failures = [callback.failure for callback in callbacks if callback.failure is not None]
+        if guards:
+            raw_signal.signal(signal.SIGINT, handler)
+        raised = None
         for callback in callbacks:
-            callback.failure = None
-        if failures:
-            raise failures[0] from None
+            raised, callback.failure = raised or callback.failure, None
+        if raised is not None:
+            raise raised from None

@@ -48,7 +48,7 @@ class Classifier:
             try:
                 clip = lib.clip_create(recognizer)
                 self.feed(recognizer, item, "clip", clip)
-                lib.clip_finish(clip, context())
+                lib.clip_finish(clip, None)
                 yield use(index, clip)
             except (Error, TypeError, ValueError) as failure:
                 failure.args = (f"{self.noun} {index}: {failure}",)

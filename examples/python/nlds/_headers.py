@@ -1,6 +1,7 @@
 """Reading the C headers, from which every call, callback and constant of the low level comes."""
 import ast
 import ctypes
+import functools
 import operator
 import os
 import re
@@ -20,12 +21,14 @@ OPERATORS: dict[type, Any] = {ast.Add: operator.add, ast.Sub: operator.sub, ast.
 Prototype = tuple[str, list[str]]
 
 
+@functools.cache
 def base_type(declaration: str) -> str:
     """The type of "const double *frames" or "size_t count", less const and stars."""
     bare = re.sub(r"\b(const|NLDS_CXX_CONST)\b", "", declaration)
     return (bare.split("*")[0] if "*" in bare else bare.rsplit(None, 1)[0]).strip()
 
 
+@functools.cache
 def is_written(declaration: str) -> bool:
     """Whether a call may change what this parameter points to."""
     return "*" in declaration and "const" not in declaration.split("*")[-2].split()

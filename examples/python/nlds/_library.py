@@ -8,21 +8,22 @@ A failing call raises Error. A last argument `nlds_x **out` is left off: the cal
 which destroys the object with itself. The type and layout of an array are checked, and so is an
 output's capacity; the length of an input is the caller's to state, as in C.
 """
+import contextlib
 import ctypes
 import functools
 import operator
 import os
-import weakref
 from pathlib import Path
 from typing import Any, Callable, Iterable, Optional, Sequence
 
 import numpy as np
 
-from ._callbacks import Callback, passing_on_failures
+from ._callbacks import Callback, call_guarded
 from ._headers import NUMBERS, Declarations, base_type, is_written, locate, public_headers
 from ._views import Flow, Image
 
 VIEWS: dict[str, Any] = {"nlds_flow": Flow, "nlds_image": Image}
+DTYPES = {name: np.dtype(kind) for name, kind in NUMBERS.items()}
 
 
 class Error(Exception):
@@ -61,21 +62,22 @@ class Handle:
     """
 
     def __init__(self, library: "Library", kind: str, address: Optional[int],
-                 sources: Sequence[Any] = (), owns: bool = True) -> None:
+                 sources: Sequence["Handle"] = (), owns: bool = True) -> None:
+        self.destroy = getattr(library.dll, kind + "_destroy") if owns else None
         self.library = library
         self.kind = kind
         self.pointer = ctypes.c_void_p(address)
         self.recipe: Optional[Recipe] = None
+        self.lenders = () if owns else sources
         # An object copies what it needs from those that it is made of, their callbacks included.
-        self.callbacks: dict[Any, Callback] = {
-            id(callback): callback
-            for source in sources if isinstance(source, Handle) and source.kind != "nlds_context"
-            for callback in source.callbacks.values()}
-        if owns:
-            # Not at exit, when another thread may still be inside a call.
-            weakref.finalize(self, library.dll[kind + "_destroy"], self.pointer).atexit = False
-        else:
-            self.lenders = sources
+        self.callbacks: dict[Any, Callback] = {}
+        for source in sources:
+            if source.callbacks and source.kind != "nlds_context":
+                self.callbacks.update((id(each), each) for each in source.callbacks.values())
+
+    def __del__(self) -> None:
+        if self.destroy is not None:
+            self.destroy(self.pointer)
 
     def __repr__(self) -> str:
         return f"<{self.kind} at {self.pointer.value or 0:#x}>"
@@ -93,11 +95,9 @@ class Handle:
 
 
 def to_number(declaration: str, value: Any) -> Any:
-    kind = NUMBERS.get(base_type(declaration), ctypes.c_int)
-    number = kind(value)
-    if kind not in (ctypes.c_bool, ctypes.c_double, ctypes.c_float):
-        if number.value != operator.index(value):
-            raise OverflowError(f"`{declaration}` cannot hold {value}")
+    number = NUMBERS.get(base_type(declaration), ctypes.c_int)(value)
+    if type(number.value) is int and number.value != value:
+        raise OverflowError(f"`{declaration}` cannot hold {value}")
     return number
 
 
@@ -109,7 +109,13 @@ def to_pointer(declaration: str, value: Any) -> Any:
             member = declaration[:declaration.index("*") + 1].replace("NLDS_CXX_CONST", "const")
             return (ctypes.c_void_p * len(value))(
                 *(ctypes.cast(to_pointer(member, item), ctypes.c_void_p) for item in value))
-    elif isinstance(value, (str, bytes, os.PathLike)) and target == "char":
+    elif isinstance(value, np.ndarray):
+        if target in VIEWS:
+            return ctypes.byref(VIEWS[target](value))
+        typed = target == "void" or (target in DTYPES and value.dtype == DTYPES[target])
+        if typed and value.flags["CARRAY" if is_written(declaration) else "C"]:
+            return ctypes.c_void_p(value.ctypes.data)
+    elif target == "char" and isinstance(value, (str, bytes, os.PathLike)):
         if b"\0" in os.fsencode(value):
             raise ValueError(f"`{declaration}` was given a text with a NUL in it")
         return ctypes.c_char_p(os.fsencode(value))
@@ -117,12 +123,6 @@ def to_pointer(declaration: str, value: Any) -> Any:
         return value
     elif isinstance(value, Handle) and value.kind == target:
         return value.pointer
-    elif isinstance(value, np.ndarray):
-        if target in VIEWS:
-            return ctypes.byref(VIEWS[target](value))
-        typed = target == "void" or (target in NUMBERS and value.dtype == NUMBERS[target])
-        if typed and value.flags["CARRAY" if is_written(declaration) else "C"]:
-            return ctypes.c_void_p(value.ctypes.data)
     if isinstance(value, (Handle, np.ndarray, list, tuple, str, bytes, int, float)):
         raise TypeError(f"`{declaration}` was given a value of another type or layout")
     return ctypes.byref(value) if isinstance(value, (Flow, Image)) else value
@@ -143,64 +143,32 @@ class Function:
         self.returns_object = base_type(self.head) in library.declarations.objects
         self.call = library.dll["nlds_" + name]
         self.call.restype = library.c_type(self.head)
-        first = self.parameters[0] if self.parameters else ""
-        self.changes_first = (is_written(first) and first.count("*") == 1
-                              and name.startswith(base_type(first).removeprefix("nlds_") + "_"))
+        # What each parameter points to, if it is a plain pointer.
+        self.targets = [base_type(each) if each.count("*") == 1 else None
+                        for each in self.parameters]
+        self.changes_first = (bool(self.parameters) and is_written(self.parameters[0])
+                              and f"nlds_{name}".startswith(f"{self.targets[0]}_"))
+        self.creates = bool(self.parameters) and "**" in self.parameters[-1]
+        # An object with a stored form needs a recipe only while it is empty.
+        self.starts_recipe = self.creates and "_create" in name and (
+            len(self.parameters) == 1 or base_type(self.parameters[-1]).removeprefix("nlds_")
+            + "_save" not in library.declarations.calls)
+
+    def __call__(self, *arguments: Any) -> Any:
+        if not self.creates or len(arguments) + 1 != len(self.parameters):
+            return BoundCall(self, arguments)()
+        made: list[Handle] = []
+        call = BoundCall(self, (*arguments, made))
+        call()
+        made[0].callbacks.update(call.new_callbacks)
+        if self.starts_recipe:
+            with contextlib.suppress(TypeError):
+                made[0].recipe = Recipe([(self.name, self.library.frozen(arguments))])
+        return made[0]
 
     def bind(self, *arguments: Any) -> Callable[[], Any]:
         """The call with its arguments converted once, to be made many times."""
-        return self.prepare(arguments)[0]
-
-    def prepare(self, arguments: Sequence[Any]) -> tuple[Callable[[], Any], dict[Any, Callback]]:
-        """The bound call, and the callbacks that were made of its arguments."""
-        if len(arguments) != len(self.parameters):
-            raise TypeError(f"nlds_{self.name} takes ({', '.join(self.parameters)})")
-        if self.name.endswith("_destroy") and isinstance(arguments[0], Handle):
-            raise TypeError("a Handle destroys its own object; drop it instead")
-        converted = []
-        new_callbacks: dict[Any, Callback] = {}
-        lists = []
-        for index, (declaration, value) in enumerate(zip(self.parameters, arguments)):
-            if "*" not in declaration:
-                converted.append(to_number(declaration, value))
-            elif is_python_function(value):
-                new_callbacks[self.name] = self.library.callback(declaration, value)
-                converted.append(new_callbacks[self.name].pointer)
-            elif isinstance(value, list) and "**" in declaration:
-                converted.append((ctypes.c_void_p * self.capacity_after(index, arguments, 1))())
-                lists.append((value, converted[-1], base_type(declaration)))
-            else:
-                converted.append(to_pointer(declaration, value))
-                if isinstance(value, np.ndarray) and is_written(declaration):
-                    room = value.nbytes if base_type(declaration) == "void" else value.size
-                    if self.capacity_after(index, arguments, 0) > room:
-                        raise ValueError(f"`{declaration}` has room for {room}, which is less than "
-                                         "the capacity that is given for it")
-        handles = [item for value in arguments
-                   for item in (value if isinstance(value, (list, tuple)) else [value])
-                   if isinstance(item, Handle)]
-
-        def run() -> Any:
-            callbacks = [each for handle in handles for each in handle.callbacks.values()]
-            if not callbacks:
-                return finish(self.call(*converted))
-            with passing_on_failures(callbacks):
-                return finish(self.call(*converted))
-
-        def finish(result: Any) -> Any:
-            if self.returns_status and result != 0:
-                raise Error(result, self.library.last_error().decode(errors="replace"))
-            for given, addresses, kind in lists:
-                made = [Handle(self.library, kind, each, handles) for each in addresses if each]
-                given[:len(made)] = made
-            if self.changes_first and isinstance(arguments[0], Handle):
-                arguments[0].callbacks.update(new_callbacks)
-                self.record_change(arguments[0], arguments[1:])
-            if self.returns_object and result is not None:
-                return Handle(self.library, base_type(self.head), result, handles, owns=False)
-            return result
-
-        return run, new_callbacks
+        return BoundCall(self, arguments)
 
     def capacity_after(self, index: int, arguments: Sequence[Any], otherwise: int) -> int:
         """The capacity that follows an output, perhaps after others that share it."""
@@ -227,21 +195,67 @@ class Function:
                        for value, new in zip(values[:-1], step[1]))]
         handle.recipe = Recipe([*kept, step])
 
-    def __call__(self, *arguments: Any) -> Any:
-        if len(arguments) + 1 != len(self.parameters) or "**" not in self.parameters[-1]:
-            return self.bind(*arguments)()
-        made: list[Handle] = []
-        run, callbacks = self.prepare((*arguments, made))
-        run()
-        handle = made[0]
-        handle.callbacks.update(callbacks)
-        has_stored_form = handle.kind[len("nlds_"):] + "_save" in self.library.declarations.calls
-        if "_create" in self.name and not (has_stored_form and arguments):
-            try:
-                handle.recipe = Recipe([(self.name, self.library.frozen(arguments))])
-            except TypeError:
-                pass
-        return handle
+
+class BoundCall:
+    """A function with its arguments converted."""
+
+    def __init__(self, function: Function, arguments: Sequence[Any]) -> None:
+        if len(arguments) != len(function.parameters):
+            raise TypeError(f"nlds_{function.name} takes ({', '.join(function.parameters)})")
+        if function.name.endswith("_destroy") and isinstance(arguments[0], Handle):
+            raise TypeError("a Handle destroys its own object; drop it instead")
+        self.function = function
+        self.arguments = arguments
+        self.handles: list[Handle] = []
+        self.new_callbacks: dict[Any, Callback] = {}
+        self.receivers: list[tuple[list[Handle], Any, str]] = []
+        self.converted = list(map(self.convert, range(len(arguments)), arguments))
+
+    def convert(self, index: int, value: Any) -> Any:
+        function = self.function
+        if type(value) is Handle and value.kind == function.targets[index]:
+            self.handles.append(value)
+            return value.pointer
+        declaration = function.parameters[index]
+        if "*" not in declaration:
+            return to_number(declaration, value)
+        if isinstance(value, list) and "**" in declaration:
+            addresses = (ctypes.c_void_p * function.capacity_after(index, self.arguments, 1))()
+            self.receivers.append((value, addresses, base_type(declaration)))
+            return addresses
+        if is_python_function(value):
+            self.new_callbacks[function.name] = function.library.callback(declaration, value)
+            return self.new_callbacks[function.name].pointer
+        pointer = to_pointer(declaration, value)
+        if isinstance(value, (list, tuple)):
+            self.handles += [item for item in value if isinstance(item, Handle)]
+        elif isinstance(value, np.ndarray) and is_written(declaration):
+            room = value.nbytes if function.targets[index] == "void" else value.size
+            if function.capacity_after(index, self.arguments, 0) > room:
+                raise ValueError(f"`{declaration}` has room for {room}, which is less than the "
+                                 "capacity that is given for it")
+        return pointer
+
+    def __call__(self) -> Any:
+        callbacks: list[Callback] = []
+        for handle in self.handles:
+            callbacks += handle.callbacks.values()
+        return call_guarded(self.run, callbacks) if callbacks else self.run()
+
+    def run(self) -> Any:
+        function, library = self.function, self.function.library
+        result = function.call(*self.converted)
+        if function.returns_status and result != 0:
+            raise Error(result, library.last_error().decode(errors="replace"))
+        for receiver, addresses, kind in self.receivers:
+            made = [Handle(library, kind, each, self.handles) for each in addresses if each]
+            receiver[:len(made)] = made
+        if function.changes_first and isinstance(self.arguments[0], Handle):
+            self.arguments[0].callbacks.update(self.new_callbacks)
+            function.record_change(self.arguments[0], self.arguments[1:])
+        if function.returns_object and result is not None:
+            return Handle(library, base_type(function.head), result, self.handles, owns=False)
+        return result
 
 
 class Library:
