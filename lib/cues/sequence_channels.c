@@ -5,11 +5,18 @@
 #include "core/size.h"
 
 #include <math.h>
+#include <string.h>
 
-static const double MOST_DEVIATIONS = 1000;
+enum {
+    MOST_ROUNDS = 4
+};
+
+/* A value further out is taken for a glitch, such as -9999 for "missing". */
+static const double MOST_DEVIATIONS = 20;
 /* A channel that varies by less than this share of its mean varies only by rounding. */
 static const double ROUNDING = 1e-14;
 static const double LEAST_RANGE = 1e-200;
+static const double LEAST_VARIANCE = 1e-12; /* in units of the range */
 static const double LARGEST_FACTOR = 1e207;
 
 static nlds_status allocate_units(nlds_channel_units *units, size_t channels)
@@ -20,45 +27,73 @@ static nlds_status allocate_units(nlds_channel_units *units, size_t channels)
     return NLDS_OK;
 }
 
-/* Means are summed from the first frame and squares in units of the range, so that neither an
- * offset nor the units cost accuracy. */
+typedef struct channel_sums {
+    double origin; /* the first value that counts */
+    double count;
+    double sum; /* of differences from the origin */
+    double range;
+    double squares; /* in units of the range */
+} channel_sums;
+
+static bool counts(const nlds_channel_units *units, size_t channel, double value)
+{
+    return fabs((value - units->means[channel]) * units->factors[channel]) <= MOST_DEVIATIONS;
+}
+
+static void add_row(const nlds_channel_units *units, const double *row, channel_sums *sums)
+{
+    for (size_t j = 0; j < units->count; j++) {
+        if (counts(units, j, row[j])) {
+            channel_sums *each = &sums[j];
+            each->origin = each->count++ == 0 ? row[j] : each->origin;
+            const double difference = row[j] - each->origin;
+            const double size = fabs(difference);
+            each->sum += difference;
+            if (size > each->range) {
+                each->squares = 1 + each->squares * (each->range / size) * (each->range / size);
+                each->range = size;
+            } else if (size > 0) {
+                each->squares += (size / each->range) * (size / each->range);
+            }
+        }
+    }
+}
+
+/* Returns whether a value may lie beyond the new units. A channel that does not vary keeps its last
+ * ones: rare events are then all that it has. */
+static bool update_units(nlds_channel_units *units, size_t channel, const channel_sums *sums)
+{
+    if (sums->range <= fmax(ROUNDING * fabs(sums->origin), LEAST_RANGE)) {
+        return false;
+    }
+    const double mean = sums->sum / sums->count;
+    const double variance = sums->squares / sums->count - pow(mean / sums->range, 2);
+    units->means[channel] = sums->origin + mean;
+    units->factors[channel] = 1 / (sums->range * sqrt(fmax(variance, LEAST_VARIANCE)));
+    return (sums->range + fabs(mean)) * units->factors[channel] > MOST_DEVIATIONS;
+}
+
+/* Each round leaves out the glitches that the last one showed. */
 nlds_status nlds_channel_units_fit(nlds_channel_units *units, size_t channels,
                                    const nlds_segment *clips, size_t count)
 {
-    double *ranges = NULL;
+    channel_sums *sums = NULL;
     NLDS_TRY(allocate_units(units, channels));
-    NLDS_TRY(NLDS_NEW_ZEROED(ranges, channels));
-    const double *origin = nlds_observation_at(&clips->observations, 0);
-    double frames = 0;
-    for (const nlds_segment *clip = clips; clip < clips + count; clip++) {
-        frames += (double)clip->observations.count;
-        for (size_t t = 0; t < clip->observations.count; t++) {
-            const double *row = nlds_observation_at(&clip->observations, t);
-            for (size_t j = 0; j < channels; j++) {
-                const double difference = row[j] - origin[j];
-                units->means[j] += difference;
-                ranges[j] = fabs(difference) > ranges[j] ? fabs(difference) : ranges[j];
+    NLDS_TRY(NLDS_NEW(sums, channels));
+    bool has_glitches = true;
+    for (size_t round = 0; has_glitches && round < MOST_ROUNDS; round++) {
+        memset(sums, 0, channels * sizeof *sums);
+        for (const nlds_segment *clip = clips; clip < clips + count; clip++) {
+            for (size_t t = 0; t < clip->observations.count; t++) {
+                add_row(units, nlds_observation_at(&clip->observations, t), sums);
             }
         }
-    }
-    for (size_t j = 0; j < channels; j++) {
-        units->means[j] = origin[j] + units->means[j] / frames;
-        const bool varies = ranges[j] > fmax(ROUNDING * fabs(origin[j]), LEAST_RANGE);
-        ranges[j] = varies ? 1 / ranges[j] : 0;
-    }
-    for (const nlds_segment *clip = clips; clip < clips + count; clip++) {
-        for (size_t t = 0; t < clip->observations.count; t++) {
-            const double *row = nlds_observation_at(&clip->observations, t);
-            for (size_t j = 0; j < channels; j++) {
-                const double share = (row[j] - units->means[j]) * ranges[j];
-                units->factors[j] += share * share;
-            }
+        has_glitches = false;
+        for (size_t j = 0; j < channels; j++) {
+            has_glitches |= update_units(units, j, &sums[j]);
         }
     }
-    for (size_t j = 0; j < channels; j++) {
-        units->factors[j] = ranges[j] > 0 ? ranges[j] / sqrt(units->factors[j] / frames) : 0;
-    }
-    nlds_free(ranges);
+    nlds_free(sums);
     return NLDS_OK;
 }
 

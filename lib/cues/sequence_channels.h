@@ -29,7 +29,7 @@ nlds_status nlds_channel_units_read(nlds_channel_units *units, size_t channels,
                                     nlds_reader *reader);
 void nlds_channel_units_write(const nlds_channel_units *units, nlds_writer *writer);
 
-/* Allocates the values, which are cut off at 1000 deviations. */
+/* Allocates the values, which are cut off at 20 deviations. */
 nlds_status nlds_sequence_standardise(const nlds_channel_units *units, const nlds_segment *segment,
                                       nlds_sequence *out);
 

@@ -1,5 +1,7 @@
 /* The recognizer on the caller's own features alone. */
+#include "core/memory.h"
 #include "cues/list.h"
+#include "cues/sequence_channels.h"
 #include "support/generate.h"
 #include "support/suite.h"
 
@@ -133,6 +135,25 @@ START_TEST(single_frames_and_wild_values_get_probabilities)
 }
 END_TEST
 
+START_TEST(glitches_do_not_set_a_channels_units_but_rare_events_do)
+{
+    double rows[2000][2] = {{0}};
+    for (size_t t = 0; t < COUNT_OF(rows); t++) {
+        rows[t][0] = t % 2 == 0 ? 3 : 7;
+    }
+    rows[0][0] = 1e30;
+    rows[501][0] = -9999;
+    rows[7][1] = 1;
+    const nlds_segment segment = {
+        {.size = sizeof *rows, .count = 2000, .bytes = (unsigned char *)rows}, 2000};
+    nlds_channel_units found;
+    assert_ok(nlds_channel_units_fit(&found, 2, &segment, 1));
+    assert_all_close(found.means, ((double[]){5, 1.0 / 2000}), 2, 1e-12);
+    assert_all_close(found.factors, ((double[]){0.5, 2000 / sqrt(1999)}), 2, 1e-12);
+    nlds_free(found.means);
+}
+END_TEST
+
 /* Each field in turn is overwritten, as in a crafted file whose checksums are right. */
 START_TEST(a_crafted_vocabulary_is_refused_or_harmless)
 {
@@ -185,5 +206,6 @@ void add_tests(TCase *tests)
                         0, 5);
     tcase_add_test(tests, neither_units_nor_threads_change_the_answer);
     tcase_add_test(tests, single_frames_and_wild_values_get_probabilities);
+    tcase_add_test(tests, glitches_do_not_set_a_channels_units_but_rare_events_do);
     tcase_add_loop_test(tests, a_crafted_vocabulary_is_refused_or_harmless, 0, 2);
 }
