@@ -108,9 +108,12 @@ class into
     {
     }
 
+    /** @cond */
     into(const into &) = delete;
     into &operator=(const into &) = delete;
+    /** @endcond */
 
+    /** Hands the new objects over. */
     ~into()
     {
         for (std::size_t i = 0; i < objects_.size(); i++) {

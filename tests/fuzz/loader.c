@@ -50,6 +50,13 @@ static void use_recognizer(const nlds_recognizer *recognizer)
                     NLDS_OK,
                 "the clip takes frames");
     }
+    static const double features[8 * MOST_NUMBERS] = {1, -2, 3};
+    const size_t channels = nlds_recognizer_get_channel_count(recognizer);
+    if (channels > 0 && channels <= MOST_NUMBERS &&
+        nlds_recognizer_get_cue(recognizer, NLDS_CUE_FEATURES)) {
+        require(nlds_clip_add_features(clip, features, 8, channels) == NLDS_OK,
+                "the clip takes features");
+    }
     require(nlds_clip_finish(clip, NULL) == NLDS_OK, "the clip finishes");
     if (nlds_clip_has_motion(clip) &&
         computed(nlds_recognizer_predict(recognizer, NULL, clip, &prediction))) {

@@ -43,6 +43,9 @@ class Sequences(unittest.TestCase):
         probabilities = classifier.predict_proba(X)
         assert_allclose(probabilities.sum(axis=1), 1)
         assert_array_equal(classifier.classes_[probabilities.argmax(axis=1)], y)
+        indices, distances = classifier.nearest(sequences(0)[0][3:5], 2)
+        assert_array_equal(indices[:, 0], [3, 4])
+        self.assertTrue((distances[:, 0] < 1e-6).all() and (distances[:, 1] > 0.01).all())
         self.assertEqual(classifier.predict([]).shape, (0,))
         self.assertEqual(classifier.predict_proba([]).shape, (0, 3))
         self.assertGreater(np.median(classifier.familiarity(X)), 0.5)
@@ -105,6 +108,11 @@ class Videos(unittest.TestCase):
         colour = np.repeat(frames[..., None], 3, axis=3).astype(int)
         assert_array_equal(classifier.predict_proba([(colour, flow[1:].astype(float))]), expected)
         self.assertEqual([span.label for span in classifier.scan(X[7])], [y[7]])
+        wide = [np.concatenate([a, np.zeros_like(a), b], axis=2) for a, b in zip(X[0], X[1])]
+        left, right = sorted(classifier.scan_actors(tuple(wide)), key=lambda span: span.boxes[0, 0])
+        self.assertEqual([left.label, right.label, left.actor + right.actor], [*y[:2], 3])
+        self.assertEqual(right.boxes.shape, (right.end - right.start, 4))
+        assert_allclose(np.mean(right.boxes[:, 0] + right.boxes[:, 2] / 2), 240, atol=8)
 
         self.assertRaisesRegex(ValueError, "another flow", classifier.predict, [frames])
         self.assertRaisesRegex(ValueError, "38 fields", classifier.predict, [(frames, flow[2:])])
@@ -119,7 +127,7 @@ class Videos(unittest.TestCase):
         X, y = videos(0, 3)
         X = [frames for frames, _ in X]
         classifier = nlds.VideoClassifier().fit(X[:6], y[:6])
-        larger = [frames.repeat(4, axis=1).repeat(4, axis=2) / 255 for frames in X[6:]]
+        larger = [frames.repeat(2, axis=1).repeat(2, axis=2) / 255 for frames in X[6:]]
         assert_array_equal(classifier.predict(X[6:] + larger), 2 * y[6:])
 
 

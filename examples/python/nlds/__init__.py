@@ -1,7 +1,7 @@
 """libnlds for NumPy: classifiers of sequences and video, functions on arrays, and in load() every
 call of the C interface. The manual is docs/python.md."""
 from ._arrays import set_threads
-from ._classifiers import NotFittedError, SequenceClassifier, Span, VideoClassifier
+from ._classifiers import ActorSpan, NotFittedError, SequenceClassifier, Span, VideoClassifier
 from ._covariances import (affine_distances, affine_mean, covariances, from_descriptors,
                            to_descriptors)
 from ._emd import (PointSet, emd_distances, nearest_point_sets, nearest_signatures,
@@ -14,7 +14,8 @@ from ._views import Flow, Image
 from ._vocabularies import Codebook, FisherEncoder, Mixture
 
 __all__ = [
-    "SequenceClassifier", "VideoClassifier", "Span", "NotFittedError", "Error", "set_threads",
+    "SequenceClassifier", "VideoClassifier", "Span", "ActorSpan", "NotFittedError", "Error",
+    "set_threads",
     "covariances", "to_descriptors", "from_descriptors", "affine_distances", "affine_mean",
     "hoof", "kernel_values", "kernel_distances",
     "System", "identify", "system_distances", "nearest_systems",

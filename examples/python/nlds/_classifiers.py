@@ -6,7 +6,8 @@ from typing import Any, Callable, Iterable, Iterator, NamedTuple, Optional, Type
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Doubles, check_shape, configured, context, filled, lib, series
+from ._arrays import (Doubles, Indices, check_shape, configured, context, filled, lib, nearest,
+                      series)
 from ._library import Error, Handle
 from ._video import FLOW_DESCRIPTIONS, FlowFunction, frames_with_flow, has_flow
 
@@ -25,6 +26,17 @@ class Span(NamedTuple):
     end: int
     label: Any
     probability: float
+
+
+class ActorSpan(NamedTuple):
+    """A span of one actor, with x, y, width and height of its box in each of the frames."""
+
+    start: int
+    end: int
+    label: Any
+    probability: float
+    actor: int
+    boxes: Doubles
 
 
 class Classifier:
@@ -108,15 +120,28 @@ class Classifier:
         check_shape("y", np.asarray(y), len(predicted))
         return float(np.mean(predicted == np.asarray(y)))
 
+    def nearest(self, X: Iterable[Any], k: int = 1) -> tuple[Indices, Doubles]:
+        """The indices and distances of each item's k nearest training items, nearest first."""
+        rows = self.ask(X, lambda prediction: nearest(lib.prediction_get_nearest_clips, (k,),
+                                                      prediction, k))
+        return (np.array([row[0] for row in rows], np.intp).reshape(len(rows), k),
+                np.array([row[1] for row in rows]).reshape(len(rows), k))
+
     def scan(self, item: Any) -> list[Span]:
         """The labelled spans of one long, untrimmed item."""
-        recognizer = self.fitted()
-        classes = {str(label): label for label in self.classes_}
-        spans: list[Span] = []
-        scanner = lib.scanner_create_with_listener(recognizer, lambda _, span: spans.append(Span(
-            lib.span_get_start(span), lib.span_get_end(span),
-            classes[os.fsdecode(lib.span_get_label(span))], lib.span_get_probability(span))), None)
-        self.feed(recognizer, item, "scanner", scanner)
+        return self.run_scanner(item, lib.SUBJECTS_SCENE, self.read_span)
+
+    def read_span(self, span: Handle) -> Span:
+        place = list(map(str, self.classes_)).index(os.fsdecode(lib.span_get_label(span)))
+        return Span(lib.span_get_start(span), lib.span_get_end(span), self.classes_[place],
+                    lib.span_get_probability(span))
+
+    def run_scanner(self, item: Any, subjects: int, read: Callable[[Handle], Any]) -> list[Any]:
+        spans: list[Any] = []
+        scanner = lib.scanner_create_with_listener(
+            self.fitted(), lambda _, span: spans.append(read(span)), None)
+        lib.scanner_set_subjects(scanner, subjects)
+        self.feed(self.recognizer_, item, "scanner", scanner)
         lib.scanner_finish(scanner, context())
         return spans
 
@@ -243,3 +268,13 @@ class VideoClassifier(Classifier):
         add_frame = getattr(lib, f"{kind}_add_frame")
         for frame, flow in frames_with_flow(recognizer, item, self.flow):
             add_frame(target, context(), frame, flow)
+
+    def scan_actors(self, video: Any) -> list[ActorSpan]:
+        """The labelled spans of each separate moving thing in one long video."""
+        def read(span: Handle) -> ActorSpan:
+            plain = self.read_span(span)
+            boxes = [filled(lib.span_get_box, (lib.BOX_SIZE,), span, frame)
+                     for frame in range(plain.start, plain.end)]
+            return ActorSpan(*plain, lib.span_get_actor(span), np.array(boxes))
+
+        return self.run_scanner(video, lib.SUBJECTS_ACTORS, read)

@@ -1,12 +1,12 @@
 """A caller's video as the frames and flow that the library takes."""
 import importlib
 import os
-from typing import Any, Callable, Iterator, Optional
+from typing import Any, Callable, Iterable, Iterator, Optional
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import flow_field, image, lib
+from ._arrays import filled, flow_field, image, lib
 from ._library import Handle
 
 FlowFunction = Callable[[NDArray[Any], NDArray[Any]], ArrayLike]
@@ -39,21 +39,19 @@ def dis_flow() -> FlowFunction:
         height, width = later.shape
         dis.setFinestScale(int(height >= 2 * LEAST_DIS_SIDE))
         margins = [(0, max(LEAST_DIS_SIDE - side, 0)) for side in later.shape]
-        pair = [np.pad(grey if grey.dtype == np.uint8 else cv2.convertScaleAbs(grey, alpha=255),
-                       margins, "edge") for grey in (earlier, later)]
+        pair = [np.pad(grey, margins, "edge") for grey in (earlier, later)]
         return dis.calc(*pair, None)[:height, :width]
     return between
 
 
-def shrunk(recognizer: Handle, frame: NDArray[Any]) -> NDArray[Any]:
-    """The frame at the working size, since flow at a larger one is wasted work."""
-    size = np.empty((2, 1), np.uintp)
-    lib.recognizer_fit_size(recognizer, *frame.shape[::-1], *size)
-    if size[1, 0] >= len(frame):
-        return frame
-    cv2 = import_opencv()
-    smaller: NDArray[Any] = cv2.resize(frame, size.ravel().tolist(), interpolation=cv2.INTER_AREA)
-    return smaller
+def evenly_lit(frames: Iterable[NDArray[Any]]) -> Iterator[NDArray[Any]]:
+    """The frames as bytes, without the flicker and rolling bands that would spoil their flow."""
+    deflicker = None
+    for frame in frames:
+        deflicker = deflicker or lib.deflicker_create(*frame.shape[::-1])
+        gains = filled(lib.deflicker_add_frame, (len(frame), 1), deflicker, frame)
+        gains *= 1 if frame.dtype == np.uint8 else 255
+        yield np.rint(frame * gains.astype(np.float32)).clip(0, 255).astype(np.uint8)
 
 
 def frames_with_flow(recognizer: Handle, video: Any,
@@ -76,10 +74,9 @@ def frames_with_flow(recognizer: Handle, video: Any,
                          "function, or give each video as (frames, flow).")
     between = function or dis_flow()
     earlier: Optional[NDArray[Any]] = None
-    for frame in video:
-        # A copy, since a decoder may write the next frame into the same array.
-        later = image("a frame", frame).copy()
-        later = later if function else shrunk(recognizer, later)
+    # Copies, since a decoder may write the next frame into the same array.
+    greys = (image("a frame", frame).copy() for frame in video)
+    for later in greys if function else evenly_lit(greys):
         if earlier is not None and earlier.shape != later.shape:
             raise ValueError(f"its frames change size, from {earlier.shape} to {later.shape}")
         yield later, None if earlier is None else flow_field("flow", between(earlier, later))
