@@ -76,8 +76,8 @@ NLDS_API nlds_status nlds_recognizer_create(nlds_recognizer **out);
  *  @threads Needs the recognizer to itself. */
 NLDS_API void nlds_recognizer_destroy(nlds_recognizer *recognizer);
 
-/** Turns a remedy on or off. Those for pans, still frames and size shape a clip's features, so set
- *  them before making clips.
+/** Turns a remedy on or off. All but those for contrast, mirror images and short clips shape a
+ *  clip's features, so set them before making clips.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy remedy,
@@ -273,7 +273,7 @@ NLDS_API nlds_status nlds_recognizer_add_clip_in_group(nlds_recognizer *recogniz
 
 /** Trains on all clips added so far. A failure loses none of them.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE (no clips with motion, one class, or no weight
- *          above 0),        #NLDS_ERROR_NUMERIC, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
+ *          above 0), #NLDS_ERROR_NUMERIC, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *context);
 

@@ -91,7 +91,7 @@ static nlds_status fit_whole_clips(fitting *self, double *loss)
 /* Multiplies one setting by `step` for as long as that clearly lowers the loss. */
 static nlds_status descend(fitting *self, size_t setting, double step, double *least_loss)
 {
-    for (size_t i = 0; i<MOST_STEPS && * least_loss> LEAST_GAIN; i++) {
+    for (size_t i = 0; i < MOST_STEPS && LEAST_GAIN < *least_loss; i++) {
         const double kept = self->settings[setting];
         double loss = 0;
         self->settings[setting] *= step;

@@ -92,7 +92,12 @@ nlds_status nlds_examples_choose(nlds_examples *examples, const nlds_training_se
         examples->moving_count += set->clips[i].timeline.count > 0;
     }
     NLDS_TRY(append_whole_clips(examples, set, most, options->seed));
-    return nlds_own_option(options, NLDS_TRAINS_ON_WINDOWS) != 0
+    size_t moving_classes = 0;
+    for (size_t i = 0; i < set->labels.count; i++) {
+        moving_classes += examples->class_sizes[i] > 0;
+    }
+    /* The classifier of windows learns from landmarks alone, and would miss a class without one. */
+    return nlds_own_option(options, NLDS_TRAINS_ON_WINDOWS) != 0 && moving_classes <= most
                ? append_windows(examples, set, (size_t)nlds_own_option(options, NLDS_WINDOW_LENGTH))
                : NLDS_OK;
 }

@@ -31,6 +31,7 @@ typedef struct learning {
     double *kernel;
     nlds_basis basis;
     nlds_normal_equations equations;
+    size_t *learnt_sizes; /* the clips of each class that are in the equations */
     double *gains;
     double *weights; /* classes x side */
 
@@ -38,6 +39,7 @@ typedef struct learning {
     size_t count;
     size_t clips[MOST_JUDGES];
     size_t classes[MOST_JUDGES];
+    double say[MOST_JUDGES];
     double *rows;
 } learning;
 
@@ -110,6 +112,9 @@ static nlds_status add_clips(learning *self, bool held_out, size_t next)
             NLDS_TRY(nlds_normal_equations_add(&self->equations, self->rows, self->classes,
                                                self->count));
         }
+        for (size_t i = 0; i < self->count; i++) {
+            self->learnt_sizes[self->classes[i]]++;
+        }
         NLDS_TRY(take_clips(self, held_out, BATCH, &next));
     } while (self->count > 0);
     return NLDS_OK;
@@ -125,18 +130,28 @@ static nlds_status solve(learning *self)
     return NLDS_OK;
 }
 
-/* The clips in hand are not yet in the equations. */
-static nlds_status calibrate(learning *self)
+/* The clips in hand are not yet in the equations. One has a say only if most of its class is, since
+ * a class that is held out nearly whole scores far worse than it will in the model. */
+static nlds_status calibrate(learning *self, const size_t *class_sizes)
 {
     const size_t class_count = self->model->labels.count;
     double *scores = NULL;
     double loss = 0;
+    size_t judges = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        const size_t label = self->classes[i];
+        self->say[i] = 2 * self->learnt_sizes[label] >= class_sizes[label];
+        judges += self->say[i] > 0;
+    }
+    if (judges < LEAST_JUDGES) {
+        return NLDS_OK;
+    }
     NLDS_TRY(solve(self));
     NLDS_TRY(NLDS_NEW(scores, self->count * class_count));
     nlds_dense_multiply(false, true, self->count, class_count, self->side, self->rows,
                         self->weights, scores);
     self->model->for_clips.sharpness = nlds_fit_sharpness(
-        &(nlds_held_out){self->count, class_count, scores, self->classes, NULL}, &loss);
+        &(nlds_held_out){self->count, class_count, scores, self->classes, self->say}, &loss);
     nlds_free(scores);
     return NLDS_OK;
 }
@@ -147,6 +162,7 @@ static nlds_status prepare(learning *self, const nlds_examples *examples)
     const size_t side = self->side;
     NLDS_TRY(nlds_blas_reserve());
     NLDS_TRY(NLDS_NEW(self->kernel, side * side));
+    NLDS_TRY(NLDS_NEW_ZEROED(self->learnt_sizes, model->labels.count));
     NLDS_TRY(NLDS_NEW(self->gains, model->labels.count));
     NLDS_TRY(NLDS_NEW(self->weights, model->labels.count * side));
     NLDS_TRY(NLDS_NEW(self->rows, nlds_min(MOST_JUDGES, examples->moving_count) * side));
@@ -167,9 +183,7 @@ static nlds_status run(learning *self, const nlds_examples *examples)
     NLDS_TRY(prepare(self, examples));
     NLDS_TRY(add_clips(self, false, 0));
     NLDS_TRY(take_clips(self, true, MOST_JUDGES, &next));
-    if (self->count >= LEAST_JUDGES && 2 * self->count < examples->moving_count) {
-        NLDS_TRY(calibrate(self));
-    }
+    NLDS_TRY(calibrate(self, examples->class_sizes));
     NLDS_TRY(add_clips(self, true, next));
     NLDS_TRY(solve(self));
     for (size_t label = 0; label < model->labels.count; label++) {
@@ -195,6 +209,7 @@ nlds_status nlds_learn_from_all_clips(nlds_model *model, nlds_context *context,
     nlds_free(self->kernel);
     nlds_free(self->basis.rows);
     nlds_normal_equations_release(&self->equations);
+    nlds_free(self->learnt_sizes);
     nlds_free(self->gains);
     nlds_free(self->weights);
     nlds_free(self->rows);
