@@ -11,6 +11,7 @@ test_support = static_library(
   dependencies: [check, nlds_private_dep.partial_dependency(compile_args: true, includes: true)],
 )
 test_dep = declare_dependency(
+  compile_args: '-DFIXTURE_FOLDER="' + meson.current_source_dir() / 'fixtures"',
   include_directories: include_directories('.', '../examples/demo'),
   link_with: test_support,
   dependencies: [check, nlds_private_dep],
@@ -19,16 +20,21 @@ test_dep = declare_dependency(
 test_sources = [
   'unit/actors.c',
   'unit/binet_cauchy.c',
+  'unit/camera.c',
+  'unit/clips.c',
   'unit/codebook.c',
   'unit/comparison_batches.c',
   'unit/comparison_failures.c',
   'unit/context.c',
   'unit/cuboids.c',
+  'unit/dense.c',
   'unit/detector.c',
+  'unit/disturbances.c',
   'unit/emd.c',
   'unit/emd_optimality.c',
   'unit/errors.c',
   'unit/features.c',
+  'unit/held_out.c',
   'unit/hoof.c',
   'unit/identification.c',
   'unit/identifier.c',
@@ -39,6 +45,7 @@ test_sources = [
   'unit/memory.c',
   'unit/mixture.c',
   'unit/neighbours.c',
+  'unit/old_models.c',
   'unit/point_set.c',
   'unit/recognizer.c',
   'unit/record.c',
@@ -54,6 +61,7 @@ test_sources = [
   'unit/system_series.c',
   'unit/system_uses.c',
   'unit/tracker.c',
+  'unit/training.c',
   'unit/validate.c',
   'unit/view.c',
   'simd/binet_cauchy.c',
@@ -68,6 +76,7 @@ test_sources = [
   'simd/panel.c',
   'simd/planes.c',
   'simd/sequences.c',
+  'simd/strips.c',
 ]
 
 foreach file : test_sources

@@ -2,31 +2,15 @@
 #include "fuzz/loader.h"
 #include "support/filming.h"
 #include "support/fit.h"
+#include "support/fixtures.h"
 #include "support/suite.h"
 
-#include <stdio.h>
 #include <string.h>
-
-enum {
-    LARGEST_FIXTURE = 1 << 16
-};
 
 static const char *const FIXTURES[] = {
     "recognizer-1.nlds", "system-geodesic-1.nlds", "system-chi2-1.nlds",
     "codebook-1.nlds",   "ridge-2.nlds",           "mixture-2.nlds",
     "fisher-2.nlds",     "system-given-2.nlds",    "system-delays-2.nlds"};
-
-static unsigned char *read_fixture(const char *name, size_t *size)
-{
-    char path[4096];
-    snprintf(path, sizeof path, "%s/%s", FIXTURE_FOLDER, name);
-    unsigned char *bytes = scratch(LARGEST_FIXTURE, 1);
-    FILE *file = fopen(path, "rb");
-    assert_true(file != NULL);
-    *size = fread(bytes, 1, LARGEST_FIXTURE, file);
-    fclose(file);
-    return bytes;
-}
 
 static void score(const nlds_recognizer *recognizer, nlds_context *context, take plan, double *out)
 {

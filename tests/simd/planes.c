@@ -5,6 +5,7 @@
 #include "support/suite.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 enum {
     HEIGHT = NLDS_CELL_SIDE + 2,
@@ -129,8 +130,57 @@ START_TEST(planes_shift_by_any_amount)
 }
 END_TEST
 
+/* Interpolation, and the extrapolation at the ends of a run, are both exact on a bilinear surface.
+ */
+static double surface(double x, double y)
+{
+    return 0.3 + 0.02 * x - 0.01 * y + 0.001 * x * y;
+}
+
+START_TEST(planes_follow_a_zoom_and_a_roll)
+{
+    static const nlds_affine fields[] = {{{-0.6F, 0.03F, 0}, {-0.4F, 0, 0.03F}},
+                                         {{0.3F, 0, -0.02F}, {-0.5F, 0.02F, 0}},
+                                         {{2, -0.04F, 0.01F}, {1, -0.01F, -0.04F}}};
+    nlds_context *context = make_context(1, _i);
+    nlds_random random = {7};
+    size_t checked = 0;
+    for (size_t side = 1; side <= WIDEST; side += 5) {
+        const size_t pixels = side * side;
+        float *source = random_plane(&random, pixels);
+        float *target = random_plane(&random, pixels);
+        for (const nlds_affine *field = fields; field < fields + COUNT_OF(fields); field++) {
+            for (size_t y = 0; y < side; y++) {
+                for (size_t x = 0; x < side; x++) {
+                    source[y * side + x] = (float)surface((double)x, (double)y);
+                }
+            }
+            nlds_plane_loops_for(context)->warp(source, side, side, field, target);
+            for (size_t i = 0; i < pixels; i++) {
+                const size_t row = i / side;
+                const double x = (double)(i % side);
+                const double y = (double)row;
+                const double to_x = x + field->dx[0] + field->dx[1] * x + field->dx[2] * y;
+                const double to_y = y + field->dy[0] + field->dy[1] * x + field->dy[2] * y;
+                const double last = (double)side - 1;
+                const bool is_inside = fmin(to_x, to_y) >= 1 && fmax(to_x, to_y) <= last - 1;
+                assert_close(target[i],
+                             surface(fmin(fmax(to_x, 0), last), fmin(fmax(to_y, 0), last)),
+                             is_inside ? 1e-5 : 0.03);
+                checked += is_inside;
+            }
+        }
+        guarded_free(source, pixels * sizeof *source);
+        guarded_free(target, pixels * sizeof *target);
+    }
+    ck_assert_uint_gt(checked, 10000);
+    nlds_context_destroy(context);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, strips_are_summed_at_any_width, 0, simd_level_count());
     tcase_add_loop_test(tests, planes_shift_by_any_amount, 0, simd_level_count());
+    tcase_add_loop_test(tests, planes_follow_a_zoom_and_a_roll, 0, simd_level_count());
 }
