@@ -165,9 +165,6 @@ static nlds_status vote(nlds_window *self, nlds_context *context, size_t count)
     for (size_t i = 0; has_vote && i < count * size; i++) {
         self->votes[i] += self->latest[i % size];
     }
-    if (has_vote) {
-        update_current(self);
-    }
     self->voted = count;
     return NLDS_OK;
 }
@@ -213,21 +210,23 @@ static nlds_status slide(nlds_window *self, nlds_context *context)
     return NLDS_OK;
 }
 
-/* Until the first window of a run is complete, what there is of it gives the current label. */
+/* Votes wait for observations that lag by some frames. The current label cannot, so it comes from
+ * a window of its own over the latest steps, which at first is a short one. */
 static nlds_status glance(nlds_window *self, nlds_context *context)
 {
-    const size_t length = self->scan->length;
-    const size_t count = has_features(self) ? count_complete(self) : self->extractor.timeline.count;
-    if (self->voted > 0 || count < length - length / OVERLAP ||
-        count < self->glanced + length / OVERLAP) {
+    const nlds_timeline *timeline = &self->extractor.timeline;
+    const size_t hop = self->scan->length / OVERLAP;
+    const size_t end = has_features(self) ? count_complete(self) : timeline->count;
+    const size_t count = nlds_min(end, self->scan->length);
+    if (count < self->scan->length - hop || timeline->steps[end - hop].frame < self->glanced) {
         return NLDS_OK;
     }
     bool has_vote = false;
-    NLDS_TRY(classify(self, context, 0, count, &has_vote));
+    NLDS_TRY(classify(self, context, end - count, count, &has_vote));
     if (has_vote) {
         update_current(self);
     }
-    self->glanced = count;
+    self->glanced = timeline->steps[end - 1].frame + 1;
     return NLDS_OK;
 }
 
@@ -242,7 +241,6 @@ nlds_status nlds_window_end_run(nlds_window *window, nlds_context *context)
     pass_steps(window, left);
     report(window, nlds_smoother_end_run(&window->smoother));
     set_current(window, SIZE_MAX);
-    window->glanced = 0;
     return NLDS_OK;
 }
 
@@ -264,8 +262,8 @@ nlds_status nlds_window_catch_up(nlds_window *window, nlds_context *context)
     if (!has_features(window) && has_fallen_still(window)) {
         NLDS_TRY(nlds_window_end_run(window, context));
     }
-    NLDS_TRY(slide(window, context));
     NLDS_TRY(glance(window, context));
+    NLDS_TRY(slide(window, context));
     /* A model that was trained with its pauses is shown those within a run. */
     window->extractor.skips_stillness =
         nlds_own_option(&window->scan->model->options, NLDS_SKIPS_STILL_FRAMES) != 0 ||

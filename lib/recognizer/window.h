@@ -29,7 +29,7 @@ typedef struct nlds_window {
     double *votes;       /* a row for each step: the sum of its votes, and their number */
     double *latest;      /* the last window's vote */
     size_t voted;        /* rows that some window has reached */
-    size_t glanced;      /* steps that gave the current label before the first vote */
+    size_t glanced;      /* the first frame that the current label does not know of */
     size_t hidden_until; /* the last frame in which the subject could not be seen */
     size_t least_steps;  /* in a span that is reported */
     size_t current_class;
