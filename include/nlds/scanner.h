@@ -32,7 +32,7 @@ typedef enum nlds_subjects {
  *  @param start     The span's first frame, counted from 0.
  *  @param end       One past its last frame.
  *  @param label     Text that lives as long as the scanner.
- *  @param score     The label's mean score over the span. */
+ *  @param score     The label's score over the span. */
 typedef void nlds_span_callback(void *user_data, size_t start, size_t end, const char *label,
                                 double score);
 

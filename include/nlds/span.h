@@ -38,11 +38,11 @@ NLDS_API size_t nlds_span_get_end(const nlds_span *span);
  *  @threads May share the span. */
 NLDS_API const char *nlds_span_get_label(const nlds_span *span);
 
-/** The label's mean score over the span's windows; 0 without a label. Cannot fail.
+/** The label's score, as a prediction has it; 0 without a label. Cannot fail.
  *  @threads May share the span. */
 NLDS_API double nlds_span_get_score(const nlds_span *span);
 
-/** The label's mean probability over the span's windows; 0 without a label. Cannot fail.
+/** The label's probability; 0 without a label. Cannot fail.
  *  @threads May share the span. */
 NLDS_API double nlds_span_get_probability(const nlds_span *span);
 

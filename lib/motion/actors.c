@@ -165,8 +165,10 @@ static nlds_actor describe_track(const nlds_finder *self, const nlds_track *trac
     const float height =
         side * (track->stature > 0 ? track->stature : nlds_box_height(track->extent));
     const bool is_mature = track->sighting_count == NLDS_TRACK_SIGHTINGS;
-    const bool is_body = track->stature > 0 || (is_mature && nlds_track_is_whole_body(track));
-    const bool is_limb = !is_body && !nlds_track_is_whole_body(track);
+    const bool looks_whole = nlds_track_is_whole_body(track) &&
+                             nlds_box_height(track->extent) >= nlds_box_width(track->extent);
+    const bool is_body = track->stature > 0 || (is_mature && looks_whole);
+    const bool is_limb = !is_body && !looks_whole;
     return (nlds_actor){
         .serial = track->serial,
         .box = nlds_cells_to_pixels(self->grid, track->extent, self->width, self->height),

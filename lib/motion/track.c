@@ -7,7 +7,7 @@
 /* A traveller has gone this share of its own width across, or of its height up or down. */
 static const float LEAST_TRAVEL_ACROSS = 0.6F;
 static const float LEAST_TRAVEL_DOWN = 0.25F;
-static const float WHOLE_BODY_FULLNESS = 0.75F;
+static const float WHOLE_BODY_FULLNESS = 0.8F;
 static const float STATURE_GAIN = 0.05F;
 /* How far a guess moves a track towards its cells. */
 static const float STEERING_GAIN = 0.5F;
@@ -18,7 +18,9 @@ enum {
     /* One step. Older sightings of a traveller that turns would smear its extent. */
     TRAVELLER_SIGHTINGS = 12,
     /* A traveller that stays unseen for longer has stopped, and is not just behind something. */
-    LONGEST_COAST = 20
+    LONGEST_COAST = 20,
+    /* A jump or a bow goes up or down as far as a walk in depth, but not for so long. */
+    LEAST_FRAMES_IN_DEPTH = 30
 };
 
 bool nlds_track_is_whole_body(const nlds_track *track)
@@ -103,21 +105,21 @@ static void sweep(nlds_track *track, size_t count, nlds_shift velocity)
     track->fullness = height_sum / (float)count / nlds_box_height(track->extent);
 }
 
-static bool has_gone_far(const nlds_track *track)
+static bool has_gone_far(nlds_track *track)
 {
     const float frames = (float)track->sighting_count;
     const float across = fabsf(track->velocity.x) * frames / nlds_box_width(track->extent);
     const float down = fabsf(track->velocity.y) * frames / nlds_box_height(track->extent);
-    /* Half of a jump goes as far up, so that takes a full history to tell. */
+    track->frames_in_depth = down >= LEAST_TRAVEL_DOWN ? track->frames_in_depth + 1 : 0;
     return (track->sighting_count >= LEAST_FITTED_SIGHTINGS && across >= LEAST_TRAVEL_ACROSS) ||
-           (track->sighting_count == NLDS_TRACK_SIGHTINGS && down >= LEAST_TRAVEL_DOWN);
+           track->frames_in_depth >= (track->stature > 0 ? 1 : LEAST_FRAMES_IN_DEPTH);
 }
 
 /* A body shows its extent at once, and a limb only over a whole gesture. */
 static void fit_extent(nlds_track *track)
 {
     sweep(track, nlds_min(track->sighting_count, TRAVELLER_SIGHTINGS), track->velocity);
-    track->travels = (track->travels || nlds_track_is_whole_body(track)) && has_gone_far(track);
+    track->travels = has_gone_far(track) && (track->travels || nlds_track_is_whole_body(track));
     const float moving_height = track->fullness * nlds_box_height(track->extent);
     if (!track->travels &&
         (track->stature == 0 || moving_height < WHOLE_BODY_FULLNESS * track->stature)) {

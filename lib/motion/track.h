@@ -18,9 +18,10 @@ typedef struct nlds_sighting {
 typedef struct nlds_track {
     size_t serial; /* tells it from all others of its tracker */
     size_t frames_seen;
-    size_t frames_unseen; /* since the last sighting */
-    size_t frames_apart;  /* for which it has been in two distant pieces */
-    size_t frames_joined; /* for which it has shared a blob with another track */
+    size_t frames_unseen;   /* since the last sighting */
+    size_t frames_apart;    /* for which it has been in two distant pieces */
+    size_t frames_joined;   /* for which it has shared a blob with another track */
+    size_t frames_in_depth; /* for which it has kept going up or down the picture */
     size_t sighting_count;
     nlds_sighting sightings[NLDS_TRACK_SIGHTINGS]; /* the latest first */
     nlds_shift velocity;                           /* of the body, whatever its limbs do */

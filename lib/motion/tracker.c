@@ -206,6 +206,13 @@ static bool is_limb(const nlds_track *track)
     return !nlds_track_is_whole_body(track) && track->stature == 0;
 }
 
+/* A limb that pulls at its body fills its extent as a body does, but is less slender. */
+static bool may_be_limb(const nlds_track *track)
+{
+    return track->stature == 0 && nlds_track_is_confirmed(track) &&
+           nlds_box_height(track->extent) < LEAST_SLENDERNESS * nlds_box_width(track->extent);
+}
+
 static bool are_one_body(const nlds_track *older, const nlds_track *newer)
 {
     const float size =
@@ -214,7 +221,8 @@ static bool are_one_body(const nlds_track *older, const nlds_track *newer)
     const float gap = fmaxf(gaps.x, gaps.y);
     const float smaller = fminf(nlds_box_area(older->extent), nlds_box_area(newer->extent));
     const float larger = fmaxf(nlds_box_area(older->extent), nlds_box_area(newer->extent));
-    if (is_limb(older) && is_limb(newer) && gap < LIMB_GAP * size) {
+    if ((is_limb(older) && is_limb(newer) && gap < LIMB_GAP * size) ||
+        (may_be_limb(older) && may_be_limb(newer) && gap <= 0)) {
         return true;
     }
     if (!nlds_track_is_confirmed(older) || !nlds_track_is_confirmed(newer)) {

@@ -15,7 +15,9 @@ enum {
     /* Each step is seen by this many windows. */
     OVERLAP = 4,
     /* Without a clear lead, the current label gives way after losing so many windows in a row. */
-    MOST_DOUBTS = 3
+    MOST_DOUBTS = 3,
+    /* Ten seconds of usual video. */
+    MOST_KEPT_STEPS = 250
 };
 
 static size_t class_count_of(const nlds_window *self)
@@ -76,23 +78,6 @@ static void label_span(const nlds_window *self, nlds_span *span, size_t class_in
     span->score = is_class ? sums[class_index] / count : 0;
     span->probability =
         is_class ? sums[nlds_vote_probabilities(class_count) + class_index] / count : 0;
-}
-
-/* As with a clip, familiarity is judged over the whole of a span. */
-static void report(const nlds_window *self, const nlds_tally *ended)
-{
-    const size_t class_count = class_count_of(self);
-    if (ended == NULL || ended->step_count < self->least_steps) {
-        return;
-    }
-    const double count = (double)ended->step_count;
-    if (ended->sums[nlds_vote_familiarity(class_count)] / count >= self->scan->least_familiarity) {
-        nlds_span span = self->current;
-        span.start = ended->start;
-        span.end = ended->end;
-        label_span(self, &span, nlds_best_class(ended->sums, class_count), ended->sums, count);
-        self->scan->listener(self->scan->user_data, &span);
-    }
 }
 
 static void set_current(nlds_window *self, size_t class_index)
@@ -157,35 +142,110 @@ clean_up:
     return status;
 }
 
-static nlds_status vote(nlds_window *self, nlds_context *context, size_t count)
+static double *row_of(const nlds_window *self, size_t step)
 {
-    const size_t size = row_size(self);
+    return self->votes + (self->first_row + step) % self->scan->length * row_size(self);
+}
+
+/* Gives the next `count` steps the vote of a window over them, and makes the first `due` due. */
+static nlds_status vote(nlds_window *self, nlds_context *context, size_t count, size_t due)
+{
     bool has_vote = false;
-    NLDS_TRY(classify(self, context, 0, count, &has_vote));
-    for (size_t i = 0; has_vote && i < count * size; i++) {
-        self->votes[i] += self->latest[i % size];
+    NLDS_TRY(classify(self, context, self->passed, count, &has_vote));
+    for (size_t step = 0; has_vote && step < count; step++) {
+        double *row = row_of(self, step);
+        for (size_t i = 0; i < row_size(self); i++) {
+            row[i] += self->latest[i];
+        }
     }
     self->voted = count;
+    self->due = due;
     return NLDS_OK;
 }
 
-/* Hands the first `count` steps to the smoother, and moves the window past them. */
-static void pass_steps(nlds_window *self, size_t count)
+/* How many of the steps that have been passed lead to frames before this one. */
+static size_t count_before(const nlds_window *self, size_t frame)
+{
+    size_t count = 0;
+    while (count < self->passed && self->extractor.timeline.steps[count].frame < frame) {
+        count++;
+    }
+    return count;
+}
+
+/* A span whose steps are still kept is classified as one clip, so that scanning and predicting
+ * agree. A longer one gets the mean of its votes. */
+static nlds_status report(nlds_window *self, nlds_context *context, const nlds_tally *ended)
+{
+    const size_t class_count = class_count_of(self);
+    const size_t first = count_before(self, ended->start);
+    const size_t kept = count_before(self, ended->end) - first;
+    bool is_whole = false;
+    if (ended->step_count < self->least_steps) {
+        return NLDS_OK;
+    }
+    if (kept >= ended->step_count) {
+        NLDS_TRY(classify(self, context, first, kept, &is_whole));
+    }
+    const double *sums = is_whole ? self->latest : ended->sums;
+    const double count = is_whole ? 1 : (double)ended->step_count;
+    if (sums[nlds_vote_familiarity(class_count)] / count >= self->scan->least_familiarity) {
+        nlds_span span = self->current;
+        span.start = ended->start;
+        span.end = ended->end;
+        label_span(self, &span, nlds_best_class(sums, class_count), sums, count);
+        self->scan->listener(self->scan->user_data, &span);
+    }
+    return NLDS_OK;
+}
+
+static void pass_step(nlds_window *self)
 {
     const size_t size = row_size(self);
-    nlds_timeline *timeline = &self->extractor.timeline;
-    for (size_t i = 0; i < count; i++) {
-        const double *row = self->votes + i * size;
-        const nlds_step step = timeline->steps[i];
-        if (row[size - 1] > 0 && (step.kind != NLDS_STEP_STILL || has_features(self))) {
-            report(self, nlds_smoother_add(&self->smoother, step.frame, row, row[size - 1]));
+    const nlds_step step = self->extractor.timeline.steps[self->passed++];
+    double *row = row_of(self, 0);
+    if (row[size - 1] > 0 && (step.kind != NLDS_STEP_STILL || has_features(self))) {
+        self->unreported = nlds_smoother_add(&self->smoother, step.frame, row, row[size - 1]);
+    }
+    memset(row, 0, size * sizeof *row);
+    self->first_row = (self->first_row + 1) % self->scan->length;
+    self->voted--;
+    self->due--;
+}
+
+/* Keeps the steps of the spans that are not yet reported, unless there are too many. */
+static void drop_passed_steps(nlds_window *self)
+{
+    const nlds_tally *tallies[] = {&self->smoother.open, &self->smoother.rival};
+    size_t count = self->passed;
+    for (size_t i = 0; i < 2 && count == self->passed; i++) {
+        const size_t first = count_before(self, tallies[i]->start);
+        const size_t kept = self->passed - first;
+        if (tallies[i]->step_count > 0 && tallies[i]->step_count <= kept &&
+            kept <= MOST_KEPT_STEPS) {
+            count = first;
         }
     }
-    const size_t kept = (self->scan->length - count) * size;
-    memmove(self->votes, self->votes + count * size, kept * sizeof *self->votes);
-    memset(self->votes + kept, 0, count * size * sizeof *self->votes);
-    self->voted -= count;
-    nlds_timeline_drop_first(timeline, count);
+    nlds_timeline_drop_first(&self->extractor.timeline, count);
+    self->passed -= count;
+}
+
+/* Hands the steps that are due to the smoother, and reports the spans that they end. */
+static nlds_status settle(nlds_window *self, nlds_context *context)
+{
+    if (self->due == 0 && self->unreported == NULL) {
+        return NLDS_OK;
+    }
+    while (self->due > 0 || self->unreported != NULL) {
+        if (self->unreported != NULL) {
+            NLDS_TRY(report(self, context, self->unreported));
+            self->unreported = NULL;
+        } else {
+            pass_step(self);
+        }
+    }
+    drop_passed_steps(self);
+    return NLDS_OK;
 }
 
 /* The first steps that have all their observations, the caller's among them. */
@@ -203,9 +263,10 @@ static size_t count_complete(const nlds_window *self)
 static nlds_status slide(nlds_window *self, nlds_context *context)
 {
     const size_t length = self->scan->length;
-    while (count_complete(self) >= length) {
-        NLDS_TRY(vote(self, context, length));
-        pass_steps(self, length / OVERLAP);
+    NLDS_TRY(settle(self, context));
+    while (count_complete(self) >= self->passed + length) {
+        NLDS_TRY(vote(self, context, length, length / OVERLAP));
+        NLDS_TRY(settle(self, context));
     }
     return NLDS_OK;
 }
@@ -234,12 +295,14 @@ nlds_status nlds_window_end_run(nlds_window *window, nlds_context *context)
 {
     nlds_extractor_flush(&window->extractor, context);
     NLDS_TRY(slide(window, context));
-    const size_t left = window->extractor.timeline.count;
+    const size_t left = window->extractor.timeline.count - window->passed;
     if (window->voted < left) {
-        NLDS_TRY(vote(window, context, left));
+        NLDS_TRY(vote(window, context, left, left));
     }
-    pass_steps(window, left);
-    report(window, nlds_smoother_end_run(&window->smoother));
+    window->due = left;
+    NLDS_TRY(settle(window, context));
+    window->unreported = nlds_smoother_end_run(&window->smoother);
+    NLDS_TRY(settle(window, context));
     set_current(window, SIZE_MAX);
     return NLDS_OK;
 }

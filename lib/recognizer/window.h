@@ -1,6 +1,6 @@
 /* A sliding window over one subject: the scene, or an actor.
  *
- * The extractor's timeline starts with the next window. Each step gathers the votes of the windows
+ * Each step of the extractor's timeline gathers the votes of the windows
  * that hold it, and goes to the smoother when the window moves past it. A long stillness ends the
  * run of steps. */
 #ifndef NLDS_RECOGNIZER_WINDOW_H
@@ -26,12 +26,17 @@ typedef struct nlds_window {
     const nlds_scan *scan;
     nlds_extractor extractor;
     nlds_smoother smoother;
-    double *votes;       /* a row for each step: the sum of its votes, and their number */
-    double *latest;      /* the last window's vote */
-    size_t voted;        /* rows that some window has reached */
-    size_t glanced;      /* the first frame that the current label does not know of */
-    size_t hidden_until; /* the last frame in which the subject could not be seen */
-    size_t least_steps;  /* in a span that is reported */
+    double *votes; /* a ring, with a row for each step of the next window: the sum of its votes, and
+                      their number */
+    size_t first_row;
+    size_t passed;                /* steps before that window, which are kept for their span */
+    size_t due;                   /* steps of the window that have all their votes */
+    const nlds_tally *unreported; /* a span that has ended, or NULL */
+    double *latest;               /* the last window's vote */
+    size_t voted;                 /* rows that some window has reached */
+    size_t glanced;               /* the first frame that the current label does not know of */
+    size_t hidden_until;          /* the last frame in which the subject could not be seen */
+    size_t least_steps;           /* in a span that is reported */
     size_t current_class;
     size_t doubts; /* windows in a row that the current class has lost */
     nlds_span current;
