@@ -7,6 +7,7 @@ import argparse
 import collections
 import itertools
 import json
+import os
 import resource
 import subprocess
 import tempfile
@@ -186,9 +187,24 @@ def speed(studio, options):
           f"{1000 / RATE:.0f}; {sum(seconds_by_label(spans).values()):.0f} actor-seconds labelled")
 
 
+def memory(studio, options):
+    """One person jumps without end, while runners come and go beside them."""
+    jumper, runner, _ = cast = studio.casts[0]
+    for seconds in 40, 240:
+        video = studio.film(
+            f"{jumper}-{runner}-{seconds}", "-stream_loop", -1, "-i", studio.clips[jumper, "pjump"],
+            "-stream_loop", -1, "-i", studio.clips[runner, "run"], "-filter_complex", "vstack",
+            "-t", seconds)
+        command = [studio.program, "scan", studio.model(cast), video, "--actors", "--json"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as scan:
+            actors = {json.loads(line)["actor"] for line in scan.stdout}
+            peak = os.wait4(scan.pid, 0)[2].ru_maxrss / 1024
+        print(f"memory: a peak of {peak:.1f} MiB for {len(actors)} actors in {seconds} s")
+
+
 def main():
     measures = {each.__name__: each
-                for each in (pairs, crossings, sizes, delays, pedestrians, speed)}
+                for each in (pairs, crossings, sizes, delays, pedestrians, speed, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="nlds-video")
     parser.add_argument("weizmann", type=Path, help="holds ACTION/PERSON_ACTION.avi")

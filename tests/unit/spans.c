@@ -146,10 +146,50 @@ START_TEST(a_scanner_takes_the_callers_features)
 }
 END_TEST
 
+static void keep_probability(void *user_data, const nlds_span *span)
+{
+    *(double *)user_data = nlds_span_get_probability(span);
+}
+
+/* The action is unseen, and the least familiarity just under its own and then just over. */
+START_TEST(scanning_and_predicting_agree_about_a_short_video)
+{
+    const take plan = {.action = FIGURE_BEND, .seed = 5, .frames = 45};
+    nlds_prediction *prediction = NULL;
+    nlds_recognizer *recognizer = small_recognizer();
+    add_figures(recognizer, 3, 3);
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+    nlds_clip *clip = film_clip(recognizer, NULL, plan);
+    assert_ok(nlds_recognizer_predict(recognizer, NULL, clip, &prediction));
+    for (size_t rejects = 0; rejects < 2; rejects++) {
+        double probability = 0;
+        nlds_image frame;
+        nlds_flow flow;
+        nlds_scanner *scanner = NULL;
+        assert_ok(nlds_scanner_create_with_listener(recognizer, keep_probability, &probability,
+                                                    &scanner));
+        assert_ok(nlds_scanner_set_least_familiarity(
+            scanner, nlds_prediction_get_familiarity(prediction) * (rejects ? 1.1 : 0.9)));
+        film *reel = film_create(plan);
+        while (film_advance(reel, &frame, &flow)) {
+            assert_ok(nlds_scanner_add_frame(scanner, NULL, &frame, &flow));
+        }
+        assert_ok(nlds_scanner_finish(scanner, NULL));
+        assert_close(probability, rejects ? 0 : nlds_prediction_get_probability(prediction), 0.02);
+        film_destroy(reel);
+        nlds_scanner_destroy(scanner);
+    }
+    nlds_prediction_destroy(prediction);
+    nlds_clip_destroy(clip);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_change_of_label_needs_evidence_and_is_dated_back, 0,
                         COUNT_OF(SMOOTHING));
+    tcase_add_test(tests, scanning_and_predicting_agree_about_a_short_video);
     tcase_add_test(tests, a_long_trail_keeps_its_shape_in_bounded_memory);
     tcase_add_loop_test(tests, a_scanner_takes_the_callers_features, 0, 2);
 }
