@@ -151,6 +151,7 @@ sources = files(
   'recognizer/cast.c',
   'recognizer/classifier.c',
   'recognizer/clip.c',
+  'recognizer/clip_names.c',
   'recognizer/clip_storage.c',
   'recognizer/examples.c',
   'recognizer/extractor.c',

@@ -21,6 +21,8 @@
 #define NLDS_RECOGNIZER_MAX_LANDMARKS 20000
 /** The most bytes in a label. */
 #define NLDS_RECOGNIZER_MAX_LABEL 4096
+/** The most bytes in the name of a training clip. */
+#define NLDS_RECOGNIZER_MAX_CLIP_NAME 8192
 /** The most bytes in the description of a recognizer's flow. */
 #define NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION 255
 /** The most bins in one band of the recognizer's histograms. */
@@ -288,6 +290,22 @@ NLDS_API size_t nlds_recognizer_get_clip_count(const nlds_recognizer *recognizer
 /** The class of a training clip; `SIZE_MAX` if there is no such clip. Cannot fail.
  *  @threads May share the recognizer. */
 NLDS_API size_t nlds_recognizer_get_clip_class(const nlds_recognizer *recognizer, size_t clip);
+
+/** Records a name for a training clip, such as its file's, so that whoever loads the model can tell
+ *  which clip a prediction is nearest to. The library only keeps the text, so it may change in a
+ *  trained or loaded recognizer.
+ *  @param clip Below nlds_recognizer_get_clip_count().
+ *  @param name At most #NLDS_RECOGNIZER_MAX_CLIP_NAME bytes; empty unless set. Copied.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_clip_name(nlds_recognizer *recognizer, size_t clip,
+                                                   const char *name);
+
+/** The recorded name of a training clip. Cannot fail.
+ *  @return Text that lives until it is set again or the recognizer is destroyed; NULL if there is
+ *          no such clip.
+ *  @threads May share the recognizer. */
+NLDS_API const char *nlds_recognizer_get_clip_name(const nlds_recognizer *recognizer, size_t clip);
 
 /** The channels of the caller's features in the training clips; 0 for NULL or none. Cannot fail.
  *  @threads May share the recognizer. */

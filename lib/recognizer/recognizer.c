@@ -23,6 +23,7 @@ void nlds_recognizer_destroy(nlds_recognizer *recognizer)
         }
         nlds_free(recognizer->set.clips);
         nlds_labels_release(&recognizer->set.labels);
+        nlds_clip_names_release(&recognizer->clip_names);
         nlds_model_release(recognizer->model);
         nlds_free(recognizer);
     }
@@ -201,6 +202,25 @@ size_t nlds_recognizer_get_clip_class(const nlds_recognizer *recognizer, size_t 
     }
     return recognizer->is_loaded ? recognizer->model->clips[clip].class_index
                                  : recognizer->set.clips[clip].class_index;
+}
+
+nlds_status nlds_recognizer_set_clip_name(nlds_recognizer *recognizer, size_t clip,
+                                          const char *name)
+{
+    NLDS_TRY(NLDS_NOT_NULL(recognizer));
+    const size_t count = nlds_recognizer_get_clip_count(recognizer);
+    if (clip >= count) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "clip is %zu, but must be below the clip count, %zu",
+                         clip, count);
+    }
+    return nlds_clip_names_set(&recognizer->clip_names, clip, name);
+}
+
+const char *nlds_recognizer_get_clip_name(const nlds_recognizer *recognizer, size_t clip)
+{
+    return clip < nlds_recognizer_get_clip_count(recognizer)
+               ? nlds_clip_names_get(&recognizer->clip_names, clip)
+               : NULL;
 }
 
 static const nlds_labels *labels_of(const nlds_recognizer *recognizer)

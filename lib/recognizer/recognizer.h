@@ -2,6 +2,7 @@
 #ifndef NLDS_RECOGNIZER_RECOGNIZER_H
 #define NLDS_RECOGNIZER_RECOGNIZER_H
 
+#include "recognizer/clip_names.h"
 #include "recognizer/model.h"
 #include "recognizer/training_set.h"
 
@@ -9,7 +10,8 @@ struct nlds_recognizer {
     nlds_options options;
     nlds_training_set set;
     nlds_model *model; /* NULL unless it is trained on exactly the above */
-    bool is_loaded;    /* then it has options and a model, and nothing else */
+    bool is_loaded;    /* then it has options and a model, and no set */
+    nlds_clip_names clip_names;
 };
 
 /* Not NULL, and not a loaded one. */

@@ -446,6 +446,7 @@ static void recognition(journey *trip)
         STEP(nlds_recognizer_add_clip(recognizer, clip, take_label(plan)));
         nlds_clip_destroy(clip);
     }
+    STEP(nlds_recognizer_set_clip_name(recognizer, 1, "second"));
     STEP(nlds_recognizer_train(recognizer, trip->context));
     char path[] = "/tmp/nlds-journey-XXXXXX";
     assert_true(close(mkstemp(path)) == 0);

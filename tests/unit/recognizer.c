@@ -3,6 +3,7 @@
 #include "support/suite.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const take WAVE = {.action = FIGURE_WAVE, .seed = 70, .frames = 24};
@@ -246,6 +247,43 @@ START_TEST(scores_follow_from_the_weighted_distances)
 }
 END_TEST
 
+START_TEST(clip_names_are_only_recorded_and_are_stored)
+{
+    static char too_long[NLDS_RECOGNIZER_MAX_CLIP_NAME + 2];
+    memset(too_long, 'x', sizeof too_long - 1);
+    nlds_recognizer *recognizer = NULL;
+    nlds_recognizer *loaded = NULL;
+    assert_ok(nlds_recognizer_create(&recognizer));
+    add_figures(recognizer, 2, 2);
+    assert_ok(nlds_recognizer_set_clip_name(recognizer, 2, "first try"));
+    assert_ok(nlds_recognizer_set_clip_name(recognizer, 2, ""));
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+    const size_t nameless_size = nlds_recognizer_get_saved_size(recognizer);
+    assert_ok(nlds_recognizer_set_clip_name(recognizer, 2, too_long + 1));
+    assert_ok(nlds_recognizer_set_clip_name(recognizer, 0, "hall.mp4"));
+    assert_fails(nlds_recognizer_set_clip_name(recognizer, 0, too_long), NLDS_ERROR_LIMIT, "name");
+    assert_fails(nlds_recognizer_set_clip_name(recognizer, 0, NULL), NLDS_ERROR_ARGUMENT, "name");
+    assert_fails(nlds_recognizer_set_clip_name(recognizer, 4, "a"), NLDS_ERROR_ARGUMENT,
+                 "clip is 4");
+
+    const size_t size = nlds_recognizer_get_saved_size(recognizer);
+    void *bytes = malloc(size);
+    assert_ok(nlds_recognizer_save(recognizer, bytes, size));
+    assert_ok(nlds_recognizer_load(bytes, size, &loaded));
+    const char *const names[] = {"hall.mp4", "", too_long + 1, ""};
+    for (size_t i = 0; i < 4; i++) {
+        ck_assert_str_eq(nlds_recognizer_get_clip_name(loaded, i), names[i]);
+        assert_ok(nlds_recognizer_set_clip_name(loaded, i, ""));
+    }
+    ck_assert_ptr_null(nlds_recognizer_get_clip_name(loaded, 4));
+    ck_assert_ptr_null(nlds_recognizer_get_clip_name(NULL, 0));
+    ck_assert_uint_eq(nlds_recognizer_get_saved_size(loaded), nameless_size);
+    free(bytes);
+    nlds_recognizer_destroy(loaded);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, options_have_defaults_and_keep_them_on_refusal);
@@ -256,4 +294,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_change_needs_training_again);
     tcase_add_test(tests, a_training_clip_is_its_own_nearest_and_the_prediction_outlives_all);
     tcase_add_test(tests, scores_follow_from_the_weighted_distances);
+    tcase_add_test(tests, clip_names_are_only_recorded_and_are_stored);
 }
