@@ -4,6 +4,7 @@
 #define EXAMPLES_MPI_JOB_H
 
 #include "../check.h"
+#include "allocate.h"
 
 #include <nlds/nlds.h>
 
@@ -51,16 +52,6 @@ static inline void measure(nlds_system *const *a, size_t a_count, nlds_system *c
     CHECK(nlds_binet_cauchy_distances(kernel, NULL, a, a_count, b, b_count, distances,
                                       a_count * b_count));
     nlds_binet_cauchy_destroy(kernel);
-}
-
-static inline void *allocate(size_t count, size_t size)
-{
-    void *block = calloc(count, size);
-    if (block == NULL) {
-        perror("calloc");
-        exit(EXIT_FAILURE);
-    }
-    return block;
 }
 
 static inline void destroy_systems(nlds_system **systems, size_t count)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# test.sh MPIRUN MANY_PROCESSES ONE_PROCESS: the two programs must write the same bytes.
+# test.sh MPIRUN MANY_PROCESSES ONE_PROCESS TRAIN: many processes must write the bytes of one.
 set -euo pipefail
-mpirun=$1 many=$2 one=$3
+mpirun=$1 many=$2 one=$3 train=$4
 
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
@@ -19,4 +19,13 @@ for count in 1031 1; do
     "$mpirun" --oversubscribe --bind-to none -n 2 "$many" "$count" "$folder/many"
     [ "$(wc -c <"$folder/many")" -eq $((8 * count * count)) ]
     cmp "$folder/one" "$folder/many"
+done
+
+# A single process stores no clip. Shares are uneven; then one process has none.
+for count in 13 2; do
+    for processes in 1 3; do
+        "$mpirun" --oversubscribe --bind-to none -n "$processes" "$train" "$count" \
+            "$folder/model-$processes"
+    done
+    cmp "$folder/model-1" "$folder/model-3"
 done
