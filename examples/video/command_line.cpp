@@ -172,6 +172,17 @@ std::optional<std::uint64_t> Arguments::number(const std::string &name, std::uin
     return number;
 }
 
+std::optional<double> Arguments::real(const std::string &name, double least, double most) const
+{
+    std::optional<std::string> digits = text(name);
+    std::optional<double> number = digits ? parse_number(*digits) : std::nullopt;
+    if (digits && (!number || *number < least || *number > most)) {
+        throw UsageError("--" + name + " must be a number from " + shortest(least) + " to " +
+                         decimal(most, 0) + ", not " + printable(*digits));
+    }
+    return number;
+}
+
 std::size_t Arguments::choice(const std::string &name,
                               const std::vector<std::string> &choices) const
 {

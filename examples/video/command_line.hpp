@@ -36,6 +36,7 @@ struct Arguments {
     std::optional<std::string> text(const std::string &name) const;
     std::optional<std::uint64_t> number(const std::string &name, std::uint64_t least,
                                         std::uint64_t most) const;
+    std::optional<double> real(const std::string &name, double least, double most) const;
     // The first choice is the default.
     std::size_t choice(const std::string &name, const std::vector<std::string> &choices) const;
 };

@@ -11,6 +11,7 @@ Command evaluate_command();
 Command train_command();
 Command predict_command();
 Command scan_command();
+Command info_command();
 
 } // namespace video
 

@@ -3,6 +3,8 @@
 
 #include "text.hpp"
 
+#include <algorithm>
+
 namespace video
 {
 namespace
@@ -51,15 +53,15 @@ nlds::emd ground_distance(const nlds_codebook *codebook)
                                              count);
 }
 
-Indices test_cuboids(const Experiment &experiment, const Split &split, const Settings &settings,
-                     nlds_context *context)
+Verdicts test_cuboids(const Experiment &experiment, const Split &split, const Settings &settings,
+                      nlds_context *context)
 {
     nlds::codebook codebook =
         learn_codebook(experiment.features, split.training, settings, context);
     Numbers known = signatures(experiment.features, split.training, codebook, context);
     Numbers queries = signatures(experiment.features, split.test, codebook, context);
     std::size_t known_count = split.training.size(), query_count = split.test.size();
-    Indices labels, predicted(query_count);
+    Indices labels, predicted(query_count), nearest(query_count);
     for (std::size_t i : split.training) {
         labels.push_back(experiment.dataset.labels[i]);
     }
@@ -67,10 +69,8 @@ Indices test_cuboids(const Experiment &experiment, const Split &split, const Set
     if (settings.distance == Distance::emd) {
         nlds::emd emd = ground_distance(codebook);
         check(nlds_emd_nearest(emd, context, queries.data(), query_count, known.data(), known_count,
-                               predicted.data(), nullptr, query_count));
-        for (std::size_t &nearest : predicted) {
-            nearest = labels[nearest];
-        }
+                               nearest.data(), nullptr, query_count));
+        predicted = picked(labels, nearest);
     } else {
         nlds::kernel euclidean = make<nlds_kernel_create>(NLDS_KERNEL_LINEAR);
         Numbers distances(query_count * known_count);
@@ -79,12 +79,21 @@ Indices test_cuboids(const Experiment &experiment, const Split &split, const Set
                                     distances.data(), distances.size()));
         check(nlds_neighbours_classify(1, distances.data(), query_count, known_count, labels.data(),
                                        predicted.data(), query_count));
+        for (std::size_t i = 0; i < query_count; i++) {
+            const double *row = &distances[i * known_count];
+            nearest[i] = static_cast<std::size_t>(std::min_element(row, row + known_count) - row);
+        }
     }
-    return predicted;
+    Verdicts verdicts;
+    for (std::size_t i = 0; i < query_count; i++) {
+        verdicts.push_back(
+            neighbours_verdict(experiment, predicted[i], split.training[nearest[i]]));
+    }
+    return verdicts;
 }
 
-Indices cross_validate(const Experiment &experiment, const Settings &settings,
-                       nlds_context *context)
+Verdicts cross_validate(const Experiment &experiment, const Settings &settings,
+                        nlds_context *context)
 {
     return fold_by_fold(experiment.folds, [&](const Split &split) {
         return test_cuboids(experiment, split, settings, context);

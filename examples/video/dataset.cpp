@@ -169,6 +169,16 @@ void add_classes(Dataset &dataset, std::vector<std::string> names)
     }
 }
 
+std::string clip_name(const Dataset &dataset, std::size_t index)
+{
+    std::error_code absent;
+    std::filesystem::path origin = dataset.origin;
+    std::string folder =
+        (std::filesystem::is_directory(origin, absent) ? origin : origin.parent_path()) / "";
+    std::string name = name_of(dataset.videos[index]);
+    return name.rfind(folder, 0) == 0 ? name.substr(folder.size()) : name;
+}
+
 std::size_t class_named(const Dataset &dataset, const std::string &name)
 {
     const std::vector<std::string> &names = dataset.class_names;

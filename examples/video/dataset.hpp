@@ -4,11 +4,14 @@
 
 #include "folders.hpp"
 
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace video
 {
+
+class Cache;
 
 using Indices = std::vector<std::size_t>;
 
@@ -21,6 +24,7 @@ struct Dataset {
     Format format;                   // what all videos are brought to
     bool skips_bad = false;          // a clip that cannot be used is left out, and is no error
     std::size_t bad_count = 0;
+    std::shared_ptr<Cache> cache; // or null
 };
 
 // Finds and probes the clips, and tells of anything that it skips.
@@ -40,6 +44,9 @@ void append(Dataset &dataset, const Dataset &more);
 
 // Adds those that are new, and renumbers the labels.
 void add_classes(Dataset &dataset, std::vector<std::string> names);
+
+// Its path from the dataset's folder or from that of the list, and its seconds if it is a part.
+std::string clip_name(const Dataset &dataset, std::size_t index);
 
 std::size_t class_named(const Dataset &dataset, const std::string &name);
 

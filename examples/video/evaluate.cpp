@@ -16,7 +16,10 @@ namespace
 
 Dataset read(const Arguments &arguments, const std::string &origin)
 {
-    return read_dataset(origin, arguments.has("skip-bad"));
+    std::shared_ptr<Cache> cache = cache_of(arguments);
+    Dataset dataset = read_dataset(origin, arguments.has("skip-bad"));
+    dataset.cache = cache;
+    return dataset;
 }
 
 void refuse_beside(const Arguments &arguments, const std::string &name, const Flags &others)
@@ -28,17 +31,8 @@ void refuse_beside(const Arguments &arguments, const std::string &name, const Fl
     }
 }
 
-// The report draws histograms, whatever the method.
-Wanted with_report(Wanted wanted, const Arguments &arguments, std::size_t bins)
-{
-    if (arguments.has("report")) {
-        wanted.bin_counts = {bins};
-    }
-    return wanted;
-}
-
 // Extracts what the method needs, and gives the old indices of the clips that are left.
-Indices prepare(Experiment &experiment, const Settings &settings, const Arguments &arguments)
+Indices prepare(Experiment &experiment, const Settings &settings)
 {
     Dataset &dataset = experiment.dataset;
     tell_of_similar_classes(dataset);
@@ -46,8 +40,7 @@ Indices prepare(Experiment &experiment, const Settings &settings, const Argument
     nlds::recognizer recognizer;
     Wanted wanted = settings.method->wanted(settings, dataset.format, recognizer);
     Indices kept;
-    experiment.features = extract_all(
-        dataset, with_report(wanted, arguments, settings.bins.value_or(paper_bins)), &kept);
+    experiment.features = extract_all(dataset, wanted, &kept);
     return kept;
 }
 
@@ -55,9 +48,9 @@ Outcome test_folds(Experiment experiment, const Settings &settings)
 {
     const Method &method = *settings.method;
     nlds::context context = nlds::make<nlds_context_create>();
-    Indices predicted = method.cross_validate(experiment, settings, context);
+    Verdicts verdicts = method.cross_validate(experiment, settings, context);
     return {std::move(experiment), method.name + (" (" + method.describe(settings) + ")"),
-            predicted};
+            std::move(verdicts)};
 }
 
 Outcome cross_validate(const Arguments &arguments)
@@ -74,7 +67,7 @@ Outcome cross_validate(const Arguments &arguments)
         settings = settings_of(arguments, false); // a list's groups leave no folds to deal either
         require_two_groups(dataset);
     }
-    prepare(experiment, settings, arguments);
+    prepare(experiment, settings);
     require_two_classes(dataset, dataset.videos.size());
     experiment.folds =
         has_groups(dataset) ? group_folds(dataset) : stratified_folds(dataset, settings.seed);
@@ -97,7 +90,7 @@ Outcome train_and_test(const Arguments &arguments, const std::string &test_origi
     require_two_classes(dataset, training_count);
     append(dataset, read(arguments, test_origin));
 
-    Indices kept = prepare(experiment, settings, arguments);
+    Indices kept = prepare(experiment, settings);
     training_count = static_cast<std::size_t>(
         std::lower_bound(kept.begin(), kept.end(), training_count) - kept.begin());
     require_two_classes(dataset, training_count);
@@ -108,7 +101,7 @@ Outcome train_and_test(const Arguments &arguments, const std::string &test_origi
     Indices tested = split_at(experiment.folds, 0).test;
 
     Outcome outcome = test_folds(std::move(experiment), settings);
-    outcome.predicted = picked(outcome.predicted, tested);
+    outcome.verdicts = picked(std::move(outcome.verdicts), tested);
     outcome.experiment.features = picked(std::move(outcome.experiment.features), tested);
     outcome.experiment.folds.of_video.assign(tested.size(), 0);
     outcome.experiment.dataset.origin = test_origin;
@@ -130,16 +123,18 @@ Outcome test_model(const Arguments &arguments, const std::string &path)
     add_classes(dataset, known);
     tell_of_similar_classes(dataset);
     dataset.format = model.format;
-    experiment.features =
-        extract_all(dataset, with_report({{}, false, model.recognizer}, arguments, paper_bins));
+    experiment.features = extract_all(dataset, {{}, false, model.recognizer});
     experiment.folds = {
         {printable(path)}, Indices(dataset.videos.size()), "the model " + printable(path)};
 
     nlds::context context = nlds::make<nlds_context_create>();
-    Indices predicted =
-        predict_classes(model.recognizer, context, experiment, split_at(experiment.folds, 0).test);
+    Verdicts verdicts;
+    for (const Features &features : experiment.features) {
+        verdicts.push_back(verdict_of(
+            model.recognizer, predict_clip(model.recognizer, context, features.clip).get()));
+    }
     return {std::move(experiment), "fused (" + describe_recognizer(model.recognizer) + ")",
-            predicted};
+            std::move(verdicts)};
 }
 
 const Flag test_flag = {"test", "DIR2", "learn from all of DIR, and test on DIR2"};
@@ -147,7 +142,8 @@ const Flag test_flag = {"test", "DIR2", "learn from all of DIR, and test on DIR2
 int run(const Arguments &arguments)
 {
     refuse_beside(arguments, "model",
-                  Flags{group_flag(), test_flag} + method_flags() + learning_flags());
+                  Flags{group_flag(), test_flag} + method_flags() + format_flags() +
+                      learning_flags());
     std::optional<std::string> report = arguments.text("report"), test = arguments.text("test"),
                                model = arguments.text("model");
     if (report) {
@@ -156,7 +152,7 @@ int run(const Arguments &arguments)
     Outcome outcome = model  ? test_model(arguments, *model)
                       : test ? train_and_test(arguments, *test)
                              : cross_validate(arguments);
-    print(text_report(outcome));
+    print(arguments.has("json") ? json_report(outcome) : text_report(outcome));
     if (report) {
         write_file(*report, html_report(outcome));
     }
@@ -172,11 +168,14 @@ Command evaluate_command()
         test_flag,
         {"model", "MODEL", "test this model on DIR, and learn nothing"},
         {"report", "FILE", "also write a self-contained HTML page"},
+        json_flag(),
         flow_flag(),
+        mask_flag(),
+        cache_flag(),
         skip_bad_flag(),
     };
     return {"evaluate", "DIR", "cross-validate or test, and print the confusion matrix",
-            1,          1,     method_flags() + flags + learning_flags(),
+            1,          1,     method_flags() + flags + format_flags() + learning_flags(),
             run};
 }
 

@@ -15,6 +15,9 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
+// That of a cache's entries, which may lie among clips.
+inline const std::string cache_extension = ".features";
+
 // "path: cause"
 std::runtime_error file_error(const std::string &path, const std::string &cause);
 

@@ -23,6 +23,8 @@ class FlowFiles
   public:
     explicit FlowFiles(const Video &source);
 
+    const std::vector<Numbered> &files() const { return files_; }
+
     // The flow that ends at a picture, counted from 0, resampled to that size.
     cv::Mat leading_to(std::size_t index, const Picture &picture, cv::Size size) const;
 

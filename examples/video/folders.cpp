@@ -94,7 +94,7 @@ void collect(const fs::path &folder, const std::string &label, std::vector<Candi
     for (const fs::path &entry : entries) {
         if (is_folder(entry)) {
             collect(entry, label, found);
-        } else if (!has_extension(entry, ".flo ")) {
+        } else if (!has_extension(entry, ".flo " + cache_extension + " ")) {
             found.push_back({{entry}, label, "", is_named_as_video(entry)});
         }
     }

@@ -1,6 +1,5 @@
 #include "fused_method.hpp"
 
-#include "labels.hpp"
 #include "text.hpp"
 
 namespace video
@@ -11,12 +10,21 @@ namespace
 using nlds::check;
 using nlds::make;
 
-Indices cross_validate(const Experiment &experiment, const Settings &settings,
-                       nlds_context *context)
+Verdicts cross_validate(const Experiment &experiment, const Settings &settings,
+                        nlds_context *context)
 {
     return fold_by_fold(experiment.folds, [&](const Split &split) {
         nlds::recognizer model = train(experiment, settings, context, split.fold);
-        return predict_classes(model, context, experiment, split.test);
+        Verdicts verdicts;
+        for (std::size_t i : split.test) {
+            nlds::prediction prediction = predict_clip(model, context, experiment.features[i].clip);
+            verdicts.push_back(verdict_of(model, prediction));
+            if (prediction) {
+                verdicts.back().nearest = neighbour_at(
+                    experiment, split.training[nlds_prediction_get_nearest_clip(prediction)]);
+            }
+        }
+        return verdicts;
     });
 }
 
@@ -42,7 +50,12 @@ std::string describe(const Settings &settings)
 } // namespace
 
 const Method fused_method = {
-    "fused",        "the recognizer (default)", " bins order words seed ", "dis", describe, clips,
+    "fused",
+    "the recognizer (default)",
+    " bins bands order words seed cues weights remedies penalty landmarks window ",
+    "dis",
+    describe,
+    clips,
     cross_validate,
 };
 
@@ -53,14 +66,26 @@ nlds::recognizer make_recognizer(const Settings &settings, const Format &format)
     check(nlds_recognizer_set_frame_rate(recognizer, format.frame_rate));
     check(nlds_recognizer_set_flow_description(recognizer, format.flow.text().c_str()));
     check(nlds_recognizer_set_seed(recognizer, settings.seed));
-    if (settings.bins) {
-        check(nlds_recognizer_set_bins(recognizer, *settings.bins));
+    auto set = [&](auto setter, const auto &value) {
+        if (value) {
+            check(setter(recognizer, *value));
+        }
+    };
+    set(nlds_recognizer_set_bins, settings.bins);
+    set(nlds_recognizer_set_bands, settings.bands);
+    set(nlds_recognizer_set_order, settings.order);
+    set(nlds_recognizer_set_word_count, settings.words);
+    set(nlds_recognizer_set_window, settings.window);
+    set(nlds_recognizer_set_landmark_count, settings.landmarks);
+    set(nlds_recognizer_set_penalty, settings.penalty);
+    for (auto [cue, is_on] : settings.cues) {
+        check(nlds_recognizer_set_cue(recognizer, cue, is_on));
     }
-    if (settings.order) {
-        check(nlds_recognizer_set_order(recognizer, *settings.order));
+    for (auto [cue, weight] : settings.weights) {
+        check(nlds_recognizer_set_weight(recognizer, cue, weight));
     }
-    if (settings.words) {
-        check(nlds_recognizer_set_word_count(recognizer, *settings.words));
+    for (auto [remedy, is_on] : settings.remedies) {
+        check(nlds_recognizer_set_remedy(recognizer, remedy, is_on));
     }
     return recognizer;
 }
@@ -83,6 +108,9 @@ nlds::recognizer train(const Experiment &experiment, const Settings &settings,
         } else {
             check(nlds_recognizer_add_clip(recognizer, clip, label));
         }
+        check(nlds_recognizer_set_clip_name(recognizer,
+                                            nlds_recognizer_get_clip_count(recognizer) - 1,
+                                            clip_name(dataset, i).c_str()));
     }
     check(nlds_recognizer_train(recognizer, context));
     return recognizer;
@@ -99,28 +127,25 @@ nlds::prediction predict_clip(const nlds_recognizer *model, nlds_context *contex
     return nlds::prediction(prediction);
 }
 
-Indices predict_classes(const nlds_recognizer *model, nlds_context *context,
-                        const Experiment &experiment, const Indices &chosen)
-{
-    Indices predicted;
-    for (std::size_t i : chosen) {
-        nlds::prediction prediction = predict_clip(model, context, experiment.features[i].clip);
-        // A model may lack a class, so its numbers are not the dataset's.
-        predicted.push_back(
-            prediction
-                ? class_named(experiment.dataset, tidy_label(nlds_prediction_get_label(prediction)))
-                : no_answer);
-    }
-    return predicted;
-}
-
 std::string describe_recognizer(const nlds_recognizer *recognizer)
 {
+    std::vector<std::string> cues, changes;
+    for (const auto &[name, cue] : video_cues) {
+        if (nlds_recognizer_get_cue(recognizer, cue)) {
+            cues.push_back(name);
+        }
+    }
+    for (const auto &[name, remedy] : remedies) {
+        if (!nlds_recognizer_get_remedy(recognizer, remedy)) {
+            changes.push_back("no-" + name);
+        }
+    }
     return counted(nlds_recognizer_get_bins(recognizer), "bin") + " x " +
            counted(nlds_recognizer_get_bands(recognizer), "band") + ", order " +
            std::to_string(nlds_recognizer_get_order(recognizer)) + ", " +
            counted(nlds_recognizer_get_word_count(recognizer), "word") + ", seed " +
-           std::to_string(nlds_recognizer_get_seed(recognizer)) + ", kernel ridge";
+           std::to_string(nlds_recognizer_get_seed(recognizer)) + ", kernel ridge; cues " +
+           joined(cues) + (changes.empty() ? "" : "; remedies " + joined(changes));
 }
 
 } // namespace video

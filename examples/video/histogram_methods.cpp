@@ -3,6 +3,8 @@
 
 #include "text.hpp"
 
+#include <numeric>
+
 namespace video
 {
 namespace
@@ -55,15 +57,25 @@ Numbers mean_distances(const std::vector<Features> &features, const Settings &se
 
 // These methods fit nothing across clips, so one matrix serves all folds.
 template <auto Measure>
-Indices nearest_in_other_folds(const Experiment &experiment, const Settings &settings,
-                               nlds_context *context)
+Verdicts nearest_in_other_folds(const Experiment &experiment, const Settings &settings,
+                                nlds_context *context)
 {
     Numbers distances = Measure(experiment.features, settings, context);
-    Indices predicted(experiment.features.size());
-    check(nlds_neighbours_cross_validate(
-        1, distances.data(), predicted.size(), experiment.dataset.labels.data(),
-        experiment.folds.of_video.data(), predicted.data(), predicted.size()));
-    return predicted;
+    auto vote = [&](const Indices &labels) {
+        Indices winners(labels.size());
+        check(nlds_neighbours_cross_validate(1, distances.data(), labels.size(), labels.data(),
+                                             experiment.folds.of_video.data(), winners.data(),
+                                             winners.size()));
+        return winners;
+    };
+    Indices clips(experiment.features.size());
+    std::iota(clips.begin(), clips.end(), 0);
+    Indices predicted = vote(experiment.dataset.labels), nearest = vote(clips);
+    Verdicts verdicts;
+    for (std::size_t i : clips) {
+        verdicts.push_back(neighbours_verdict(experiment, predicted[i], nearest[i]));
+    }
+    return verdicts;
 }
 
 Wanted histograms(const Settings &settings, const Format &, nlds::recognizer &)

@@ -10,10 +10,8 @@ int main(int count, char **arguments)
     try {
         video::set_up_libraries();
         const std::vector<video::Command> commands = {
-            video::evaluate_command(),
-            video::train_command(),
-            video::predict_command(),
-            video::scan_command(),
+            video::evaluate_command(), video::train_command(), video::predict_command(),
+            video::scan_command(),     video::info_command(),
         };
         return video::run_command_line(commands, count, arguments);
     } catch (const video::UsageError &mistake) {

@@ -4,6 +4,7 @@
 
 #include "extraction.hpp"
 #include "folds.hpp"
+#include "verdict.hpp"
 
 #include <functional>
 #include <optional>
@@ -19,6 +20,8 @@ struct Experiment {
     std::vector<Features> features;
 };
 
+using Verdicts = std::vector<Verdict>;
+
 struct Method {
     const char *name;
     const char *summary;
@@ -27,9 +30,9 @@ struct Method {
     std::string (*describe)(const Settings &settings);
     // A recognizer that the result points to is put in `owner`.
     Wanted (*wanted)(const Settings &settings, const Format &format, nlds::recognizer &owner);
-    // The labels of the tested clips, each by what was fitted without its fold.
-    Indices (*cross_validate)(const Experiment &experiment, const Settings &settings,
-                              nlds_context *context);
+    // One for each clip, by what was fitted without its fold.
+    Verdicts (*cross_validate)(const Experiment &experiment, const Settings &settings,
+                               nlds_context *context);
 };
 
 extern const Method fused_method, hoof_method, mean_method, cuboid_method;
@@ -56,16 +59,34 @@ struct Settings {
     Distance distance = Distance::emd;
     std::optional<std::size_t> bins, order, words;
     std::uint64_t seed = 0;
+    // For any method. The size and the rate are otherwise the usual ones among the clips.
+    std::optional<std::size_t> height;
+    std::optional<double> frame_rate;
+    Mask mask;
+    // For the recognizer alone.
+    std::optional<std::size_t> bands, window, landmarks;
+    std::optional<double> penalty;
+    std::map<nlds_cue, bool> cues;
+    std::map<nlds_cue, double> weights;
+    std::map<nlds_remedy, bool> remedies;
 };
 
-// The format, with the flow and the scale that the settings ask for.
+// The format, as far as the settings do not ask for another.
 Format format_for(const Settings &settings, Format format);
 
 // Predicted for a clip without motion by a model that has seen none.
 constexpr std::size_t no_answer = SIZE_MAX;
 
-// Runs a test on each fold in turn. It gives the labels of the split's test clips.
-Indices fold_by_fold(const Folds &folds, const std::function<Indices(const Split &)> &test);
+// Runs a test on each fold in turn. It gives the verdicts on the split's test clips.
+Verdicts fold_by_fold(const Folds &folds, const std::function<Verdicts(const Split &)> &test);
+
+Neighbour neighbour_at(const Experiment &experiment, std::size_t index);
+
+// That of a nearest-neighbour classifier.
+Verdict neighbours_verdict(const Experiment &experiment, std::size_t label, std::size_t nearest);
+
+// The class of each by the dataset's numbers, or no_answer.
+Indices classes_of(const Dataset &dataset, const Verdicts &verdicts);
 
 std::size_t count_correct(const Dataset &dataset, const Indices &predicted);
 

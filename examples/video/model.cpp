@@ -35,23 +35,33 @@ FlowSettings flow_for(const std::string &path, const std::string &recorded,
 
 } // namespace
 
-Flag reject_flag()
+Flags reject_flags()
 {
-    return {"reject", "",
-            "for video unlike the training clips, predict says \"unknown\" and scan\n"
-            "prints no span"};
+    return {
+        {"reject", "",
+         "for video unlike the training clips, predict says \"unknown\" and scan\n"
+         "prints no span"},
+        {"threshold", "X",
+         "reject below this familiarity, from 0 to 1 (--reject takes " + shortest(NLDS_UNFAMILIAR) +
+             ")"},
+    };
 }
 
 Model load_model(const std::string &path, const Arguments &arguments)
 {
     std::optional<FlowSettings> asked = flow_of(arguments);
-    Model model{nlds::make<nlds_recognizer_load_file>(path.c_str()), {}, arguments.has("reject")};
+    std::optional<double> threshold = arguments.real("threshold", 0, 1);
+    if (!threshold && arguments.has("reject")) {
+        threshold = NLDS_UNFAMILIAR;
+    }
+    Model model{nlds::make<nlds_recognizer_load_file>(path.c_str()), {}, threshold};
     const nlds_recognizer *recognizer = model.recognizer;
     model.format = {nlds_recognizer_get_working_height(recognizer),
                     nlds_recognizer_get_frame_rate(recognizer),
                     flow_for(path, nlds_recognizer_get_flow_description(recognizer), asked)};
+    model.format.mask = mask_of(arguments);
     std::vector<std::string> names = tidy_class_names(recognizer);
-    if (model.rejects && std::count(names.begin(), names.end(), "unknown") > 0) {
+    if (threshold && std::count(names.begin(), names.end(), "unknown") > 0) {
         throw file_error(path, "has a class called unknown, which --reject's answer could not be "
                                "told from; give the class another name");
     }

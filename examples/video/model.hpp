@@ -13,12 +13,12 @@ namespace video
 struct Model {
     nlds::recognizer recognizer;
     Format format;
-    bool rejects = false; // what is unfamiliar is "unknown"
+    std::optional<double> least_familiarity; // what is less familiar is "unknown"
 };
 
-Flag reject_flag();
+Flags reject_flags();
 
-// Heeds --flow and --reject.
+// Heeds --flow, --mask, --reject and --threshold.
 Model load_model(const std::string &path, const Arguments &arguments);
 
 std::vector<std::string> tidy_class_names(const nlds_recognizer *recognizer);

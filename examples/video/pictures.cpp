@@ -71,7 +71,7 @@ class PictureFolder : public Decoder
 {
   public:
     PictureFolder(const std::string &folder, double frame_rate)
-        : files_(numbered_files(folder, picture_extensions)), rate_(frame_rate)
+        : files_(picture_files(folder)), rate_(frame_rate)
     {
         if (files_.size() < 2) {
             throw file_error(folder, "is a folder, and holds no series of numbered pictures");
@@ -158,6 +158,11 @@ std::vector<Numbered> numbered_files(const std::string &folder, const std::strin
         }
     }
     return files;
+}
+
+std::vector<Numbered> picture_files(const std::string &folder)
+{
+    return numbered_files(folder, picture_extensions);
 }
 
 bool holds_numbered_pictures(const std::string &folder)

@@ -20,6 +20,8 @@ struct Numbered {
 // those. Throws if there are two such series, or two files of one number.
 std::vector<Numbered> numbered_files(const std::string &folder, const std::string &extensions);
 
+std::vector<Numbered> picture_files(const std::string &folder);
+
 bool holds_numbered_pictures(const std::string &folder);
 
 // A picture that is missing from the series, or cannot be decoded, is damage.

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 
+#include "cache.hpp"
 #include "files.hpp"
 #include "fused_method.hpp"
 #include "model.hpp"
@@ -39,24 +40,29 @@ struct Answer {
     std::string line, note;
 };
 
-Answer answer_for(const Model &model, const Video &clip)
+Answer answer_for(const Model &model, const Video &clip, Cache *cache, bool as_json)
 {
-    Features features = extract(probe(clip), model.format, {{}, false, model.recognizer});
-    nlds::prediction prediction = predict_clip(model.recognizer, nullptr, features.clip);
-    if (!prediction && !model.rejects) {
+    Features features = extract(probe(clip), model.format, {{}, false, model.recognizer}, cache);
+    Verdict verdict =
+        verdict_of(model.recognizer, predict_clip(model.recognizer, nullptr, features.clip).get());
+    if (model.least_familiarity &&
+        (!verdict.familiarity || *verdict.familiarity < *model.least_familiarity)) {
+        verdict.label = "unknown";
+    }
+    if (!verdict.label) {
         throw motionless(clip, features);
     }
-    bool known = !model.rejects || nlds_prediction_get_familiarity(prediction) >= NLDS_UNFAMILIAR;
-    std::string label = known ? nlds_prediction_get_label(prediction) : "unknown";
-    return {table_field(clip.path) + "\t" + table_field(label) + "\t" +
-                decimal(nlds_prediction_get_score(prediction), 3) + "\n",
-            features.note};
+    std::string line = as_json ? verdict_json({{"path", json_string(clip.path)}}, verdict)
+                               : table_field(clip.path) + "\t" + table_field(*verdict.label) +
+                                     "\t" + decimal(verdict.score.value_or(0), 3);
+    return {line + "\n", damage_note(clip, features)};
 }
 
 // A video that fails does not cost the others their lines.
 int run(const Arguments &arguments)
 {
     Model model = load_model(arguments.operands[0], arguments);
+    std::shared_ptr<Cache> cache = cache_of(arguments);
     std::vector<Video> clips;
     std::vector<std::string> failures;
     for (std::size_t i = 1; i < arguments.operands.size(); i++) {
@@ -64,11 +70,15 @@ int run(const Arguments &arguments)
     }
     std::vector<Answer> answers(clips.size());
     std::vector<std::string> unanswered =
-        try_in_parallel("reading clips", clips.size(),
-                        [&](std::size_t i) { answers[i] = answer_for(model, clips[i]); });
+        try_in_parallel("reading clips", clips.size(), [&](std::size_t i) {
+            answers[i] = answer_for(model, clips[i], cache.get(), arguments.has("json"));
+        });
     for (const Answer &answer : answers) {
         tell(answer.note);
         print(answer.line);
+    }
+    if (cache) {
+        cache->tell_of_use();
     }
     failures.insert(failures.end(), unanswered.begin(), unanswered.end());
     throw_any(failures);
@@ -81,10 +91,12 @@ Command predict_command()
 {
     Flags flags = {
         flow_flag(),
-        reject_flag(),
+        mask_flag(),
+        cache_flag(),
+        json_flag(),
     };
     return {"predict", "MODEL VIDEO...", "print a line a clip: path, label, score; takes folders",
-            2,         SIZE_MAX,         flags,
+            2,         SIZE_MAX,         flags + reject_flags(),
             run};
 }
 

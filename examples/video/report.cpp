@@ -40,6 +40,7 @@ thead span { writing-mode: vertical-rl; transform: rotate(180deg); }
 .cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%), 1fr));
   gap: 1.2rem 2rem; }
 figcaption { margin-bottom: .3rem; }
+figure p { margin: .3rem 0; }
 .strip { display: grid; grid-template-columns: repeat(3, 1fr); gap: 3px; }
 .strip svg { width: 100%; max-height: 14rem; }
 .strip rect { fill: none; stroke: #ffd60a; stroke-width: 1.2; vector-effect: non-scaling-stroke; }
@@ -72,18 +73,6 @@ std::vector<std::pair<std::string, std::string>> protocol(const Outcome &outcome
 std::string answer_name(const Dataset &dataset, std::size_t answer)
 {
     return answer < dataset.class_names.size() ? dataset.class_names[answer] : "(no motion)";
-}
-
-// Rows are true classes. If some clips got no answer, a last column counts them.
-std::vector<Indices> confusion(const Dataset &dataset, const Indices &predicted)
-{
-    std::size_t classes = dataset.class_names.size();
-    bool unanswered = std::count(predicted.begin(), predicted.end(), no_answer) > 0;
-    std::vector<Indices> rows(classes, Indices(classes + (unanswered ? 1 : 0)));
-    for (std::size_t i = 0; i < predicted.size(); i++) {
-        rows[dataset.labels[i]][std::min(predicted[i], classes)]++;
-    }
-    return rows;
 }
 
 // A heading, and a printable row for each class.
@@ -227,9 +216,8 @@ Indices sample_frames(const Features &features)
     return frames;
 }
 
-std::string film_strip(const Experiment &experiment, std::size_t index)
+std::string film_strip(const Video &source, const Format &format, const Features &features)
 {
-    const Features &features = experiment.features[index];
     Indices frames = sample_frames(features);
     std::ostringstream strip;
     auto draw = [&](const Step &step) {
@@ -243,14 +231,39 @@ std::string film_strip(const Experiment &experiment, std::size_t index)
     };
     WalkOptions options;
     options.with_flow = false;
-    walk(experiment.dataset.videos[index], experiment.dataset.format, draw, options);
+    walk(source, format, draw, options);
     return "<div class=strip>" + strip.str() + "</div>";
 }
 
-std::string hoof_chart(const Experiment &experiment, std::size_t index)
+std::string own_strip(const Outcome &outcome, std::size_t index)
 {
+    const Experiment &experiment = outcome.experiment;
+    return film_strip(experiment.dataset.videos[index], experiment.dataset.format,
+                      experiment.features[index]);
+}
+
+std::string nearest_strip(const Outcome &outcome, std::size_t index)
+{
+    const std::optional<Neighbour> &nearest = outcome.verdicts[index].nearest;
+    if (!nearest || !nearest->video) {
+        return "";
+    }
+    Features length;
+    length.frame_count = nearest->frame_count;
+    return film_strip(*nearest->video, outcome.experiment.dataset.format, length);
+}
+
+std::string hoof_chart(const Outcome &outcome, std::size_t index)
+{
+    const Dataset &dataset = outcome.experiment.dataset;
+    auto histograms = outcome.experiment.features[index].histograms;
+    if (histograms.empty()) { // the method had no use for them
+        histograms =
+            extract(dataset.videos[index], dataset.format, {{paper_bins}}, dataset.cache.get())
+                .histograms;
+    }
     constexpr std::size_t most_columns = 1000;
-    const auto &[bins, rows] = *experiment.features[index].histograms.begin();
+    const auto &[bins, rows] = *histograms.begin();
     std::size_t frames = rows.size() / bins, columns = std::min(frames, most_columns);
     double peak = *std::max_element(rows.begin(), rows.end());
     std::vector<unsigned char> pixels;
@@ -260,7 +273,7 @@ std::string hoof_chart(const Experiment &experiment, std::size_t index)
             pixels.push_back(static_cast<unsigned char>(std::lround(255 * std::sqrt(share))));
         }
     }
-    double seconds = static_cast<double>(frames) / experiment.dataset.format.frame_rate;
+    double seconds = static_cast<double>(frames) / dataset.format.frame_rate;
     return "<div class=hoof><div class=angles><span>up</span><span>sideways</span><span>down"
            "</span></div><img alt=\"Directions of flow over time\" src=\"" +
            heat_map_url(nlds_image_u8(pixels.data(), columns, bins, 0)) +
@@ -268,31 +281,69 @@ std::string hoof_chart(const Experiment &experiment, std::size_t index)
            " s</span></div></div>";
 }
 
-using Drawing = std::string(const Experiment &experiment, std::size_t index);
+using Drawing = std::string(const Outcome &outcome, std::size_t index);
 
-// One card a video. Given predictions, its caption tells of the mistake.
-void write_cards(std::ostream &page, const Experiment &experiment, const Indices &videos,
-                 Drawing *draw, const Indices &predicted = {})
+// One for each video; past the limit they are empty.
+std::vector<std::string> draw_all(const Outcome &outcome, const Indices &videos, Drawing *draw)
 {
     constexpr std::size_t most_drawn = 200;
-    const Dataset &dataset = experiment.dataset;
     std::vector<std::string> drawings(videos.size());
     run_in_parallel("drawing", std::min(videos.size(), most_drawn),
-                    [&](std::size_t i) { drawings[i] = draw(experiment, videos[i]); });
+                    [&](std::size_t i) { drawings[i] = draw(outcome, videos[i]); });
+    return drawings;
+}
+
+std::string bold(const std::string &name)
+{
+    return "<b>" + html_text(name) + "</b> ";
+}
+
+// The remark and the content are HTML.
+void write_card(std::ostream &page, const Dataset &dataset, std::size_t index,
+                const std::string &remark, const std::string &content)
+{
+    page << "<figure><figcaption>" << bold(dataset.class_names[dataset.labels[index]]) << remark
+         << "<small>" << html_text(clip_name(dataset, index)) << "</small></figcaption>" << content
+         << "</figure>\n";
+}
+
+void write_cards(std::ostream &page, const Outcome &outcome, const Indices &videos, Drawing *draw)
+{
+    std::vector<std::string> drawings = draw_all(outcome, videos, draw);
     page << "<div class=cards>\n";
     for (std::size_t i = 0; i < videos.size(); i++) {
-        std::string name = name_of(dataset.videos[videos[i]]);
-        if (name.rfind(dataset.origin, 0) == 0) {
-            name.erase(0, name.find_first_not_of('/', dataset.origin.size()));
-        }
-        page << "<figure><figcaption><b>"
-             << html_text(dataset.class_names[dataset.labels[videos[i]]]) << "</b> ";
-        if (!predicted.empty()) {
-            page << "taken for <b>" << html_text(answer_name(dataset, predicted[videos[i]]))
-                 << "</b> ";
-        }
-        page << "<small>" << html_text(name) << "</small></figcaption>" << drawings[i]
-             << "</figure>\n";
+        write_card(page, outcome.experiment.dataset, videos[i], "", drawings[i]);
+    }
+    page << "</div>\n";
+}
+
+std::string evidence(const Verdict &verdict)
+{
+    auto guess = [](const Guess &each) {
+        return bold(each.label) + decimal(100 * each.probability, 0) + "%";
+    };
+    std::string text;
+    if (verdict.best.size() > 1) {
+        text = guess(verdict.best[0]) + ", runner-up " + guess(verdict.best[1]) + "<br>";
+    }
+    if (verdict.nearest) {
+        text += "nearest training clip: " + bold(verdict.nearest->label) + "<small>" +
+                html_text(verdict.nearest->name) + "</small>";
+    }
+    return "<p>" + text + "</p>";
+}
+
+void write_misses(std::ostream &page, const Outcome &outcome, const Indices &missed)
+{
+    const Dataset &dataset = outcome.experiment.dataset;
+    std::vector<std::string> own = draw_all(outcome, missed, own_strip),
+                             nearest = draw_all(outcome, missed, nearest_strip);
+    page << "<div class=cards>\n";
+    for (std::size_t i = 0; i < missed.size(); i++) {
+        const Verdict &verdict = outcome.verdicts[missed[i]];
+        write_card(page, dataset, missed[i],
+                   "taken for " + bold(verdict.label.value_or(answer_name(dataset, no_answer))),
+                   own[i] + evidence(verdict) + nearest[i]);
     }
     page << "</div>\n";
 }
@@ -322,10 +373,21 @@ std::string accuracy(const Dataset &dataset, const Indices &predicted)
 
 } // namespace
 
+std::vector<Indices> confusion(const Dataset &dataset, const Indices &predicted)
+{
+    std::size_t classes = dataset.class_names.size();
+    bool unanswered = std::count(predicted.begin(), predicted.end(), no_answer) > 0;
+    std::vector<Indices> rows(classes, Indices(classes + (unanswered ? 1 : 0)));
+    for (std::size_t i = 0; i < predicted.size(); i++) {
+        rows[dataset.labels[i]][std::min(predicted[i], classes)]++;
+    }
+    return rows;
+}
+
 std::string text_report(const Outcome &outcome)
 {
     const Experiment &experiment = outcome.experiment;
-    const Indices &predicted = outcome.predicted;
+    Indices predicted = classes_of(experiment.dataset, outcome.verdicts);
     std::ostringstream text;
     for (const auto &[name, value] : protocol(outcome)) {
         text << name << ": " << value << "\n";
@@ -341,7 +403,7 @@ std::string text_report(const Outcome &outcome)
 std::string html_report(const Outcome &outcome)
 {
     const Experiment &experiment = outcome.experiment;
-    const Indices &predicted = outcome.predicted;
+    Indices predicted = classes_of(experiment.dataset, outcome.verdicts);
     const Dataset &dataset = experiment.dataset;
     bool has_cuboids = !experiment.features[0].points.empty();
     std::ostringstream page;
@@ -365,19 +427,19 @@ std::string html_report(const Outcome &outcome)
     page << "<h2>Missed clips</h2>\n<p>"
          << (missed.empty() ? "None" : counted(missed.size(), "clip"))
          << (has_cuboids && !missed.empty() ? ", with the cuboids drawn" : "") << ".</p>\n";
-    write_cards(page, experiment, missed, film_strip, predicted);
+    write_misses(page, outcome, missed);
 
     Indices examples = examples_of_classes(dataset, predicted);
     if (has_cuboids) {
         page
             << "<h2>Detected cuboids</h2>\n<p>Three frames from one clip of each class. A box is a "
                "cuboid centred within two frames, and fades with the time to its centre.</p>\n";
-        write_cards(page, experiment, examples, film_strip);
+        write_cards(page, outcome, examples, own_strip);
     }
     page << "<h2>HOOF over time</h2>\n<p>One clip of each class. A column is one frame's histogram "
             "of flow directions, with left and right counted as one. Yellow marks the largest "
             "share of the motion, and purple none.</p>\n";
-    write_cards(page, experiment, examples, hoof_chart);
+    write_cards(page, outcome, examples, hoof_chart);
     page << "</html>\n";
     return page.str();
 }

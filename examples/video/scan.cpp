@@ -4,6 +4,7 @@
 #include "files.hpp"
 #include "interruption.hpp"
 #include "model.hpp"
+#include "recognizer_flags.hpp"
 #include "scan_lines.hpp"
 #include "settings_flags.hpp"
 #include "text.hpp"
@@ -38,8 +39,11 @@ int run(const Arguments &arguments)
     ScanLines lines(arguments.has("json"));
     nlds::scanner scanner = nlds::make<nlds_scanner_create_with_listener>(
         model.recognizer, ScanLines::note_span, &lines);
-    if (model.rejects) {
-        check(nlds_scanner_set_least_familiarity(scanner, NLDS_UNFAMILIAR));
+    if (model.least_familiarity) {
+        check(nlds_scanner_set_least_familiarity(scanner, *model.least_familiarity));
+    }
+    if (std::optional<std::size_t> window = window_of(arguments)) {
+        check(nlds_scanner_set_window(scanner, *window));
     }
     if (arguments.has("actors")) {
         check(nlds_scanner_set_subjects(scanner, NLDS_SUBJECTS_ACTORS));
@@ -70,6 +74,7 @@ int run(const Arguments &arguments)
     auto add_frame = [&](const Step &step) {
         if (step.index == 0) {
             catch_interruption();
+            check(nlds_scanner_set_mask(scanner, model.format.mask.fitted_to(*step.frame).view()));
             if (drawing_path) {
                 drawing.emplace(*drawing_path, step);
             }
@@ -110,14 +115,19 @@ Command scan_command()
          "label each separate moving thing, not the whole scene, and add its\n"
          "number and box to its lines"},
         {"live", "", "also print a line whenever a current label changes"},
-        {"json", "", "print a JSON object a line"},
+        json_flag(),
         {"draw", "OUT.mp4", "write the video with labels, boxes and what counted as moving"},
         flow_flag(),
-        reject_flag(),
+        mask_flag(),
+        window_flag(),
     };
-    return {
-        "scan", "MODEL VIDEO", "print a line a span: start second, end second, label", 2, 2, flags,
-        run};
+    return {"scan",
+            "MODEL VIDEO",
+            "print a line a span: start second, end second, label",
+            2,
+            2,
+            flags + reject_flags(),
+            run};
 }
 
 } // namespace video

@@ -1,5 +1,8 @@
 #include "settings_flags.hpp"
 
+#include "cache.hpp"
+#include "recognizer_flags.hpp"
+
 namespace video
 {
 namespace
@@ -46,12 +49,36 @@ Flags method_flags()
 
 Flags learning_flags()
 {
-    return {
+    Flags shared = {
         {"bins", "N", "hoof, mean (default 32), fused: bins in a histogram"},
         {"order", "N", "hoof (default 3), fused: order of the dynamical systems"},
         {"words", "N", "cuboids (default 300), fused: words in the codebook"},
         {"seed", "N", "seed of the codebook and the stratified folds (default 0)"},
     };
+    return shared + recognizer_flags();
+}
+
+Flags format_flags()
+{
+    return {
+        {"height", "N", "pixels to shrink frames to (default: the clips' median, up to 144)"},
+        {"rate", "X", "frames a second to bring clips to (default: their median)"},
+    };
+}
+
+Flag mask_flag()
+{
+    return {"mask", "IMAGE", "ignore the part of the view where this picture is black"};
+}
+
+Flag cache_flag()
+{
+    return {"cache", "DIR", "keep each clip's features in this folder, and reuse them"};
+}
+
+Flag json_flag()
+{
+    return {"json", "", "print a JSON object a line: for the whole result, a clip or a span"};
 }
 
 Flag flow_flag()
@@ -83,6 +110,18 @@ try {
     throw UsageError(std::string("--flow: ") + mistake.what());
 }
 
+Mask mask_of(const Arguments &arguments)
+{
+    std::optional<std::string> path = arguments.text("mask");
+    return path ? Mask(*path) : Mask();
+}
+
+std::shared_ptr<Cache> cache_of(const Arguments &arguments)
+{
+    std::optional<std::string> folder = arguments.text("cache");
+    return folder ? std::make_shared<Cache>(*folder) : nullptr;
+}
+
 Settings settings_of(const Arguments &arguments, bool deals_folds)
 {
     Settings settings;
@@ -99,6 +138,10 @@ Settings settings_of(const Arguments &arguments, bool deals_folds)
     settings.words =
         arguments.number("words", 1, fused ? NLDS_RECOGNIZER_MAX_WORDS : NLDS_CODEBOOK_MAX_WORDS);
     settings.seed = arguments.number("seed", 0, UINT64_MAX).value_or(0);
+    settings.height = arguments.number("height", 16, NLDS_RECOGNIZER_MAX_HEIGHT);
+    settings.frame_rate = arguments.real("rate", 0.001, 1000);
+    read_recognizer_flags(arguments, settings);
+    settings.mask = mask_of(arguments);
     return settings;
 }
 

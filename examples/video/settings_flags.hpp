@@ -14,11 +14,21 @@ Flags method_flags();
 // Those that shape what is learnt.
 Flags learning_flags();
 
+// The working height and frame rate.
+Flags format_flags();
+
 Flag flow_flag();
+Flag mask_flag();
+Flag cache_flag();
+Flag json_flag();
 Flag group_flag();
 Flag skip_bad_flag();
 
 std::optional<FlowSettings> flow_of(const Arguments &arguments);
+Mask mask_of(const Arguments &arguments);
+
+// Null without --cache.
+std::shared_ptr<Cache> cache_of(const Arguments &arguments);
 
 // Throws UsageError, also for a flag that would have no effect. The seed has one if it deals folds.
 Settings settings_of(const Arguments &arguments, bool deals_folds);

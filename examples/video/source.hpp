@@ -4,6 +4,7 @@
 
 #include "decoder.hpp"
 #include "flow_settings.hpp"
+#include "mask.hpp"
 
 #include <cstddef>
 #include <limits>
@@ -16,6 +17,7 @@ struct Format {
     double frame_rate = 0;
     FlowSettings flow{};
     bool may_enlarge = false; // otherwise a video below the height keeps its own
+    Mask mask{};
 };
 
 struct Video {

@@ -162,6 +162,30 @@ std::optional<double> parse_number(const std::string &text)
     return value;
 }
 
+std::string json_object(const JsonMembers &members)
+{
+    std::vector<std::string> texts;
+    texts.reserve(members.size());
+    for (const auto &[name, value] : members) {
+        texts.push_back(json_string(name) + ": " + value);
+    }
+    return "{" + joined(texts) + "}";
+}
+
+std::string json_array(const std::vector<std::string> &values)
+{
+    return "[" + joined(values) + "]";
+}
+
+std::string joined(const std::vector<std::string> &names)
+{
+    std::string listed;
+    for (std::size_t i = 0; i < names.size(); i++) {
+        listed.append(i == 0 ? "" : ", ").append(names[i]);
+    }
+    return listed;
+}
+
 std::string alternatives(const std::vector<std::string> &names)
 {
     std::string listed;

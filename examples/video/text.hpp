@@ -25,6 +25,12 @@ std::string html_text(const std::string &name);
 // In quotes. Stray bytes, which JSON cannot hold, become \xNN as in printable text.
 std::string json_string(const std::string &name);
 
+// Each is a name, and a value that is JSON already.
+using JsonMembers = std::vector<std::pair<std::string, std::string>>;
+
+std::string json_object(const JsonMembers &members);
+std::string json_array(const std::vector<std::string> &values);
+
 // The characters in printable text.
 std::size_t text_width(const std::string &text);
 
@@ -35,6 +41,9 @@ std::string shortest(double value);
 
 // Nothing unless the whole text is a finite number.
 std::optional<double> parse_number(const std::string &text);
+
+// "a, b, c"
+std::string joined(const std::vector<std::string> &names);
 
 // "a, b or c"
 std::string alternatives(const std::vector<std::string> &names);

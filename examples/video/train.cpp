@@ -26,8 +26,10 @@ int run(const Arguments &arguments)
         throw UsageError("train takes DIR -o MODEL");
     }
     require_model_path(*output);
+    std::shared_ptr<Cache> cache = cache_of(arguments);
     Experiment experiment{read_dataset(arguments.operands[0], arguments.has("skip-bad")), {}, {}};
     Dataset &dataset = experiment.dataset;
+    dataset.cache = cache;
     if (std::optional<std::string> pattern = arguments.text("group")) {
         match_groups(dataset, *pattern);
     }
@@ -58,10 +60,18 @@ Command train_command()
     Flags flags = {
         {"output", "MODEL", "the file to write", 'o'},
         flow_flag(),
+        mask_flag(),
+        cache_flag(),
         group_flag(),
         skip_bad_flag(),
     };
-    return {"train", "DIR -o MODEL", "learn from all of DIR", 1, 1, flags + learning_flags(), run};
+    return {"train",
+            "DIR -o MODEL",
+            "learn from all of DIR",
+            1,
+            1,
+            flags + format_flags() + learning_flags(),
+            run};
 }
 
 } // namespace video

@@ -119,9 +119,10 @@ void present(const Study &study, const Plot &plot, int places)
 
 std::size_t correct_with(const Study &study, const video::Settings &settings)
 {
-    return video::count_correct(
-        study.experiment.dataset,
-        settings.method->cross_validate(study.experiment, settings, study.context));
+    return video::count_correct(study.experiment.dataset,
+                                video::classes_of(study.experiment.dataset,
+                                                  settings.method->cross_validate(
+                                                      study.experiment, settings, study.context)));
 }
 
 video::Settings histogram_settings(const Method *method, std::size_t kernel, std::size_t bins)

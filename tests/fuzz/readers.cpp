@@ -1,5 +1,7 @@
-// libFuzzer's entry point for nlds-video's readers: lists of clips, .flo files and flow settings.
+// libFuzzer's entry point for nlds-video's readers: lists of clips, .flo files, flow settings and
+// the entries of a cache.
 #include "clip_list.hpp"
+#include "features.hpp"
 #include "files.hpp"
 #include "flow_files.hpp"
 #include "labels.hpp"
@@ -43,12 +45,25 @@ void read_settings(std::string &content)
     require(video::FlowSettings(text).text() == text);
 }
 
+void read_features(std::string &content)
+{
+    for (const video::Wanted &wanted : {video::Wanted{{2}}, video::Wanted{{}, true}}) {
+        try {
+            std::string bytes =
+                video::features_to_bytes(video::features_from_bytes(content, wanted));
+            require(bytes.size() <= content.size() &&
+                    video::features_to_bytes(video::features_from_bytes(bytes, wanted)) == bytes);
+        } catch (const std::runtime_error &) { // a refusal
+        }
+    }
+}
+
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char *bytes, std::size_t size)
 {
     std::string content(bytes, size);
-    for (auto read : {read_list, read_flow, read_settings}) {
+    for (auto read : {read_list, read_flow, read_settings, read_features}) {
         try {
             read(content);
         } catch (const std::runtime_error &) {    // a refusal

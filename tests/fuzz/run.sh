@@ -24,4 +24,6 @@ mkdir -p "$seeds"
 printf 'path,label,group,start,end,flow\r\n"a b.mp4",caf\xc3\xa9,x,1,2.5,a\n' >"$seeds/list"
 printf 'PIEH\1\0\0\0\2\0\0\0%016d' 0 >"$seeds/flo"
 echo 'dis finest=1 alpha=0.5' >"$seeds/settings"
+# Fields of 16 bytes and none: two frames without damage, one histogram of two bins, and no more.
+printf '\20%14s@%16s\20%47s' '' '' '' | tr ' ' '\0' >"$seeds/features"
 "$folder/tests/fuzz/reader-fuzzer" "${options[@]}" -close_fd_mask=2 "$seeds"
