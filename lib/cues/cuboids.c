@@ -29,7 +29,7 @@ enum {
 static const nlds_option OPTIONS[] = {
     NLDS_COMMON_CUE_OPTIONS("cuboid", 1, true),
     [NLDS_CUBOIDS_SIGMA] = NLDS_THRESHOLD("sigma", 1, 4, 2),
-    [NLDS_CUBOIDS_TAU] = NLDS_THRESHOLD("tau", 1, 3, 1.5),
+    [NLDS_CUBOIDS_TAU] = NLDS_THRESHOLD("tau", 1.1, 3, 1.5),
     [NLDS_CUBOIDS_RIDGE] = NLDS_THRESHOLD("ridge", 1e-6, 1, 1e-4),
     /* Weaker cuboids than this share of the strongest are noise. */
     [NLDS_CUBOIDS_LEAST_STRENGTH_SHARE] = NLDS_THRESHOLD("least strength share", 0, 1, 0.01),

@@ -9,6 +9,8 @@ enum {
     FRAMES = 14
 };
 
+static unsigned char saved[1 << 20];
+
 static nlds_detector *any_detector(void)
 {
     nlds_detector *detector = NULL;
@@ -62,13 +64,48 @@ static void cuboid_round(void)
     nlds_cuboids_destroy(cuboids);
 }
 
+static void deflicker_round(void)
+{
+    const size_t seed = pick(1000);
+    nlds_image frame;
+    nlds_flow flow;
+    nlds_deflicker *deflicker = NULL;
+    views_or_worse(seed, 0, &frame, &flow);
+    JUDGE(nlds_deflicker_create(size_or_worse(frame.width), frame.height, OR_NULL(&deflicker)));
+    for (size_t t = 0; t < 4; t++) {
+        views_or_worse(seed, t, &frame, &flow);
+        if (JUDGE(nlds_deflicker_add_frame(deflicker, OR_NULL(&frame), OUTPUT))) {
+            for (size_t row = 0; row < frame.height; row++) {
+                assert_true(out[row] > 0.666 && out[row] <= 1.5);
+            }
+        }
+    }
+    nlds_deflicker_destroy(deflicker);
+}
+
+static void set_training_options(nlds_recognizer *recognizer)
+{
+    const nlds_cue cue = enum_or_worse(NLDS_CUE_DENSE + 1);
+    JUDGE(nlds_recognizer_set_cue(recognizer, cue, !nlds_recognizer_get_cue(recognizer, cue)));
+    JUDGE(nlds_recognizer_set_penalty(recognizer,
+                                      number_or_worse(nlds_recognizer_get_penalty(recognizer))));
+    JUDGE(nlds_recognizer_set_landmark_count(
+        recognizer, size_or_worse(pick(2) ? 2 : nlds_recognizer_get_landmark_count(recognizer))));
+    JUDGE(nlds_recognizer_set_window(
+        recognizer, size_or_worse(pick(2) ? 8 : nlds_recognizer_get_window(recognizer))));
+    JUDGE(nlds_recognizer_set_flow_description(
+        recognizer,
+        pick(2) ? "%n\xff" : nlds_recognizer_get_flow_description(OR_NULL(recognizer))));
+    assert_true(nlds_recognizer_get_wide_height(recognizer) > 16);
+}
+
 static nlds_recognizer *any_recognizer(void)
 {
     nlds_recognizer *recognizer = NULL;
     size_t width = 0;
     size_t height = 0;
-    const nlds_remedy remedy = enum_or_worse(6);
-    const nlds_cue cue = enum_or_worse(3);
+    const nlds_remedy remedy = enum_or_worse(NLDS_REMEDY_CLUTTER + 1);
+    const nlds_cue cue = enum_or_worse(NLDS_CUE_DENSE + 1);
     JUDGE(nlds_recognizer_create(OR_NULL(&recognizer)));
     JUDGE(nlds_recognizer_set_remedy(recognizer, remedy,
                                      !nlds_recognizer_get_remedy(recognizer, remedy)));
@@ -87,6 +124,7 @@ static nlds_recognizer *any_recognizer(void)
         nlds_recognizer_set_seed(recognizer, size_or_worse(nlds_recognizer_get_seed(recognizer))));
     JUDGE(nlds_recognizer_set_frame_rate(
         recognizer, number_or_worse(nlds_recognizer_get_frame_rate(recognizer))));
+    set_training_options(recognizer);
     if (JUDGE(nlds_recognizer_fit_size(recognizer, size_or_worse(9), size_or_worse(9),
                                        OR_NULL(&width), OR_NULL(&height)))) {
         assert_true(width == height &&
@@ -111,12 +149,23 @@ static nlds_clip *any_clip(const nlds_recognizer *recognizer, nlds_scanner *scan
         nlds_image frame;
         nlds_flow flow;
         views_or_worse(seed, t, &frame, &flow);
+        if (pick(10) == 0) {
+            JUDGE(nlds_clip_set_mask(OR_NULL(clip), pick(2) ? &frame : NULL));
+        }
         JUDGE(nlds_clip_add_frame(clip, NULL, OR_NULL(&frame), OR_NULL(&flow)));
         JUDGE(nlds_scanner_add_frame(scanner, NULL, OR_NULL(&frame), OR_NULL(&flow)));
     }
     JUDGE(nlds_clip_finish(OR_NULL(clip), NULL));
     JUDGE(nlds_scanner_finish(scanner, NULL));
     assert_true(!nlds_clip_has_motion(clip) || nlds_clip_get_frame_count(clip) >= 4);
+    if (JUDGE(nlds_clip_save(clip, OR_NULL(saved), pick(20) ? sizeof saved : 0))) {
+        const size_t size = nlds_clip_get_saved_size(clip);
+        nlds_clip_destroy(clip);
+        clip = NULL;
+        JUDGE(nlds_clip_load(OR_NULL(saved), pick(20) ? size : pick(size), OR_NULL(&clip)));
+        nlds_clip_destroy(clip);
+        assert_ok(nlds_clip_load(saved, size, &clip));
+    }
     return clip;
 }
 
@@ -131,7 +180,15 @@ static void use_recognizer(const nlds_recognizer *recognizer)
     nlds_clip *clip = any_clip(recognizer, scanner);
     JUDGE(nlds_recognizer_predict(recognizer, NULL, clip, OR_NULL(&prediction)));
     JUDGE(nlds_prediction_get_scores(prediction, OUTPUT));
-    JUDGE(nlds_prediction_get_distances(prediction, enum_or_worse(3), OUTPUT));
+    if (JUDGE(nlds_prediction_get_probabilities(prediction, OUTPUT))) {
+        assert_close(out[0] + out[1] + out[2], 1, 1e-12);
+        assert_close(out[nlds_prediction_get_class(prediction)],
+                     nlds_prediction_get_probability(prediction), 0);
+    }
+    size_t nearest[HOSTILE_ROOM];
+    JUDGE(
+        nlds_prediction_get_nearest_clips(prediction, size_or_worse(2), OR_NULL(nearest), OUTPUT));
+    JUDGE(nlds_prediction_get_distances(prediction, enum_or_worse(NLDS_CUE_DENSE + 1), OUTPUT));
     ck_assert_pstr_eq(nlds_prediction_get_label(prediction),
                       nlds_recognizer_get_label(prediction != NULL ? recognizer : NULL,
                                                 nlds_prediction_get_class(prediction)));
@@ -150,12 +207,16 @@ static void use_recognizer(const nlds_recognizer *recognizer)
 
 static void recognizer_round(void)
 {
-    static unsigned char saved[1 << 17];
     nlds_recognizer *recognizer = any_recognizer();
     nlds_recognizer *loaded = NULL;
     for (size_t i = 0; i < 3; i++) {
         nlds_clip *clip = any_clip(recognizer, NULL);
-        JUDGE(nlds_recognizer_add_clip(recognizer, clip, OR_NULL(&"%n\xff"[pick(4)])));
+        const char *label = OR_NULL(&"%n\xff"[pick(4)]);
+        if (pick(2)) {
+            JUDGE(nlds_recognizer_add_clip(recognizer, clip, label));
+        } else {
+            JUDGE(nlds_recognizer_add_clip_in_group(recognizer, clip, label, size_or_worse(1)));
+        }
         nlds_clip_destroy(clip);
     }
     JUDGE(nlds_recognizer_train(recognizer, NULL));
@@ -164,6 +225,8 @@ static void recognizer_round(void)
     if (JUDGE(nlds_recognizer_save(recognizer, OR_NULL(saved), pick(20) ? sizeof saved : 0))) {
         assert_ok(nlds_recognizer_load(saved, nlds_recognizer_get_saved_size(recognizer), &loaded));
     }
+    assert_true(nlds_recognizer_get_trained_weight(loaded, enum_or_worse(NLDS_CUE_DENSE + 1)) <= 1);
+    ck_assert_uint_eq(nlds_recognizer_get_channel_count(loaded), 0);
     use_recognizer(loaded);
     nlds_recognizer_destroy(loaded);
     assert_true(nlds_recognizer_save_file(recognizer, pick(2) ? NULL : "/") != NLDS_OK);
@@ -173,11 +236,12 @@ static void recognizer_round(void)
 
 START_TEST(calls_on_video_give_an_answer_or_a_status)
 {
-    play_rounds(_i == 0 ? cuboid_round : recognizer_round, _i == 0 ? 400 : 150);
+    static void (*const rounds[])(void) = {cuboid_round, recognizer_round, deflicker_round};
+    play_rounds(rounds[_i], _i == 1 ? 200 : 400);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, calls_on_video_give_an_answer_or_a_status, 0, 2);
+    tcase_add_loop_test(tests, calls_on_video_give_an_answer_or_a_status, 0, 3);
 }

@@ -1,42 +1,12 @@
 #include "faults/journeys.h"
 
-#include "faults/fault.h"
+#include "faults/trip.h"
 #include "support/filming.h"
 #include "support/generate.h"
 #include "support/suite.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-enum {
-    ROOM = 8192,
-    SAVED_ROOM = 1 << 20
-};
-
-typedef struct journey {
-    nlds_context *context;
-    nlds_random random;
-    uint64_t digest;
-    double input[ROOM];
-    double out[ROOM];
-    unsigned char saved[SAVED_ROOM];
-} journey;
-
-/* FNV-1a. */
-static void digest_bytes(journey *trip, const void *bytes, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        trip->digest = (trip->digest ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-    }
-}
-
-/* A step that writes `count` numbers to trip->out. */
-#define RESULT(call, count)                                                                        \
-    do {                                                                                           \
-        STEP(call);                                                                                \
-        digest_bytes(trip, trip->out, (count) * sizeof(double));                                   \
-    } while (0)
 
 static void compare_systems(journey *trip, nlds_system **systems, size_t count)
 {
@@ -388,78 +358,6 @@ static void matrix_tools(journey *trip)
     }
 }
 
-static nlds_clip *make_clip(journey *trip, const nlds_recognizer *recognizer, take plan)
-{
-    nlds_image frame;
-    nlds_flow flow;
-    nlds_clip *clip = NULL;
-    film *reel = film_create(plan);
-    STEP(nlds_clip_create(recognizer, &clip));
-    while (film_advance(reel, &frame, &flow)) {
-        STEP(nlds_clip_add_frame(clip, trip->context, &frame, &flow));
-    }
-    STEP(nlds_clip_finish(clip, trip->context));
-    film_destroy(reel);
-    return clip;
-}
-
-static void digest_span(void *trip, size_t start, size_t end, const char *label, double score)
-{
-    digest_bytes(trip, (double[]){(double)start, (double)end, label[1], score}, 4 * sizeof score);
-}
-
-static void use_model(journey *trip, const nlds_recognizer *recognizer)
-{
-    const take plan = {.action = FIGURE_JUMP, .seed = 9, .frames = 22, .pan = 0.7};
-    nlds_prediction *prediction = NULL;
-    nlds_clip *clip = make_clip(trip, recognizer, plan);
-    STEP(nlds_recognizer_predict(recognizer, trip->context, clip, &prediction));
-    RESULT(nlds_prediction_get_scores(prediction, trip->out, ROOM), 2);
-    nlds_prediction_destroy(prediction);
-    nlds_clip_destroy(clip);
-
-    nlds_image frame;
-    nlds_flow flow;
-    nlds_scanner *scanner = NULL;
-    film *reel = film_create(plan);
-    STEP(nlds_scanner_create(recognizer, digest_span, trip, &scanner));
-    STEP(nlds_scanner_set_window(scanner, 12));
-    while (film_advance(reel, &frame, &flow)) {
-        STEP(nlds_scanner_add_frame(scanner, trip->context, &frame, &flow));
-    }
-    STEP(nlds_scanner_finish(scanner, trip->context));
-    nlds_scanner_destroy(scanner);
-    film_destroy(reel);
-}
-
-static void recognition(journey *trip)
-{
-    nlds_recognizer *recognizer = NULL;
-    nlds_recognizer *loaded = NULL;
-    STEP(nlds_recognizer_create(&recognizer));
-    STEP(nlds_recognizer_set_working_height(recognizer, 48));
-    STEP(nlds_recognizer_set_word_count(recognizer, 8));
-    for (size_t i = 0; i < 3; i++) {
-        const take plan = {
-            .action = i == 0 ? FIGURE_WALK : FIGURE_JUMP, .seed = i, .frames = i == 0 ? 28 : 12};
-        nlds_clip *clip = make_clip(trip, recognizer, plan);
-        STEP(nlds_recognizer_add_clip(recognizer, clip, take_label(plan)));
-        nlds_clip_destroy(clip);
-    }
-    STEP(nlds_recognizer_set_clip_name(recognizer, 1, "second"));
-    STEP(nlds_recognizer_train(recognizer, trip->context));
-    char path[] = "/tmp/nlds-journey-XXXXXX";
-    assert_true(close(mkstemp(path)) == 0);
-    STEP(nlds_recognizer_save_file(recognizer, path));
-    STEP(nlds_recognizer_load_file(path, &loaded));
-    unlink(path);
-    STEP(nlds_recognizer_save(loaded, trip->saved, SAVED_ROOM));
-    digest_bytes(trip, trip->saved, nlds_recognizer_get_saved_size(loaded));
-    use_model(trip, loaded);
-    nlds_recognizer_destroy(recognizer);
-    nlds_recognizer_destroy(loaded);
-}
-
 static void actors(journey *trip)
 {
     trip->digest = run_actor_journey(trip->context);
@@ -473,7 +371,7 @@ static void sequences(journey *trip)
 uint64_t run_journey(int number, nlds_context *context)
 {
     static void (*const journeys[JOURNEY_COUNT])(journey *) = {
-        hoof_pipeline, cuboid_pipeline, matrix_tools, recognition, actors, sequences};
+        hoof_pipeline, cuboid_pipeline, matrix_tools, recognition, actors, sequences, landmarks};
     journey *trip = calloc(1, sizeof *trip);
     assert_true(trip != NULL);
     trip->context = context;

@@ -4,6 +4,7 @@ fault_support = static_library(
   'fault.c',
   'hostility.c',
   'journeys.c',
+  'recognizer_journeys.c',
   'sequence_journey.c',
   dependencies: test_dep.partial_dependency(compile_args: true, includes: true),
 )

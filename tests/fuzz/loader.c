@@ -2,6 +2,8 @@
 
 #include "core/record.h"
 #include "figures.h"
+#include "recognizer/clip.h"
+#include "recognizer/recognizer.h"
 
 #include <nlds/nlds.h>
 
@@ -13,6 +15,8 @@
 enum {
     LENGTH_OFFSET = 16,
     CHECKSUM_SIZE = 4,
+    WIDTH = 40,
+    HEIGHT = 32,
     /* Larger settings are valid, but would slow the search down. */
     TALLEST = 64,
     MOST_NUMBERS = 1024
@@ -39,37 +43,114 @@ static bool computed(nlds_status status)
     return status == NLDS_OK;
 }
 
+/* What is saved must load, even if it was made of crafted numbers. */
+static void reload_recognizer(const nlds_recognizer *recognizer)
+{
+    nlds_recognizer *again = NULL;
+    const size_t size = nlds_recognizer_get_saved_size(recognizer);
+    void *bytes = malloc(size);
+    require(nlds_recognizer_save(recognizer, bytes, size) == NLDS_OK &&
+                nlds_recognizer_load(bytes, size, &again) == NLDS_OK,
+            "a recognizer that is saved loads again");
+    nlds_recognizer_destroy(again);
+    free(bytes);
+}
+
+static void check_prediction(const nlds_prediction *prediction)
+{
+    size_t nearest[2];
+    double distances[2];
+    const double probability = nlds_prediction_get_probability(prediction);
+    require(strlen(nlds_prediction_get_label(prediction)) > 0 &&
+                isfinite(nlds_prediction_get_score(prediction)) && probability > 0 &&
+                probability <= 1 && nlds_prediction_get_familiarity(prediction) >= 0,
+            "the prediction is well formed");
+    require(nlds_prediction_get_nearest_clips(prediction, 2, nearest, distances, 2) == NLDS_OK &&
+                nearest[1] < nlds_prediction_get_clip_count(prediction) && distances[0] >= 0 &&
+                distances[0] <= distances[1],
+            "the nearest clips are in order");
+}
+
+/* Still or moving pixels, and features if the model takes any. */
+static nlds_clip *make_clip(const nlds_recognizer *recognizer, bool is_still)
+{
+    static const float rest[2];
+    const nlds_flow no_flow = {rest, rest + 1, WIDTH, HEIGHT, 0, 0};
+    const size_t channels = nlds_recognizer_get_channel_count(recognizer);
+    double *row = calloc(channels + 1, sizeof *row);
+    nlds_clip *clip = NULL;
+    figure *actor = figure_create(FIGURE_WALK, 1, WIDTH, HEIGHT, false);
+    require(nlds_clip_create(recognizer, &clip) == NLDS_OK, "it makes a clip");
+    for (size_t t = 0; t < (is_still ? 4 : 12); t++) {
+        row[0] = (double)(t % 3);
+        require(nlds_clip_add_frame(clip, NULL, figure_frame(actor, is_still ? 0 : t),
+                                    is_still ? &no_flow : figure_flow(actor, t)) == NLDS_OK &&
+                    (channels == 0 || nlds_clip_add_features(clip, row, 1, channels) == NLDS_OK),
+                "the clip takes frames");
+    }
+    require(nlds_clip_finish(clip, NULL) == NLDS_OK, "the clip finishes");
+    figure_destroy(actor);
+    free(row);
+    return clip;
+}
+
 static void use_recognizer(const nlds_recognizer *recognizer)
+{
+    for (int is_still = 0; is_still < 2; is_still++) {
+        nlds_prediction *prediction = NULL;
+        nlds_clip *clip = make_clip(recognizer, is_still);
+        const nlds_status status = nlds_recognizer_predict(recognizer, NULL, clip, &prediction);
+        if ((status != NLDS_ERROR_DATA || nlds_clip_has_motion(clip)) && computed(status)) {
+            check_prediction(prediction);
+        }
+        nlds_prediction_destroy(prediction);
+        nlds_clip_destroy(clip);
+    }
+}
+
+/* It takes the options that shaped the clip, and small vocabularies. */
+static nlds_recognizer *make_recognizer_for(const nlds_clip *clip)
+{
+    nlds_recognizer *recognizer = NULL;
+    require(nlds_recognizer_create(&recognizer) == NLDS_OK, "a recognizer is made");
+    recognizer->options = clip->extractor.options;
+    bool is_set = nlds_options_set(&recognizer->options, "dense/components", 2) == NLDS_OK &&
+                  nlds_options_set(&recognizer->options, "dense/gaussians", 2) == NLDS_OK &&
+                  nlds_recognizer_set_word_count(recognizer, 3) == NLDS_OK &&
+                  nlds_recognizer_set_window(recognizer, 8) == NLDS_OK;
+    for (nlds_cue cue = 0; cue <= NLDS_CUE_DENSE; cue++) {
+        is_set &= nlds_recognizer_set_weight(recognizer, cue, 1) == NLDS_OK;
+    }
+    require(is_set, "the recognizer takes its options");
+    return recognizer;
+}
+
+/* Only training can tell that a crafted clip's numbers are no histograms or covariances. */
+static bool learnt(nlds_status status)
+{
+    return status != NLDS_ERROR_DATA && status != NLDS_ERROR_STATE && computed(status);
+}
+
+static bool try_clip(const unsigned char *bytes, size_t size)
 {
     nlds_clip *clip = NULL;
     nlds_prediction *prediction = NULL;
-    figure *actor = figure_create(FIGURE_WALK, 1, 40, 32, false);
-    require(nlds_clip_create(recognizer, &clip) == NLDS_OK, "it makes a clip");
-    for (size_t t = 0; t < 8; t++) {
-        require(nlds_clip_add_frame(clip, NULL, figure_frame(actor, t), figure_flow(actor, t)) ==
-                    NLDS_OK,
-                "the clip takes frames");
+    if (!loaded(nlds_clip_load(bytes, size, &clip))) {
+        return false;
     }
-    static const double features[8 * MOST_NUMBERS] = {1, -2, 3};
-    const size_t channels = nlds_recognizer_get_channel_count(recognizer);
-    if (channels > 0 && channels <= MOST_NUMBERS &&
-        nlds_recognizer_get_cue(recognizer, NLDS_CUE_FEATURES)) {
-        require(nlds_clip_add_features(clip, features, 8, channels) == NLDS_OK,
-                "the clip takes features");
-    }
-    require(nlds_clip_finish(clip, NULL) == NLDS_OK, "the clip finishes");
-    if (nlds_clip_has_motion(clip) &&
-        computed(nlds_recognizer_predict(recognizer, NULL, clip, &prediction))) {
-        require(strlen(nlds_prediction_get_label(prediction)) > 0 &&
-                    isfinite(nlds_prediction_get_score(prediction)) &&
-                    nlds_prediction_get_familiarity(prediction) >= 0 &&
-                    nlds_prediction_get_nearest_clip(prediction) <
-                        nlds_recognizer_get_clip_count(recognizer),
-                "the prediction is well formed");
+    nlds_recognizer *recognizer = make_recognizer_for(clip);
+    if (learnt(nlds_recognizer_add_clip(recognizer, clip, "one")) &&
+        learnt(nlds_recognizer_add_clip(recognizer, clip, "other")) &&
+        learnt(nlds_recognizer_train(recognizer, NULL))) {
+        reload_recognizer(recognizer);
+        if (computed(nlds_recognizer_predict(recognizer, NULL, clip, &prediction))) {
+            check_prediction(prediction);
+        }
     }
     nlds_prediction_destroy(prediction);
+    nlds_recognizer_destroy(recognizer);
     nlds_clip_destroy(clip);
-    figure_destroy(actor);
+    return true;
 }
 
 static void use_system(nlds_system *system)
@@ -165,14 +246,14 @@ static bool try_ridge(const unsigned char *bytes, size_t size)
 
 static bool try_loaders(const unsigned char *bytes, size_t size)
 {
-    if (try_ridge(bytes, size)) {
+    if (try_ridge(bytes, size) || try_clip(bytes, size)) {
         return true;
     }
     nlds_recognizer *recognizer = NULL;
     nlds_system *system = NULL;
     nlds_codebook *codebook = NULL;
     if (loaded(nlds_recognizer_load(bytes, size, &recognizer))) {
-        require(nlds_recognizer_get_saved_size(recognizer) > 0, "it can be saved again");
+        reload_recognizer(recognizer);
         if (nlds_recognizer_get_working_height(recognizer) <= TALLEST) {
             use_recognizer(recognizer);
         }

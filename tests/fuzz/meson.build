@@ -1,5 +1,6 @@
-stored = executable('stored', 'stored.c', 'loader.c', dependencies: test_dep)
-test('stored', stored, suite: 'faults', timeout: 300)
+foreach name : ['crafted', 'stored']
+  test(name, executable(name, name + '.c', 'loader.c', dependencies: test_dep), suite: 'faults', timeout: 300)
+endforeach
 
 # run.sh builds this one, with clang.
 executable(

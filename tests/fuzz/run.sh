@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # usage: tests/fuzz/run.sh [SECONDS]
-# Fuzzes the loaders, starting from the fixtures, and then nlds-video's readers, each for that long
-# under ASan and UBSan. Fails on any finding, and leaves its input in build-checks/fuzz.
+# Fuzzes the loaders, starting from the fixtures and from fresh clips and models, and then
+# nlds-video's readers, each for that long under ASan and UBSan. Fails on any finding, and leaves
+# its input in build-checks/fuzz.
 set -euo pipefail
 # shellcheck source=examples/setup.sh
 source "$(dirname "$0")/../../examples/setup.sh"
@@ -12,11 +13,12 @@ flags='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
 CC=clang CXX=clang++ configure "$folder" -Dtests=enabled -Dexamples=enabled -Dvideo=enabled \
     -Dbuildtype=debugoptimized -Db_sanitize=address,undefined -Db_lundef=false \
     -Dc_args="$flags" -Dcpp_args="$flags"
-build "$folder" tests/fuzz/fuzzer tests/fuzz/reader-fuzzer
+build "$folder" tests/fuzz/crafted tests/fuzz/fuzzer tests/fuzz/reader-fuzzer
 options=(-max_total_time="${1:-600}" -timeout=20 -malloc_limit_mb=256 -artifact_prefix="$folder/")
 export OPENBLAS_NUM_THREADS=1
 
 mkdir -p "$folder/corpus"
+NLDS_SEED_FOLDER=$folder/corpus "$folder/tests/fuzz/crafted"
 "$folder/tests/fuzz/fuzzer" "${options[@]}" "$folder/corpus" "$root/tests/fixtures"
 
 seeds=$folder/reader-corpus

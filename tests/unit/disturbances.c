@@ -29,6 +29,7 @@ static double light_of_row(disturbance kind, size_t t, size_t row)
 /* Once the first frame's light is forgotten, gain times light is 1. Steady light gets no gain. */
 START_TEST(deflicker_undoes_known_gains)
 {
+    const disturbance kind = (disturbance)_i;
     nlds_deflicker *deflicker = NULL;
     nlds_image frame;
     nlds_flow flow;
@@ -39,17 +40,17 @@ START_TEST(deflicker_undoes_known_gains)
     assert_ok(nlds_deflicker_create(WIDTH, HEIGHT, &deflicker));
     for (size_t t = 0; film_advance(reel, &frame, &flow); t++) {
         for (size_t i = 0; i < PIXELS; i++) {
-            grey[i] = (float)(((const float *)frame.data)[i] * light_of_row(_i, t, i / WIDTH));
+            grey[i] = (float)(((const float *)frame.data)[i] * light_of_row(kind, t, i / WIDTH));
         }
         frame = nlds_image_f32(grey, WIDTH, HEIGHT, 0);
         assert_ok(nlds_deflicker_add_frame(deflicker, &frame, gains, HEIGHT));
-        for (size_t row = 0; row < HEIGHT && (t >= 60 || _i > BANDS); row++) {
-            const double error = fabs(gains[row] * light_of_row(_i, t, row) - 1);
+        for (size_t row = 0; row < HEIGHT && (t >= 60 || kind > BANDS); row++) {
+            const double error = fabs(gains[row] * light_of_row(kind, t, row) - 1);
             worst = fmax(worst, error);
             squares += error * error / (20 * HEIGHT);
         }
     }
-    assert_true(_i > BANDS ? worst == 0 : worst < 0.05 && sqrt(squares) < 0.015);
+    assert_true(kind > BANDS ? worst == 0 : worst < 0.05 && sqrt(squares) < 0.015);
     assert_fails(nlds_deflicker_add_frame(deflicker, &frame, gains, HEIGHT - 1),
                  NLDS_ERROR_CAPACITY, "gains");
     frame.width--;
