@@ -23,9 +23,9 @@ const std::map<std::string, std::vector<Setting>> methods = {
      {
          {"finest", 1, 0, 4, true},
          {"patch", 8, 4, 32, true},
-         {"stride", 4, 1, 32, true},
-         {"descents", 16, 1, 200, true},
-         {"refinements", 5, 0, 100, true},
+         {"stride", 6, 1, 32, true},
+         {"descents", 8, 1, 200, true},
+         {"refinements", 2, 0, 100, true},
          {"alpha", 20, 0.01, 1000, false},
          {"delta", 5, 0, 1000, false},
          {"gamma", 10, 0, 1000, false},

@@ -52,6 +52,13 @@ float nlds_median(float *values, size_t count)
         return 0;
     }
     const float upper = nlds_value_of_rank(values, count, count / 2);
-    return count % 2 == 1 ? upper
-                          : 0.5F * (upper + nlds_value_of_rank(values, count, count / 2 - 1));
+    if (count % 2 == 1) {
+        return upper;
+    }
+    /* Finding the upper one has moved all smaller values before it. */
+    float lower = values[0];
+    for (size_t i = 1; i < count / 2; i++) {
+        lower = values[i] > lower ? values[i] : lower;
+    }
+    return 0.5F * (upper + lower);
 }

@@ -14,6 +14,7 @@ enum {
     GREY_FEATURES = 4,
     FIRST_BOUNDARY_FEATURE = 6,
     MATRIX_SIZE = FEATURES * FEATURES,
+    SLAB_CELLS = NLDS_BLOCK_CELLS / 2,
     LOTS = 1 << 24
 };
 
@@ -31,8 +32,8 @@ typedef struct observer {
     double options[NLDS_MOST_OPTIONS];
     bool keeps_all;
     nlds_slabs slabs;
-    size_t finished_slabs; /* since the last flush */
-    size_t first_frame;    /* of the slab that is being summed; blocks are stamped with it */
+    bool has_blocks;    /* since the last flush */
+    size_t first_frame; /* of the slab that is being filled; blocks are stamped with it */
     nlds_random random;
     float highest_lot;
     place *places;
@@ -71,8 +72,9 @@ static nlds_status create(const double *options, const nlds_context *context, si
     }
     self->keeps_all = keeps_all;
     self->highest_lot = LOTS;
-    NLDS_TRY_OR_CLEAN_UP(nlds_slabs_init(&self->slabs, width, height));
-    const size_t places = 2 * self->slabs.later.rows[0] * self->slabs.later.columns[0];
+    NLDS_TRY_OR_CLEAN_UP(
+        nlds_slabs_init(&self->slabs, width, height, (size_t)options[NLDS_DENSE_SLAB_STEPS]));
+    const size_t places = 2 * self->slabs.rows[0] * self->slabs.columns[0];
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->places, places));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->lots, places + (size_t)options[NLDS_DENSE_CLIP_BLOCKS] +
                                                   NLDS_MOST_SLAB_BLOCKS));
@@ -87,27 +89,30 @@ clean_up:
     return status;
 }
 
-static void list_cells(const nlds_slab *const slabs[2], place at, const nlds_dense_cell **cells)
+/* The number of a block's cell in its slab, counting by rows. */
+static size_t cell_of(const observer *self, place at, size_t index)
 {
-    for (size_t slab = 0; slab < 2; slab++) {
-        for (size_t row = 0; row < NLDS_BLOCK_SIDE; row++) {
-            for (size_t column = 0; column < NLDS_BLOCK_SIDE; column++) {
-                *cells++ = slabs[slab]->cells[at.scale] + at.cell +
-                           row * slabs[slab]->columns[at.scale] + column;
-            }
-        }
+    return at.cell + index / NLDS_BLOCK_SIDE * self->slabs.columns[at.scale] +
+           index % NLDS_BLOCK_SIDE;
+}
+
+static void list_cells(const observer *self, const nlds_slab *const slabs[2], place at,
+                       const nlds_dense_cell **cells)
+{
+    for (size_t i = 0; i < SLAB_CELLS; i++) {
+        cells[i] = &slabs[0]->cells[at.scale][cell_of(self, at, i)];
+        cells[SLAB_CELLS + i] = &slabs[1]->cells[at.scale][cell_of(self, at, i)];
     }
 }
 
-static float find_foreground_share(const nlds_slab *const slabs[2], place at)
+static float find_foreground_share(const observer *self, const nlds_slab *const slabs[2], place at)
 {
-    const nlds_dense_cell *cells[NLDS_BLOCK_CELLS];
     float sum = 0;
-    list_cells(slabs, at, cells);
-    for (size_t i = 0; i < NLDS_BLOCK_CELLS; i++) {
-        sum += cells[i]->foreground;
+    for (size_t i = 0; i < SLAB_CELLS; i++) {
+        sum += slabs[0]->foreground[at.scale][cell_of(self, at, i)] +
+               slabs[1]->foreground[at.scale][cell_of(self, at, i)];
     }
-    return sum / NLDS_BLOCK_CELLS;
+    return sum / (float)(SLAB_CELLS * (slabs[0]->step_count + slabs[1]->step_count));
 }
 
 /* Lists the blocks that show motion, and gives each a lot. */
@@ -115,11 +120,11 @@ static size_t find_active(observer *self, const nlds_slab *const slabs[2])
 {
     size_t count = 0;
     for (size_t scale = 0; scale < NLDS_DENSE_SCALES; scale++) {
-        const size_t columns = slabs[0]->columns[scale];
-        for (size_t row = 0; row + NLDS_BLOCK_SIDE <= slabs[0]->rows[scale]; row++) {
+        const size_t columns = self->slabs.columns[scale];
+        for (size_t row = 0; row + NLDS_BLOCK_SIDE <= self->slabs.rows[scale]; row++) {
             for (size_t column = 0; column + NLDS_BLOCK_SIDE <= columns; column++) {
                 const place at = {scale, row * columns + column, 0};
-                if (find_foreground_share(slabs, at) >=
+                if (find_foreground_share(self, slabs, at) >=
                     self->options[NLDS_DENSE_LEAST_FOREGROUND]) {
                     self->places[count] = at;
                     self->places[count++].lot = (float)nlds_random_index(&self->random, LOTS);
@@ -215,7 +220,7 @@ static void describe(observer *self, const nlds_slab *const slabs[2], size_t cou
     for (size_t i = 0; i < count; i++) {
         const nlds_dense_cell *cells[NLDS_BLOCK_CELLS];
         unsigned char *numbers = blocks[i].numbers;
-        list_cells(slabs, self->places[i], cells);
+        list_cells(self, slabs, self->places[i], cells);
         describe_histogram(cells, NLDS_DENSE_HOG, NLDS_DENSE_HOF, numbers + NLDS_BLOCK_HOG);
         describe_histogram(cells, NLDS_DENSE_HOF, NLDS_DENSE_MBH, numbers + NLDS_BLOCK_HOF);
         describe_histogram(cells, NLDS_DENSE_MBH, NLDS_DENSE_FIRST_MOMENTS,
@@ -269,10 +274,20 @@ static void thin_out(observer *self, nlds_observations *blocks)
     blocks->count = kept;
 }
 
-static void add_blocks(observer *self, const nlds_slab *earlier, nlds_observations *out)
+/* A slab that has no other stands for both. */
+static void add_blocks(observer *self, const nlds_context *context, nlds_observations *out)
 {
-    const nlds_slab *const slabs[2] = {earlier, &self->slabs.later};
-    describe(self, slabs, draw(self, find_active(self, slabs)), out);
+    const nlds_slab *earlier = &self->slabs.earlier;
+    const nlds_slab *later = &self->slabs.later;
+    const nlds_slab *const slabs[2] = {earlier->step_count > 0 ? earlier : later,
+                                       later->step_count > 0 ? later : earlier};
+    const size_t count = draw(self, find_active(self, slabs));
+    for (size_t i = 0; i < count; i++) {
+        nlds_slabs_want(&self->slabs, self->places[i].scale, self->places[i].cell, NLDS_BLOCK_SIDE);
+    }
+    nlds_slabs_sum(&self->slabs, context, (float)self->options[NLDS_DENSE_RESTING_SPEED]);
+    describe(self, slabs, count, out);
+    self->has_blocks = true;
     if (self->keeps_all) {
         thin_out(self, out);
     }
@@ -282,15 +297,15 @@ static nlds_status push(void *state, const double *options, nlds_context *contex
                         const nlds_motion *motion, size_t frame, nlds_observations *out)
 {
     observer *self = state;
-    if (self->slabs.step_count == 0) {
+    if (self->slabs.later.step_count == 0) {
         self->first_frame = frame;
     }
-    nlds_slabs_add_step(&self->slabs, context, motion, (float)options[NLDS_DENSE_RESTING_SPEED]);
-    if (self->slabs.step_count == (size_t)options[NLDS_DENSE_SLAB_STEPS]) {
-        nlds_slabs_turn(&self->slabs);
-        if (self->finished_slabs++ > 0) {
-            add_blocks(self, &self->slabs.earlier, out);
+    nlds_slabs_add_step(&self->slabs, context, motion);
+    if (self->slabs.later.step_count == (size_t)options[NLDS_DENSE_SLAB_STEPS]) {
+        if (self->slabs.earlier.step_count > 0) {
+            add_blocks(self, context, out);
         }
+        nlds_slabs_turn(&self->slabs);
     }
     return NLDS_OK;
 }
@@ -298,25 +313,21 @@ static nlds_status push(void *state, const double *options, nlds_context *contex
 /* The last few steps make a slab if they are over half of one, or all that there is to go on. */
 static void flush(void *state, const nlds_context *context, nlds_observations *out)
 {
-    (void)context;
     observer *self = state;
-    const size_t steps = self->slabs.step_count;
-    const bool has_blocks = self->finished_slabs > 1;
-    if (steps > 0) {
-        nlds_slabs_turn(&self->slabs);
-        self->finished_slabs++;
+    const size_t steps = self->slabs.later.step_count;
+    if (self->has_blocks ? 2 * steps > (size_t)self->options[NLDS_DENSE_SLAB_STEPS]
+                         : steps + self->slabs.earlier.step_count > 0) {
+        add_blocks(self, context, out);
     }
-    if (has_blocks ? 2 * steps > (size_t)self->options[NLDS_DENSE_SLAB_STEPS]
-                   : self->finished_slabs > 0) {
-        add_blocks(self, self->finished_slabs > 1 ? &self->slabs.earlier : &self->slabs.later, out);
-    }
-    self->finished_slabs = 0;
+    nlds_slabs_turn(&self->slabs);
+    nlds_slabs_turn(&self->slabs);
+    self->has_blocks = false;
 }
 
 static size_t count_waiting(const void *state)
 {
     const observer *self = state;
-    return self->slabs.step_count;
+    return self->slabs.later.step_count;
 }
 
 const nlds_observer nlds_block_observer = {

@@ -20,6 +20,7 @@ enum {
     NLDS_DENSE_COMPONENTS,
     NLDS_DENSE_GAUSSIANS,
     NLDS_DENSE_LEAST_VARIANCE,
+    NLDS_DENSE_KIND_WEIGHTS /* one for each descriptor */
 };
 
 enum {

@@ -1,5 +1,5 @@
 /* The dense cue: a Fisher vector for each of the blocks' four descriptors. The distance is 1 less
- * the mean of their cosines. */
+ * a weighted mean of their cosines. */
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/random.h"
@@ -23,9 +23,15 @@ enum {
 static const size_t KIND_STARTS[KINDS + 1] = {NLDS_BLOCK_HOG, NLDS_BLOCK_HOF, NLDS_BLOCK_MBH,
                                               NLDS_BLOCK_LOGCOV, NUMBERS};
 
+#define KIND_WEIGHT(kind, weight)                                                                  \
+    {                                                                                              \
+        kind " weight", "a descriptor's weight", NLDS_OPTION_REAL, NLDS_SHAPES_MODEL, 1e-6, 1e6,   \
+            (weight), (weight)                                                                     \
+    }
+
 static const nlds_option OPTIONS[] = {
     NLDS_COMMON_CUE_OPTIONS("dense", 8, false),
-    [NLDS_DENSE_SLAB_STEPS] = NLDS_THRESHOLD("slab steps", 1, 16, 5),
+    [NLDS_DENSE_SLAB_STEPS] = NLDS_THRESHOLD("slab steps", 1, 16, 4),
     /* In pixels a frame. */
     [NLDS_DENSE_RESTING_SPEED] = NLDS_THRESHOLD("resting speed", 0, 10, 0.2),
     /* The share of a block that must move. */
@@ -43,6 +49,10 @@ static const nlds_option OPTIONS[] = {
                               NLDS_SHAPES_MODEL, 1, MOST_GAUSSIANS, 64, 64},
     [NLDS_DENSE_LEAST_VARIANCE] = {"least variance", "the least variance", NLDS_OPTION_REAL,
                                    NLDS_SHAPES_MODEL, 1e-6, 1, 0.02, 0.02},
+    [NLDS_DENSE_KIND_WEIGHTS] = KIND_WEIGHT("hog", 0.5),
+    KIND_WEIGHT("hof", 0.5),
+    KIND_WEIGHT("mbh", 1),
+    KIND_WEIGHT("logcov", 2),
 };
 
 typedef struct dense_vocabulary {
@@ -55,7 +65,7 @@ typedef struct dense_vocabulary {
 /* The Fisher vectors end to end, each scaled to fill a byte and padded for the dot product. */
 typedef struct dense_encoding {
     size_t starts[KINDS + 1];
-    double inverse_lengths[KINDS];
+    double scales[KINDS]; /* give the whole a length of 1, and each kind its weight */
     int8_t *numbers;
 } dense_encoding;
 
@@ -239,10 +249,12 @@ static double dot(const nlds_context *context, const dense_encoding *a, const de
                                               a->starts[kind + 1] - start);
 }
 
-static void measure_lengths(dense_encoding *self)
+static void find_scales(dense_encoding *self, const nlds_cue_settings *settings)
 {
+    const double *weights = settings->options + NLDS_DENSE_KIND_WEIGHTS;
+    const double total = (weights[0] + weights[1]) + (weights[2] + weights[3]);
     for (size_t kind = 0; kind < KINDS; kind++) {
-        self->inverse_lengths[kind] = 1 / sqrt(fmax(dot(NULL, self, self, kind), 1));
+        self->scales[kind] = sqrt(weights[kind] / total / fmax(dot(NULL, self, self, kind), 1));
     }
 }
 
@@ -301,7 +313,7 @@ static nlds_status encode(const nlds_cue_settings *settings, const void *vocabul
         NLDS_TRY_OR_CLEAN_UP(encode_kind(vocabulary, context, &segment->observations, kind,
                                          settings->mirrors, self->numbers + self->starts[kind]));
     }
-    measure_lengths(self);
+    find_scales(self, settings);
     *encoding = self;
     return NLDS_OK;
 clean_up:
@@ -318,7 +330,6 @@ static void write_encoding(nlds_writer *writer, const void *encoding)
 static nlds_status read_encoding(nlds_reader *reader, const nlds_cue_settings *settings,
                                  const void *vocabulary, void **encoding)
 {
-    (void)settings;
     dense_encoding *self = NULL;
     NLDS_TRY(create_encoding(vocabulary, &self));
     const nlds_status status =
@@ -327,7 +338,7 @@ static nlds_status read_encoding(nlds_reader *reader, const nlds_cue_settings *s
         destroy_encoding(self);
         return status;
     }
-    measure_lengths(self);
+    find_scales(self, settings);
     *encoding = self;
     return NLDS_OK;
 }
@@ -348,10 +359,10 @@ static nlds_status compare(const void *gallery, nlds_context *context, void *enc
         const dense_encoding *other = ((void *const *)gallery)[i];
         double cosines = 0;
         for (size_t kind = 0; kind < KINDS; kind++) {
-            cosines += dot(context, query, other, kind) *
-                       (query->inverse_lengths[kind] * other->inverse_lengths[kind]);
+            cosines +=
+                dot(context, query, other, kind) * (query->scales[kind] * other->scales[kind]);
         }
-        out[i] = fmax(1 - cosines / KINDS, 0);
+        out[i] = fmax(1 - cosines, 0);
     }
     return NLDS_OK;
 }

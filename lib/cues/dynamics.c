@@ -17,7 +17,7 @@ enum {
 };
 
 static const nlds_option OPTIONS[] = {
-    NLDS_COMMON_CUE_OPTIONS("dynamics", 0.5, true),
+    NLDS_COMMON_CUE_OPTIONS("dynamics", 0.25, true),
     [BINS] = {"bins", "the number of bins", NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 2, 256, 16,
               16},
     [BANDS] = {"bands", "the number of bands", NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 1, 16, 3,

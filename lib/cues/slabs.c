@@ -7,138 +7,198 @@
 
 enum {
     SIDE = NLDS_DENSE_CELL_SIDE,
+    PLANES = 3,
+    /* So many cells are summed at once, which keeps their sums in the nearest cache. */
+    RUN = 6,
     /* In pixels a frame. Faster flow is a fault, and would swamp the sums. */
     FASTEST_FLOW = 64
 };
 
-static nlds_status init_slab(nlds_slab *slab, size_t columns, size_t rows)
+static nlds_status init_slab(const nlds_slabs *self, nlds_slab *slab, size_t most_steps)
 {
     for (size_t scale = 0; scale < NLDS_DENSE_SCALES; scale++) {
-        slab->columns[scale] = columns >> scale;
-        slab->rows[scale] = rows >> scale;
-        NLDS_TRY(NLDS_NEW(slab->cells[scale], slab->columns[scale] * slab->rows[scale]));
+        const size_t count = self->columns[scale] * self->rows[scale];
+        NLDS_TRY(NLDS_NEW_ZEROED(slab->foreground[scale], count));
+        NLDS_TRY(NLDS_NEW(slab->cells[scale], count));
     }
-    return NLDS_OK;
+    NLDS_TRY(NLDS_NEW_ZEROED(slab->summed, self->rows[0]));
+    return NLDS_NEW(slab->planes, most_steps * PLANES * self->width * self->height);
+}
+
+static void release_slab(nlds_slab *slab)
+{
+    for (size_t scale = 0; scale < NLDS_DENSE_SCALES; scale++) {
+        nlds_free(slab->foreground[scale]);
+        nlds_free(slab->cells[scale]);
+    }
+    nlds_free(slab->summed);
+    nlds_free(slab->planes);
 }
 
 /* The grid is centred, and leaves a pixel on each side for the gradients. */
-nlds_status nlds_slabs_init(nlds_slabs *slabs, size_t width, size_t height)
+nlds_status nlds_slabs_init(nlds_slabs *slabs, size_t width, size_t height, size_t most_steps)
 {
     const size_t columns = (nlds_max(width, 2) - 2) / SIDE;
     const size_t rows = columns > 0 ? (nlds_max(height, 2) - 2) / SIDE : 0;
     slabs->width = width;
+    slabs->height = height;
     slabs->left = (width - columns * SIDE) / 2;
     slabs->top = (height - rows * SIDE) / 2;
-    NLDS_TRY(NLDS_NEW(slabs->tame_flow[0], width * height));
-    NLDS_TRY(NLDS_NEW(slabs->tame_flow[1], width * height));
-    NLDS_TRY(NLDS_NEW_ZEROED(slabs->column_sums, rows * NLDS_DENSE_SUMS * columns * SIDE));
-    NLDS_TRY(NLDS_NEW_ZEROED(slabs->foreground, rows * columns));
-    NLDS_TRY(init_slab(&slabs->earlier, columns, rows));
-    return init_slab(&slabs->later, columns, rows);
+    for (size_t scale = 0; scale < NLDS_DENSE_SCALES; scale++) {
+        slabs->columns[scale] = columns >> scale;
+        slabs->rows[scale] = rows >> scale;
+    }
+    NLDS_TRY(NLDS_NEW_ZEROED(slabs->wanted, rows));
+    NLDS_TRY(NLDS_NEW(slabs->column_sums, (size_t)NLDS_DENSE_SUMS * RUN * SIDE));
+    NLDS_TRY(init_slab(slabs, &slabs->earlier, most_steps));
+    return init_slab(slabs, &slabs->later, most_steps);
 }
 
 void nlds_slabs_release(nlds_slabs *slabs)
 {
-    nlds_free(slabs->tame_flow[0]);
-    nlds_free(slabs->tame_flow[1]);
+    nlds_free(slabs->wanted);
     nlds_free(slabs->column_sums);
-    nlds_free(slabs->foreground);
-    for (size_t scale = 0; scale < NLDS_DENSE_SCALES; scale++) {
-        nlds_free(slabs->earlier.cells[scale]);
-        nlds_free(slabs->later.cells[scale]);
-    }
+    release_slab(&slabs->earlier);
+    release_slab(&slabs->later);
 }
 
-/* Each moving cell of the finer grid counts for the dense cell that holds its centre. */
+/* Each moving cell of the foreground's grid counts for the dense cells that hold its centre. */
 static void add_foreground(nlds_slabs *self, const nlds_cells *grid)
 {
-    const float share = (float)(NLDS_CELL_SIDE * NLDS_CELL_SIDE) / (SIDE * SIDE);
     const nlds_cell *cell = grid->cells;
     for (size_t row = 0; row < grid->rows; row++) {
         const size_t y = grid->top + row * NLDS_CELL_SIDE + NLDS_CELL_SIDE / 2 - self->top;
         for (size_t column = 0; column < grid->columns; column++, cell++) {
             const size_t x = grid->left + column * NLDS_CELL_SIDE + NLDS_CELL_SIDE / 2 - self->left;
-            if (cell->weight > 0 && y / SIDE < self->later.rows[0] &&
-                x / SIDE < self->later.columns[0]) {
-                self->foreground[y / SIDE * self->later.columns[0] + x / SIDE] += share;
+            for (size_t scale = 0; cell->weight > 0 && scale < NLDS_DENSE_SCALES; scale++) {
+                const size_t down = y / SIDE >> scale;
+                const size_t across = x / SIDE >> scale;
+                if (down < self->rows[scale] && across < self->columns[scale]) {
+                    self->later.foreground[scale][down * self->columns[scale] + across] +=
+                        (float)(NLDS_CELL_SIDE * NLDS_CELL_SIDE) /
+                        (float)(SIDE * SIDE << 2 * scale);
+                }
             }
         }
     }
 }
 
-void nlds_slabs_add_step(nlds_slabs *slabs, const nlds_context *context, const nlds_motion *motion,
-                         float resting_speed)
+void nlds_slabs_add_step(nlds_slabs *slabs, const nlds_context *context, const nlds_motion *motion)
 {
-    const struct nlds_dense_loops *loops = nlds_dense_loops_for(context);
-    const size_t count = slabs->later.columns[0] * SIDE;
-    loops->tame_flow(motion->u, motion->v, slabs->width * motion->grid->height, FASTEST_FLOW,
-                     slabs->tame_flow[0], slabs->tame_flow[1]);
-    for (size_t row = 0; row < slabs->later.rows[0]; row++) {
-        const size_t start = (slabs->top + row * SIDE) * slabs->width + slabs->left;
-        const nlds_dense_strip strip = {
-            .grey = motion->earlier_grey + start,
-            .u = slabs->tame_flow[0] + start,
-            .v = slabs->tame_flow[1] + start,
-            .stride = slabs->width,
-            .count = count,
-            .first_feature_row = slabs->step_count % NLDS_FEATURE_ROW_STEP,
-            .resting_speed = resting_speed,
-        };
-        loops->sum_strip(&strip, slabs->column_sums + row * NLDS_DENSE_SUMS * count);
-    }
+    const size_t pixels = slabs->width * slabs->height;
+    float *planes = slabs->later.planes + slabs->later.step_count++ * PLANES * pixels;
+    memcpy(planes, motion->earlier_grey, pixels * sizeof *planes);
+    nlds_dense_loops_for(context)->tame_flow(motion->u, motion->v, pixels, FASTEST_FLOW,
+                                             planes + pixels, planes + 2 * pixels);
     add_foreground(slabs, motion->grid);
-    slabs->step_count++;
 }
 
-static void fill_fine_cells(const nlds_slabs *self, nlds_slab *slab)
+static nlds_cell_span join(nlds_cell_span a, nlds_cell_span b)
+{
+    return a.end == 0 ? b : (nlds_cell_span){nlds_min(a.first, b.first), nlds_max(a.end, b.end)};
+}
+
+void nlds_slabs_want(nlds_slabs *slabs, size_t scale, size_t cell, size_t side)
+{
+    const size_t row = cell / slabs->columns[scale];
+    const size_t column = cell % slabs->columns[scale];
+    for (size_t y = row << scale; y < (row + side) << scale; y++) {
+        slabs->wanted[y] =
+            join(slabs->wanted[y], (nlds_cell_span){column << scale, (column + side) << scale});
+    }
+}
+
+/* Fills `count` fine cells of a row, at most RUN. */
+static void sum_run(const nlds_slabs *self, const nlds_slab *slab, const nlds_context *context,
+                    float resting_speed, size_t row, size_t first, size_t count)
 {
     _Static_assert(SIDE == 8, "a cell's columns are added by name");
-    const size_t columns = slab->columns[0];
-    const float per_step = 1 / (float)self->step_count;
-    const float *sums = self->column_sums;
-    for (size_t row = 0; row < slab->rows[0]; row++) {
-        nlds_dense_cell *cells = slab->cells[0] + row * columns;
-        for (size_t sum = 0; sum < NLDS_DENSE_SUMS; sum++) {
-            const float share = per_step / (SIDE * SIDE) *
-                                (sum < NLDS_DENSE_FIRST_MOMENTS ? 1.0F : NLDS_FEATURE_ROW_STEP);
-            for (size_t column = 0; column < columns; column++, sums += SIDE) {
-                cells[column].means[sum] = share * (((sums[0] + sums[7]) + (sums[1] + sums[6])) +
-                                                    ((sums[2] + sums[5]) + (sums[3] + sums[4])));
-            }
-        }
-        for (size_t column = 0; column < columns; column++) {
-            cells[column].foreground = per_step * self->foreground[row * columns + column];
+    const size_t pixels = self->width * self->height;
+    const float *grey =
+        slab->planes + (self->top + row * SIDE) * self->width + self->left + first * SIDE;
+    float *sums = self->column_sums;
+    memset(sums, 0, NLDS_DENSE_SUMS * count * SIDE * sizeof *sums);
+    for (size_t step = 0; step < slab->step_count; step++, grey += PLANES * pixels) {
+        const nlds_dense_strip strip = {
+            .grey = grey,
+            .u = grey + pixels,
+            .v = grey + 2 * pixels,
+            .stride = self->width,
+            .count = count * SIDE,
+            .first_feature_row = step % NLDS_FEATURE_ROW_STEP,
+            .resting_speed = resting_speed,
+        };
+        nlds_dense_loops_for(context)->sum_strip(&strip, sums);
+    }
+    nlds_dense_cell *cells = slab->cells[0] + row * self->columns[0] + first;
+    const float per_pixel = 1 / (float)(slab->step_count * SIDE * SIDE);
+    for (size_t sum = 0; sum < NLDS_DENSE_SUMS; sum++) {
+        const float share =
+            per_pixel * (sum < NLDS_DENSE_FIRST_MOMENTS ? 1.0F : NLDS_FEATURE_ROW_STEP);
+        for (size_t column = 0; column < count; column++, sums += SIDE) {
+            cells[column].means[sum] = share * (((sums[0] + sums[4]) + (sums[1] + sums[5])) +
+                                                ((sums[2] + sums[6]) + (sums[3] + sums[7])));
         }
     }
 }
 
-static void fill_coarse_cells(nlds_slab *slab)
+static void sum_fine_cells(const nlds_slabs *self, nlds_slab *slab, const nlds_context *context,
+                           float resting_speed, size_t row)
 {
-    nlds_dense_cell *cell = slab->cells[1];
-    for (size_t row = 0; row < slab->rows[1]; row++) {
-        for (size_t column = 0; column < slab->columns[1]; column++, cell++) {
-            const nlds_dense_cell *upper = slab->cells[0] + 2 * (row * slab->columns[0] + column);
-            const nlds_dense_cell *lower = upper + slab->columns[0];
-#define MEAN_OF(field)                                                                             \
-    (0.25F * ((upper[0].field + upper[1].field) + (lower[0].field + lower[1].field)))
-            for (size_t sum = 0; sum < NLDS_DENSE_SUMS; sum++) {
-                cell->means[sum] = MEAN_OF(means[sum]);
-            }
-            cell->foreground = MEAN_OF(foreground);
-#undef MEAN_OF
+    const nlds_cell_span had = slab->summed[row];
+    const nlds_cell_span all = slab->summed[row] = join(had, self->wanted[row]);
+    const nlds_cell_span missing[] = {{all.first, had.end > 0 ? had.first : all.end},
+                                      {had.end > 0 ? had.end : all.end, all.end}};
+    for (const nlds_cell_span *span = missing; span < missing + 2; span++) {
+        for (size_t first = span->first; first < span->end; first += RUN) {
+            sum_run(self, slab, context, resting_speed, row, first,
+                    nlds_min(RUN, span->end - first));
         }
     }
+}
+
+/* Fills those whose four fine cells have been asked for. */
+static void sum_coarse_cells(const nlds_slabs *self, nlds_slab *slab, size_t row)
+{
+    const nlds_cell_span *wanted = self->wanted + 2 * row;
+    const size_t end = nlds_min(wanted[0].end, wanted[1].end) / 2;
+    for (size_t column = nlds_divide_up(nlds_max(wanted[0].first, wanted[1].first), 2);
+         column < end; column++) {
+        const nlds_dense_cell *upper = slab->cells[0] + 2 * (row * self->columns[0] + column);
+        const nlds_dense_cell *lower = upper + self->columns[0];
+        float *restrict means = slab->cells[1][row * self->columns[1] + column].means;
+        for (size_t sum = 0; sum < NLDS_DENSE_SUMS; sum++) {
+            means[sum] = 0.25F * ((upper[0].means[sum] + upper[1].means[sum]) +
+                                  (lower[0].means[sum] + lower[1].means[sum]));
+        }
+    }
+}
+
+void nlds_slabs_sum(nlds_slabs *slabs, const nlds_context *context, float resting_speed)
+{
+    nlds_slab *const both[] = {&slabs->earlier, &slabs->later};
+    for (size_t i = 0; i < 2; i++) {
+        for (size_t row = 0; both[i]->step_count > 0 && row < slabs->rows[0]; row++) {
+            if (slabs->wanted[row].end > 0) {
+                sum_fine_cells(slabs, both[i], context, resting_speed, row);
+            }
+            if (row % 2 == 1) {
+                sum_coarse_cells(slabs, both[i], row / 2);
+            }
+        }
+    }
+    memset(slabs->wanted, 0, slabs->rows[0] * sizeof *slabs->wanted);
 }
 
 void nlds_slabs_turn(nlds_slabs *slabs)
 {
     const nlds_slab spare = slabs->earlier;
-    const size_t cells = spare.rows[0] * spare.columns[0];
     slabs->earlier = slabs->later;
     slabs->later = spare;
-    fill_fine_cells(slabs, &slabs->later);
-    fill_coarse_cells(&slabs->later);
-    memset(slabs->column_sums, 0, cells * NLDS_DENSE_SUMS * SIDE * sizeof *slabs->column_sums);
-    memset(slabs->foreground, 0, cells * sizeof *slabs->foreground);
-    slabs->step_count = 0;
+    slabs->later.step_count = 0;
+    memset(spare.summed, 0, slabs->rows[0] * sizeof *spare.summed);
+    for (size_t scale = 0; scale < NLDS_DENSE_SCALES; scale++) {
+        memset(spare.foreground[scale], 0,
+               slabs->rows[scale] * slabs->columns[scale] * sizeof *spare.foreground[scale]);
+    }
 }

@@ -13,36 +13,51 @@ enum {
 /* Means over the pixels and steps of a cell. */
 typedef struct nlds_dense_cell {
     float means[NLDS_DENSE_SUMS];
-    float foreground; /* the share that moves */
 } nlds_dense_cell;
 
+/* Of fine cells in one row. */
+typedef struct nlds_cell_span {
+    size_t first;
+    size_t end;
+} nlds_cell_span;
+
+/* Most of a frame is in no block. So a slab keeps its steps, and sums cells only when asked. */
 typedef struct nlds_slab {
-    size_t columns[NLDS_DENSE_SCALES];
-    size_t rows[NLDS_DENSE_SCALES];
+    size_t step_count;
+    float *planes;                        /* grey, u and v of each step */
+    float *foreground[NLDS_DENSE_SCALES]; /* each cell's share that moves, summed over the steps */
     nlds_dense_cell *cells[NLDS_DENSE_SCALES];
+    nlds_cell_span *summed; /* for each row */
 } nlds_slab;
 
-/* The slab that is being summed, and the last two that were finished. */
+/* The slab that is being filled, and the one before it. */
 typedef struct nlds_slabs {
     size_t width;
+    size_t height;
     size_t left; /* the first cell's first pixel */
     size_t top;
-    float *tame_flow[2];
-    float *column_sums; /* by row of cells, sum and pixel */
-    float *foreground;  /* for each cell */
-    size_t step_count;
+    size_t columns[NLDS_DENSE_SCALES];
+    size_t rows[NLDS_DENSE_SCALES];
+    nlds_cell_span *wanted; /* for each row */
+    float *column_sums;     /* of one strip */
     nlds_slab earlier;
     nlds_slab later;
 } nlds_slabs;
 
 /* Fills zeroed slabs. After a failure too, they are to be released. */
-nlds_status nlds_slabs_init(nlds_slabs *slabs, size_t width, size_t height);
+nlds_status nlds_slabs_init(nlds_slabs *slabs, size_t width, size_t height, size_t most_steps);
 void nlds_slabs_release(nlds_slabs *slabs);
 
-void nlds_slabs_add_step(nlds_slabs *slabs, const nlds_context *context, const nlds_motion *motion,
-                         float resting_speed);
+/* To the later slab, which has room for it. */
+void nlds_slabs_add_step(nlds_slabs *slabs, const nlds_context *context, const nlds_motion *motion);
 
-/* The steps added since, at least one, become the later slab, and that one the earlier. */
+/* Asks for the square of `side` cells from number `cell` of a scale on. */
+void nlds_slabs_want(nlds_slabs *slabs, size_t scale, size_t cell, size_t side);
+
+/* Fills the cells that have been asked for, in each slab that has steps. */
+void nlds_slabs_sum(nlds_slabs *slabs, const nlds_context *context, float resting_speed);
+
+/* The later slab becomes the earlier, and an empty one follows it. */
 void nlds_slabs_turn(nlds_slabs *slabs);
 
 #endif

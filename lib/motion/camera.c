@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum {
-    ROUNDS = 5,
+    ROUNDS = 4,
     TERMS = 3 /* 1, x and y */
 };
 
@@ -133,11 +133,12 @@ nlds_camera nlds_find_camera(nlds_cells *grid, const double *options)
     const bool is_affine = options[NLDS_MOTION_CAMERA_IS_AFFINE] != 0;
     nlds_camera camera = {.pan = {median_own_flow(cells, &at_rest, rightward_part),
                                   median_own_flow(cells, &at_rest, downward_part)}};
-    for (size_t round = 0; is_affine && round < ROUNDS; round++) {
-        const float cut =
-            (float)options[NLDS_MOTION_TUKEY_MULTIPLE] *
-            fmaxf(measure_scatter(cells, &camera), (float)options[NLDS_MOTION_LEAST_PAN]);
-        refine(cells, cut, &camera);
+    const float least_scatter = (float)options[NLDS_MOTION_LEAST_PAN];
+    float scatter = INFINITY;
+    for (size_t round = 0; is_affine && round < ROUNDS && scatter > least_scatter; round++) {
+        scatter = measure_scatter(cells, &camera);
+        refine(cells, (float)options[NLDS_MOTION_TUKEY_MULTIPLE] * fmaxf(scatter, least_scatter),
+               &camera);
     }
     const nlds_shift greatest = greatest_flow(&camera, grid);
     const float largest_share = (float)options[NLDS_MOTION_LARGEST_PAN_SHARE];
