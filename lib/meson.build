@@ -174,6 +174,7 @@ sources = files(
   'recognizer/timeline.c',
   'recognizer/trail.c',
   'recognizer/train.c',
+  'recognizer/training_set.c',
   'recognizer/version_1.c',
   'recognizer/window.c',
   'system/binet_cauchy.c',

@@ -108,6 +108,7 @@ benchmark_sources = [
   'bench/kernel.c',
   'bench/logcov.c',
   'bench/recognizer.c',
+  'bench/scale.c',
   'bench/threads.c',
 ]
 

@@ -83,6 +83,9 @@ typedef struct nlds_cue_methods {
     nlds_number_type number_type;
     double largest_number;
 
+    /* Whether they are a random sample, which a very large training set may thin out. */
+    bool is_sample;
+
     /* NULL for the cue that observes the caller's own features: one row of doubles a frame. */
     const nlds_observer *observer;
 

@@ -15,6 +15,8 @@ enum {
     NUMBERS = NLDS_BLOCK_NUMBERS,
     /* More blocks make the vocabulary slower to fit, and no better. */
     FITTED_BLOCKS = 20000,
+    /* With fewer, the Gaussians would learn the training clips by heart. */
+    BLOCKS_PER_GAUSSIAN = 200,
     BATCH = 64,
     MOST_COMPONENTS = 128,
     MOST_GAUSSIANS = 256
@@ -57,6 +59,8 @@ static const nlds_option OPTIONS[] = {
 
 typedef struct dense_vocabulary {
     nlds_fisher *encoders[KINDS];
+    /* Of a training clip. A larger sample gives larger cosines, so no segment gets to use more. */
+    size_t most_blocks;
     /* Number i of a block's mirror image is the block's number mirror_sources[i], times this. */
     unsigned short mirror_sources[NUMBERS];
     float mirror_signs[NUMBERS];
@@ -160,7 +164,7 @@ static nlds_status fit(const nlds_cue_settings *settings, nlds_context *context,
                        const nlds_segment *clips, size_t count, void **vocabulary)
 {
     nlds_status status = NLDS_OK;
-    const nlds_fisher_settings fitting = {
+    nlds_fisher_settings fitting = {
         .components = (size_t)settings->options[NLDS_DENSE_COMPONENTS],
         .gaussians = (size_t)settings->options[NLDS_DENSE_GAUSSIANS],
         .least_variance = settings->options[NLDS_DENSE_LEAST_VARIANCE],
@@ -169,10 +173,14 @@ static nlds_status fit(const nlds_cue_settings *settings, nlds_context *context,
     dense_vocabulary *self = NULL;
     float *rows = NULL;
     size_t held = 0;
+    size_t most_blocks = 0;
     for (size_t clip = 0; clip < count; clip++) {
         held += 2 * clips[clip].observations.count;
+        most_blocks = nlds_max(most_blocks, clips[clip].observations.count);
     }
+    fitting.gaussians = nlds_min(fitting.gaussians, nlds_divide_up(held, BLOCKS_PER_GAUSSIAN));
     NLDS_TRY(create_vocabulary(&self));
+    self->most_blocks = most_blocks;
     NLDS_TRY_OR_CLEAN_UP(
         NLDS_NEW(rows, nlds_min(held, FITTED_BLOCKS) * (NLDS_BLOCK_LOGCOV - NLDS_BLOCK_MBH)));
     for (size_t kind = 0; kind < KINDS; kind++) {
@@ -193,8 +201,10 @@ clean_up:
 
 static void write_vocabulary(nlds_writer *writer, const void *vocabulary)
 {
+    const dense_vocabulary *self = vocabulary;
+    nlds_write_u64(writer, self->most_blocks);
     for (size_t kind = 0; kind < KINDS; kind++) {
-        nlds_fisher_write(writer, ((const dense_vocabulary *)vocabulary)->encoders[kind]);
+        nlds_fisher_write(writer, self->encoders[kind]);
     }
 }
 
@@ -205,6 +215,8 @@ static nlds_status read_vocabulary(nlds_reader *reader, const nlds_cue_settings 
     nlds_status status = NLDS_OK;
     dense_vocabulary *self = NULL;
     NLDS_TRY(create_vocabulary(&self));
+    NLDS_TRY_OR_CLEAN_UP(
+        nlds_read_size(reader, "the count of blocks", 1, UINT32_MAX, &self->most_blocks));
     for (size_t kind = 0; kind < KINDS; kind++) {
         NLDS_TRY_OR_CLEAN_UP(nlds_fisher_read(reader, &self->encoders[kind]));
         const nlds_fisher *encoder = self->encoders[kind];
@@ -282,7 +294,8 @@ static nlds_status encode_kind(const dense_vocabulary *self, const nlds_context 
     const size_t size = nlds_fisher_get_size(encoder);
     const size_t sum_count = nlds_fisher_get_sum_count(encoder);
     const size_t sides = mirrors ? 2 : 1;
-    const size_t count = sides * blocks->count;
+    const size_t used = nlds_min(blocks->count, self->most_blocks);
+    const size_t count = sides * used;
     float *sums = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(sums, sum_count + size + BATCH * dimension));
     float *vector = sums + sum_count;
@@ -290,8 +303,8 @@ static nlds_status encode_kind(const dense_vocabulary *self, const nlds_context 
     for (size_t first = 0; first < count; first += BATCH) {
         const size_t batch = nlds_min(BATCH, count - first);
         for (size_t i = first; i < first + batch; i++) {
-            unpack(self, nlds_observation_at(blocks, i / sides), kind, i % sides == 1,
-                   rows + (i - first) * dimension);
+            unpack(self, nlds_observation_at(blocks, i / sides * blocks->count / used), kind,
+                   i % sides == 1, rows + (i - first) * dimension);
         }
         NLDS_TRY_OR_CLEAN_UP(
             nlds_fisher_accumulate_floats(encoder, context, rows, dimension, batch, sums));
@@ -372,6 +385,7 @@ const nlds_cue_methods nlds_dense_cue = {
     .version = 1,
     .options = NLDS_OPTION_TABLE(OPTIONS),
     .number_type = NLDS_BYTES,
+    .is_sample = true,
     .observer = &nlds_block_observer,
     .fit = fit,
     .destroy_vocabulary = destroy_vocabulary,

@@ -27,7 +27,7 @@ static const nlds_option OPTIONS[] = {
     /* A scene that slides at under this share of that speed is a camera that sways. */
     [NLDS_MOTION_LEAST_DRIFT] = NLDS_THRESHOLD("least drift", 0.001, 1, 0.4),
     /* The camera's motion is false if taking it out multiplies the frames' difference by this. */
-    [NLDS_MOTION_FALSE_CAMERA_RATIO] = NLDS_THRESHOLD("false camera ratio", 1, 100, 1.5),
+    [NLDS_MOTION_FALSE_CAMERA_RATIO] = NLDS_THRESHOLD("false camera ratio", 1, 100, 1.15),
     /* A smaller pan is the flow's own bias. */
     [NLDS_MOTION_LEAST_PAN] = NLDS_THRESHOLD("least pan", 0.001, 10, 0.05),
     /* A pan is rigid if half the cells are within this length, plus this share of the pan, of it.

@@ -142,8 +142,8 @@ static nlds_status find_familiar_distance(const fitting *self, size_t first, siz
         double nearest = INFINITY;
         for (size_t j = 0; j < pairs->count; j++) {
             if (pairs->groups[j] != pairs->groups[i]) {
-                nearest =
-                    fmin(nearest, nlds_fusion_join(&self->model->fusion, nlds_pair(pairs, i, j)));
+                nearest = fmin(nearest, nlds_fusion_find_novelty(&self->model->fusion,
+                                                                 nlds_pair(pairs, i, j)));
             }
         }
         distances[count] = (float)(pairs->has_kin[i] ? nearest : LONE_REACH * nearest);

@@ -97,8 +97,21 @@ nlds_status nlds_fusion_describe(const nlds_fusion *fusion, nlds_context *contex
     return NLDS_OK;
 }
 
+static void weigh_novelty(nlds_fusion *fusion)
+{
+    const double power = nlds_own_option(fusion->options, NLDS_NOVELTY_POWER);
+    double total = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        total += pow(fusion->cues[cue].weight, power);
+    }
+    for (size_t cue = 0; total > 0 && cue < NLDS_CUE_COUNT; cue++) {
+        fusion->cues[cue].novelty_weight = pow(fusion->cues[cue].weight, power) / total;
+    }
+}
+
 nlds_status nlds_fusion_prepare(nlds_fusion *fusion)
 {
+    weigh_novelty(fusion);
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         nlds_fused_cue *fused = &fusion->cues[cue];
         size_t count = 0;
@@ -233,6 +246,7 @@ bool nlds_fusion_weigh(nlds_fusion *fusion, const double *weights)
     for (size_t cue = 0; total > 0 && cue < NLDS_CUE_COUNT; cue++) {
         fusion->cues[cue].weight = fusion->cues[cue].numbers > 0 ? weights[cue] / total : 0;
     }
+    weigh_novelty(fusion);
     return total > 0;
 }
 
@@ -241,6 +255,15 @@ double nlds_fusion_join(const nlds_fusion *fusion, const nlds_distances *scaled)
     double sum = 0;
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         sum += fusion->cues[cue].weight * scaled->by_cue[cue];
+    }
+    return sum;
+}
+
+double nlds_fusion_find_novelty(const nlds_fusion *fusion, const nlds_distances *scaled)
+{
+    double sum = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        sum += fusion->cues[cue].novelty_weight * scaled->by_cue[cue];
     }
     return sum;
 }

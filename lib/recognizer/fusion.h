@@ -22,6 +22,7 @@ typedef struct nlds_fused_cue {
     double weight;        /* they sum to 1 */
 
     /* Made by nlds_fusion_prepare(). */
+    double novelty_weight;
     void **members; /* the encodings that are not NULL */
     void *gallery;  /* of the members, if there are any */
 } nlds_fused_cue;
@@ -67,5 +68,8 @@ bool nlds_fusion_weigh(nlds_fusion *fusion, const double *weights);
 
 /* The weighted mean of scaled distances. Over pairs of landmarks it averages about 1. */
 double nlds_fusion_join(const nlds_fusion *fusion, const nlds_distances *scaled);
+
+/* The same under the more even weights by which novelty is judged. */
+double nlds_fusion_find_novelty(const nlds_fusion *fusion, const nlds_distances *scaled);
 
 #endif

@@ -26,6 +26,13 @@ static const nlds_option OPTIONS[] = {
                             20, 20},
     [NLDS_MOST_LANDMARKS] = {"landmarks", "the landmark count", NLDS_OPTION_WHOLE,
                              NLDS_SHAPES_MODEL, 2, NLDS_RECOGNIZER_MAX_LANDMARKS, 1024, 20000},
+    /* For the samples of all training clips together. */
+    [NLDS_MOST_SAMPLE_BYTES] = {"sample bytes", "the memory for samples", NLDS_OPTION_WHOLE,
+                                NLDS_SHAPES_MODEL, 0, 1e15, 2.5e9, 2.5e9},
+    /* Novelty weighs the cues by this power of their weights: a cue that hardly helps to tell the
+     * known classes apart may well tell an unknown one. */
+    [NLDS_NOVELTY_POWER] = {"novelty power", "the power of novelty's weights", NLDS_OPTION_REAL,
+                            NLDS_SHAPES_MODEL, 0.01, 1, 0.5, 1},
     /* 0 leaves the choice to training. */
     [NLDS_PENALTY] = {"penalty", "penalty", NLDS_OPTION_REAL, NLDS_SHAPES_MODEL, 0, 1e6, 0, 0.1},
     [NLDS_FRAME_RATE] = {"frame rate", "the frame rate", NLDS_OPTION_REAL, NLDS_ONLY_RECORDED, 1e-3,

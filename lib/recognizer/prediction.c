@@ -61,7 +61,7 @@ static void judge_distances(nlds_prediction *self, double wholeness, double *ker
     double least = INFINITY;
     for (size_t j = 0; j < count; j++) {
         joint[j] = nlds_fusion_join(&model->fusion, &self->distances[j]);
-        least = fmin(least, joint[j]);
+        least = fmin(least, nlds_fusion_find_novelty(&model->fusion, &self->distances[j]));
         kernel_row[j] = exp(-joint[j]);
     }
     for (size_t i = 0; i < model->labels.count; i++) {

@@ -18,11 +18,7 @@ nlds_status nlds_recognizer_create(nlds_recognizer **out)
 void nlds_recognizer_destroy(nlds_recognizer *recognizer)
 {
     if (recognizer != NULL) {
-        for (size_t i = 0; i < recognizer->set.count; i++) {
-            nlds_timeline_release(&recognizer->set.clips[i].timeline);
-        }
-        nlds_free(recognizer->set.clips);
-        nlds_labels_release(&recognizer->set.labels);
+        nlds_training_set_release(&recognizer->set);
         nlds_clip_names_release(&recognizer->clip_names);
         nlds_model_release(recognizer->model);
         nlds_free(recognizer);
@@ -77,25 +73,15 @@ static nlds_status validate_channels(const nlds_timeline *timeline, size_t expec
 static nlds_status append_clip(nlds_recognizer *self, const nlds_clip *clip, const char *label,
                                nlds_training_clip added)
 {
-    nlds_status status = NLDS_OK;
     nlds_training_set *set = &self->set;
     const nlds_timeline *timeline = NULL;
-    added.class_index = nlds_labels_find(&set->labels, label);
     NLDS_TRY(nlds_clip_get_timeline(clip, &self->options, &timeline));
     if (set->count > 0) {
         NLDS_TRY(validate_channels(timeline, nlds_timeline_count_channels(&set->clips->timeline)));
     }
-    NLDS_TRY(NLDS_RESERVE(set->clips, set->capacity, set->count + 1));
-    NLDS_TRY_OR_CLEAN_UP(nlds_timeline_copy(timeline, &added.timeline));
-    if (added.class_index == set->labels.count) {
-        NLDS_TRY_OR_CLEAN_UP(nlds_labels_append(&set->labels, label));
-    }
-    set->clips[set->count++] = added;
-    added.timeline = (nlds_timeline){0};
+    NLDS_TRY(nlds_training_set_add(set, &self->options, timeline, label, added));
     nlds_recognizer_forget_model(self);
-clean_up:
-    nlds_timeline_release(&added.timeline);
-    return status;
+    return NLDS_OK;
 }
 
 static nlds_status add_clip(nlds_recognizer *recognizer, const nlds_clip *clip, const char *label,

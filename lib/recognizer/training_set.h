@@ -17,6 +17,16 @@ typedef struct nlds_training_set {
     nlds_training_clip *clips;
     size_t count;
     size_t capacity;
+    size_t sample_bytes; /* of all clips' observations that are samples */
+    size_t sample_limit; /* on those of one clip and cue; 0 for none */
 } nlds_training_set;
+
+void nlds_training_set_release(nlds_training_set *set);
+
+/* Adds a copy of the timeline, in the group that `clip` gives. When samples outgrow the memory that
+ * the options allow, those of all clips are thinned alike. A failure changes nothing. */
+nlds_status nlds_training_set_add(nlds_training_set *set, const nlds_options *options,
+                                  const nlds_timeline *timeline, const char *label,
+                                  nlds_training_clip clip);
 
 #endif

@@ -1,5 +1,4 @@
-/* The recognizer's cost for each frame, a scanner's memory, and how training grows. */
-#include "recognizer/recognizer.h"
+/* The recognizer's cost for each frame, and a scanner's memory. */
 #include "bench/timing.h"
 #include "figures.h"
 
@@ -73,17 +72,6 @@ static void add_clips(nlds_recognizer *recognizer, size_t total)
     }
 }
 
-static void time_training(nlds_recognizer *recognizer, size_t clips)
-{
-    add_clips(recognizer, clips);
-    const double start = seconds_now();
-    require_ok(nlds_recognizer_train(recognizer, NULL));
-    const double seconds = seconds_now() - start;
-    const double examples = (double)recognizer->model->fusion.count;
-    printf("training, %3zu clips, %4.0f with windows: %6.2f s, %5.1f us a pair\n", clips, examples,
-           seconds, 1e6 * seconds / (examples * (examples - 1) / 2));
-}
-
 static void ignore_span(void *user_data, size_t start, size_t end, const char *label, double score)
 {
     (void)user_data, (void)start, (void)end, (void)label, (void)score;
@@ -98,7 +86,6 @@ static void weigh_scanner(const nlds_recognizer *recognizer)
         require_ok(
             nlds_scanner_add_frame(scanner, NULL, figure_frame(actor, t), figure_flow(actor, t)));
         if (t == 200 || t == 20000) {
-
             printf("scanning, peak memory after %5zu frames: %.0f KiB\n", t,
                    peak_resident_bytes() / 1024);
         }
@@ -120,9 +107,6 @@ int main(void)
     require_ok(nlds_recognizer_train(recognizer, NULL));
     weigh_scanner(recognizer);
     time_features(context);
-    time_training(recognizer, 90);
-    time_training(recognizer, 300);
-    time_training(recognizer, 900);
     nlds_recognizer_destroy(recognizer);
     nlds_context_destroy(context);
 }

@@ -49,7 +49,7 @@ START_TEST(a_mirror_image_is_the_same_clip_only_under_the_remedy)
         nlds_prediction *prediction = predict_once(recognizer, figure_clip(recognizer, i, i, true));
         assert_ok(nlds_prediction_get_distances(prediction, NLDS_CUE_DENSE, distances,
                                                 FIGURE_ACTION_COUNT));
-        assert_true(_i == 0 ? distances[i] < 0.005 : distances[i] > 0.2);
+        assert_true(_i == 0 ? distances[i] < 0.005 : distances[i] > 0.05);
         nlds_prediction_destroy(prediction);
     }
     nlds_recognizer_destroy(recognizer);

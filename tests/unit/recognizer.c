@@ -227,11 +227,13 @@ START_TEST(scores_follow_from_the_weighted_distances)
     assert_ok(nlds_recognizer_predict(recognizer, NULL, clip, &prediction));
 
     double row[2] = {1, 1};
+    double novelty = 0;
     for (nlds_cue cue = 0; cue <= NLDS_CUE_CUBOIDS; cue++) {
         double distances[2];
         assert_ok(nlds_prediction_get_distances(prediction, cue, distances, 2));
         row[0] *= exp(-weights[cue] / 5 * distances[0]);
         row[1] *= exp(-weights[cue] / 5 * distances[1]);
+        novelty += sqrt(weights[cue]) * distances[1] / (sqrt(0.5) + sqrt(3) + sqrt(1.5));
     }
     const double determinant = 1.1 * 1.1 - exp(-2);
     const double expected[] = {(1.1 * row[0] - exp(-1) * row[1]) / determinant,
@@ -239,8 +241,7 @@ START_TEST(scores_follow_from_the_weighted_distances)
     double scores[2];
     assert_ok(nlds_prediction_get_scores(prediction, scores, 2));
     assert_all_close(scores, expected, 2, 1e-12);
-    assert_close(nlds_prediction_get_familiarity(prediction), exp2(-pow(log(row[1]) / 0.5, 2)),
-                 1e-6);
+    assert_close(nlds_prediction_get_familiarity(prediction), exp2(-pow(novelty / 0.5, 2)), 1e-6);
     nlds_prediction_destroy(prediction);
     nlds_clip_destroy(clip);
     nlds_recognizer_destroy(recognizer);

@@ -1,4 +1,5 @@
 /* What training chooses from held-out scores, and training through landmarks. */
+#include "recognizer/recognizer.h"
 #include "support/recognizing.h"
 
 enum {
@@ -308,8 +309,38 @@ START_TEST(landmarks_are_calibrated_whether_or_not_groups_share_classes)
 }
 END_TEST
 
+START_TEST(samples_are_thinned_alike_once_they_outgrow_their_memory)
+{
+    nlds_recognizer *recognizer = small_recognizer();
+    const size_t allowed = 500000;
+    assert_ok(nlds_options_set(&recognizer->options, "recognizer/sample bytes", (double)allowed));
+    for (size_t i = 0; i < 6; i++) {
+        add_take(recognizer,
+                 (take){.scene = i % 2 ? SCENERY_CROWD : SCENERY_RIPPLES, .seed = i, .frames = 30});
+    }
+    size_t bytes = 0;
+    for (size_t i = 0; i < 6; i++) {
+        const nlds_observations *blocks =
+            &recognizer->set.clips[i].timeline.observations[NLDS_CUE_DENSE];
+        ck_assert_uint_eq(blocks->count, recognizer->set.sample_limit);
+        bytes += blocks->count * blocks->size;
+    }
+    assert_true(bytes <= allowed && bytes > allowed / 2);
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+    nlds_prediction *prediction = NULL;
+    nlds_clip *clip =
+        film_clip(recognizer, NULL, (take){.scene = SCENERY_CROWD, .seed = 9, .frames = 30});
+    assert_ok(nlds_recognizer_predict(recognizer, NULL, clip, &prediction));
+    ck_assert_str_eq(nlds_prediction_get_label(prediction), "crowd");
+    nlds_prediction_destroy(prediction);
+    nlds_clip_destroy(clip);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, samples_are_thinned_alike_once_they_outgrow_their_memory);
     tcase_add_test(tests, the_nearest_clips_are_those_of_a_sort);
     tcase_add_loop_test(tests, copies_of_the_training_clips_leave_familiarity_as_it_was, 0, 3);
     tcase_add_test(tests, a_rare_class_is_found);
