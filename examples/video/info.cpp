@@ -63,7 +63,7 @@ std::string settings(const nlds_recognizer *model)
     std::string text = line("flow", flow.empty() ? "not recorded" : printable(flow)) +
                        line("rate", shortest(nlds_recognizer_get_frame_rate(model))) +
                        line("height", to_string(nlds_recognizer_get_working_height(model)));
-    for (const auto &[name, get] : {std::pair{"window", nlds_recognizer_get_window},
+    for (const auto &[name, get] : {std::pair{"window", &nlds_recognizer_get_window},
                                     {"bins", nlds_recognizer_get_bins},
                                     {"bands", nlds_recognizer_get_bands},
                                     {"order", nlds_recognizer_get_order},
