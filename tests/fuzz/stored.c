@@ -255,6 +255,31 @@ START_TEST(crafted_fields_are_refused_or_harmless)
 }
 END_TEST
 
+/* The names end the model: their count, then a length and 8 bytes for each. */
+START_TEST(crafted_clip_names_are_refused)
+{
+    nlds_recognizer *recognizer = small_recognizer();
+    add_figures(recognizer, 2, 1);
+    assert_ok(nlds_recognizer_set_clip_name(recognizer, 0, "walk.mp4"));
+    assert_ok(nlds_recognizer_set_clip_name(recognizer, 1, "wave.mp4"));
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+    const size_t size = nlds_recognizer_get_saved_size(recognizer);
+    unsigned char *bytes = scratch(size, 1);
+    static const uint64_t values[] = {0, 1, 3, NLDS_RECOGNIZER_MAX_CLIP_NAME + 1};
+    for (size_t field = 1; field <= 5; field++) {
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            assert_ok(nlds_recognizer_save(recognizer, bytes, size));
+            memcpy(bytes + size - 8 * field, &values[i], 8);
+            assert_true(!load_and_use(bytes, size));
+        }
+    }
+    assert_ok(nlds_recognizer_save(recognizer, bytes, size));
+    bytes[size - 1] = '5';
+    assert_true(load_and_use(bytes, size));
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_reloaded_model_has_the_same_options_and_predicts_the_same_bits, 0,
@@ -267,5 +292,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_version_2_fisher_encoder_gives_its_vector);
     tcase_add_test(tests, the_version_2_ridge_has_its_scores_and_saves_to_the_same_bytes);
     tcase_add_test(tests, damage_is_called_by_its_name);
+    tcase_add_test(tests, crafted_clip_names_are_refused);
     tcase_add_loop_test(tests, crafted_fields_are_refused_or_harmless, 0, COUNT_OF(FIXTURES));
 }
