@@ -8,6 +8,8 @@
 static const float LEAST_TRAVEL_ACROSS = 0.6F;
 static const float LEAST_TRAVEL_DOWN = 0.25F;
 static const float WHOLE_BODY_FULLNESS = 0.8F;
+/* A second limb widens a track by more than this factor, and a mere piece by less. */
+static const float PAIR_WIDENING = 1.6F;
 static const float STATURE_GAIN = 0.05F;
 /* How far a guess moves a track towards its cells. */
 static const float STEERING_GAIN = 0.5F;
@@ -168,6 +170,9 @@ void nlds_track_steer(nlds_track *track, const nlds_patch *patch, nlds_box scene
 
 void nlds_track_absorb(nlds_track *track, const nlds_track *part, nlds_box scene)
 {
+    const float width = fmaxf(nlds_box_width(track->extent), nlds_box_width(part->extent));
+    const float joint_width = nlds_box_width(nlds_box_union(track->extent, part->extent));
+    track->is_pair = track->is_pair || part->is_pair || joint_width > PAIR_WIDENING * width;
     /* Beyond its own history, the part is taken to have kept its place on the body. */
     for (size_t i = 0; i < track->sighting_count; i++) {
         nlds_sighting *own = &track->sightings[i];

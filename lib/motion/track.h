@@ -30,6 +30,7 @@ typedef struct nlds_track {
      * less for an arm that waves. */
     float fullness;
     bool travels;  /* rather than acts in one place */
+    bool is_pair;  /* of limbs that were found apart, side by side */
     float stature; /* its height when it last travelled; 0 if it never has */
 } nlds_track;
 

@@ -6,8 +6,8 @@
 static const float REACH = 0.08F;
 /* A new track this near to another is a piece of it. */
 static const float PIECE_GAP = 0.2F;
-/* Two limbs may have a still body between them. */
-static const float LIMB_GAP = 0.6F;
+/* Two limbs may have a still body between them: a share of the smaller one. */
+static const float LIMB_GAP = 0.5F;
 /* Pieces that stay this far apart are two things. */
 static const float PARTING_GAP = 0.35F;
 /* A piece has less than this share of the body's area, or lies above or below it. */
@@ -203,7 +203,8 @@ static void update_track(nlds_tracker *self, nlds_track *track, const share *giv
 
 static bool is_limb(const nlds_track *track)
 {
-    return !nlds_track_is_whole_body(track) && track->stature == 0;
+    return !nlds_track_is_whole_body(track) && track->stature == 0 &&
+           !(nlds_track_is_confirmed(track) && is_upright(track->extent));
 }
 
 /* A limb that pulls at its body fills its extent as a body does, but is less slender. */
@@ -221,7 +222,10 @@ static bool are_one_body(const nlds_track *older, const nlds_track *newer)
     const float gap = fmaxf(gaps.x, gaps.y);
     const float smaller = fminf(nlds_box_area(older->extent), nlds_box_area(newer->extent));
     const float larger = fmaxf(nlds_box_area(older->extent), nlds_box_area(newer->extent));
-    if ((is_limb(older) && is_limb(newer) && gap < LIMB_GAP * size) ||
+    const float limb_size =
+        fminf(nlds_box_longer_side(older->extent), nlds_box_longer_side(newer->extent));
+    const float limb_gap = older->is_pair || newer->is_pair ? REACH : LIMB_GAP;
+    if ((is_limb(older) && is_limb(newer) && gap <= limb_gap * limb_size) ||
         (may_be_limb(older) && may_be_limb(newer) && gap <= 0)) {
         return true;
     }
