@@ -219,6 +219,10 @@ static void recognizer_round(void)
         }
         nlds_clip_destroy(clip);
     }
+    const size_t named = size_or_worse(pick(3));
+    if (JUDGE(nlds_recognizer_set_clip_name(recognizer, named, OR_NULL("%n\xff")))) {
+        assert_true(nlds_recognizer_get_clip_name(recognizer, named) != NULL);
+    }
     JUDGE(nlds_recognizer_train(recognizer, NULL));
     assert_true(!nlds_recognizer_is_trained(recognizer) ||
                 nlds_recognizer_get_class_count(recognizer) > 1);

@@ -56,6 +56,7 @@ static stored_form make_seed(seed_kind kind)
             add_once(recognizer, film_clip(recognizer, NULL, (take){.frames = 1, .lead_in = 4}),
                      "still");
         }
+        assert_ok(nlds_recognizer_set_clip_name(recognizer, 1, "a jump"));
         assert_ok(nlds_recognizer_train(recognizer, NULL));
         form = store_recognizer(recognizer);
     }
