@@ -1,4 +1,5 @@
 #include "faults/trip.h"
+#include "recognizer/recognizer.h"
 #include "support/filming.h"
 #include "support/fixtures.h"
 #include "support/suite.h"
@@ -91,6 +92,9 @@ void recognition(journey *trip)
     STEP(nlds_recognizer_create(&recognizer));
     STEP(nlds_recognizer_set_working_height(recognizer, 48));
     STEP(nlds_recognizer_set_word_count(recognizer, 8));
+    /* Training is repeated for each of its faults, so its vocabularies are small. */
+    assert_ok(nlds_options_set(&recognizer->options, "dense/components", 3));
+    assert_ok(nlds_options_set(&recognizer->options, "dense/gaussians", 3));
     for (size_t i = 0; i < 3; i++) {
         const take plan = {
             .action = i == 0 ? FIGURE_WALK : FIGURE_JUMP, .seed = i, .frames = i == 0 ? 28 : 12};
