@@ -3,6 +3,7 @@
 #include "fuzz/loader.h"
 #include "motion/options.h"
 #include "recognizer/recognizer.h"
+#include "support/fixtures.h"
 #include "support/recognizing.h"
 
 #include <stdio.h>
@@ -32,9 +33,9 @@ static nlds_recognizer *tiny_recognizer(void)
 
 static nlds_clip *tiny_clip(const nlds_recognizer *recognizer, size_t number, bool has_features)
 {
-    const take plan = {.action = number % 2 == 0 ? FIGURE_WALK : FIGURE_JUMP,
+    const take plan = {.action = number % 2 == 1 ? FIGURE_WALK : FIGURE_JUMP,
                        .seed = number,
-                       .frames = number == 0 && !has_features ? 12 : 8,
+                       .frames = number == 1 && !has_features ? 12 : 8,
                        .enlargement = -0.45};
     return has_features ? film_with_features(recognizer, plan, play_tone((tone){0, number, 8, 0.1}))
                         : film_clip(recognizer, NULL, plan);
@@ -45,7 +46,7 @@ static stored_form make_seed(seed_kind kind)
     nlds_recognizer *recognizer = tiny_recognizer();
     stored_form form;
     if (kind <= MIXED_CLIP) {
-        nlds_clip *clip = tiny_clip(recognizer, 0, kind == MIXED_CLIP);
+        nlds_clip *clip = tiny_clip(recognizer, 1, kind == MIXED_CLIP);
         form = store_clip(clip);
         nlds_clip_destroy(clip);
     } else {
@@ -56,7 +57,7 @@ static stored_form make_seed(seed_kind kind)
             add_once(recognizer, film_clip(recognizer, NULL, (take){.frames = 1, .lead_in = 4}),
                      "still");
         }
-        assert_ok(nlds_recognizer_set_clip_name(recognizer, 1, "a jump"));
+        assert_ok(nlds_recognizer_set_clip_name(recognizer, 1, "a walk"));
         assert_ok(nlds_recognizer_train(recognizer, NULL));
         form = store_recognizer(recognizer);
     }
@@ -148,9 +149,37 @@ START_TEST(every_option_works_at_both_ends_of_its_range)
 }
 END_TEST
 
+/* They were a PIXEL_CLIP and a PIXEL_MODEL, whose clip 1 that is. Features or encodings that drift
+ * from the released ones would put the clip at a distance from itself. */
+START_TEST(the_version_2_recognizer_knows_its_clip_stored_or_filmed_again)
+{
+    stored_form form;
+    form.bytes = read_fixture("recognizer-2.nlds", &form.size);
+    nlds_recognizer *recognizer = load_recognizer(form);
+    form.bytes = read_fixture("clip-2.nlds", &form.size);
+    nlds_clip *clips[] = {load_clip(form), tiny_clip(recognizer, 1, false)};
+    for (size_t i = 0; i < COUNT_OF(clips); i++) {
+        nlds_prediction *prediction = predict_once(recognizer, clips[i]);
+        ck_assert_str_eq(nlds_prediction_get_label(prediction), "b");
+        ck_assert_str_eq(
+            nlds_recognizer_get_clip_name(recognizer, nlds_prediction_get_nearest_clip(prediction)),
+            "a walk");
+        for (nlds_cue cue = 0; cue <= NLDS_CUE_DENSE; cue++) {
+            double distances[4];
+            assert_ok(nlds_prediction_get_distances(prediction, cue, distances, 4));
+            assert_close(distances[1], 0, 0.02);
+            assert_true(cue == NLDS_CUE_FEATURES || distances[0] > 0.2);
+        }
+        nlds_prediction_destroy(prediction);
+    }
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, crafted_chunks_are_refused_or_harmless, 0, SEED_COUNT);
     tcase_add_loop_test(tests, every_option_works_at_both_ends_of_its_range, 0,
                         NLDS_OPTION_TABLES - NLDS_MOTION_OPTIONS);
+    tcase_add_test(tests, the_version_2_recognizer_knows_its_clip_stored_or_filmed_again);
 }

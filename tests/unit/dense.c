@@ -1,5 +1,6 @@
-/* The dense cue: mirror images and long clips. */
+/* The dense cue: mirror images, long clips, and cells that are summed on demand. */
 #include "cues/blocks.h"
+#include "cues/slabs.h"
 #include "recognizer/clip.h"
 #include "support/recognizing.h"
 
@@ -91,8 +92,67 @@ START_TEST(a_long_clip_keeps_an_even_sample_in_the_same_memory)
 }
 END_TEST
 
+/* u is the slab's number plus a hundredth of x, and v is the number of the row of fine cells. */
+static void fill_slab(nlds_slabs *slabs, size_t number)
+{
+    const size_t pixels = (size_t)WIDTH * HEIGHT;
+    float *u = scratch(2 * pixels, sizeof *u);
+    float *v = u + pixels;
+    for (size_t i = 0; i < pixels; i++) {
+        const size_t row = (i / WIDTH + NLDS_DENSE_CELL_SIDE - slabs->top) / NLDS_DENSE_CELL_SIDE;
+        u[i] = (float)number + 0.01F * (float)(i % WIDTH);
+        v[i] = (float)row - 1;
+    }
+    const nlds_motion motion = {.earlier_grey = u, .u = u, .v = v, .grid = &(nlds_cells){0}};
+    for (size_t step = 0; step <= number % 3; step++) {
+        nlds_slabs_add_step(slabs, NULL, &motion);
+    }
+}
+
+static void check_cell(const nlds_slabs *slabs, const nlds_slab *slab, size_t number, size_t scale,
+                       size_t cell)
+{
+    const size_t row = cell / slabs->columns[scale];
+    const size_t column = cell % slabs->columns[scale];
+    const double side = NLDS_DENSE_CELL_SIDE << scale;
+    const double x = (double)slabs->left + side * ((double)column + 0.5) - 0.5;
+    const float *features = slab->cells[scale][cell].means + NLDS_DENSE_FIRST_MOMENTS;
+    assert_close(features[4], (double)number + 0.01 * x, 1e-5);
+    assert_close(features[5], (double)(row << scale) + 0.5 * (double)scale, 1e-5);
+}
+
+START_TEST(wanted_cells_hold_their_own_means_whatever_was_wanted_before)
+{
+    nlds_random random = {2};
+    nlds_slabs slabs = {0};
+    assert_ok(nlds_slabs_init(&slabs, WIDTH, HEIGHT, 3));
+    fill_slab(&slabs, 0);
+    for (size_t number = 1; number < 50; number++) {
+        size_t firsts[NLDS_DENSE_SCALES];
+        const size_t scales = 1 + nlds_random_index(&random, NLDS_DENSE_SCALES);
+        nlds_slabs_turn(&slabs);
+        fill_slab(&slabs, number);
+        for (size_t scale = 0; scale < scales; scale++) {
+            const size_t row = nlds_random_index(&random, slabs.rows[scale] - 1);
+            firsts[scale] =
+                row * slabs.columns[scale] + nlds_random_index(&random, slabs.columns[scale] - 1);
+            nlds_slabs_want(&slabs, scale, firsts[scale], 2);
+        }
+        nlds_slabs_sum(&slabs, NULL, 0);
+        for (size_t i = 0; i < 4 * scales; i++) {
+            const size_t scale = i / 4;
+            const size_t cell = firsts[scale] + i / 2 % 2 * slabs.columns[scale] + i % 2;
+            check_cell(&slabs, &slabs.earlier, number - 1, scale, cell);
+            check_cell(&slabs, &slabs.later, number, scale, cell);
+        }
+    }
+    nlds_slabs_release(&slabs);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_mirror_image_is_the_same_clip_only_under_the_remedy, 0, 2);
     tcase_add_test(tests, a_long_clip_keeps_an_even_sample_in_the_same_memory);
+    tcase_add_test(tests, wanted_cells_hold_their_own_means_whatever_was_wanted_before);
 }
