@@ -7,7 +7,7 @@ import argparse
 import collections
 import itertools
 import json
-import os
+import re
 import resource
 import subprocess
 import tempfile
@@ -196,9 +196,13 @@ def memory(studio, options):
             "-stream_loop", -1, "-i", studio.clips[runner, "run"], "-filter_complex", "vstack",
             "-t", seconds)
         command = [studio.program, "scan", studio.model(cast), video, "--actors", "--json"]
+        actors, peak = set(), 0
         with subprocess.Popen(command, stdout=subprocess.PIPE) as scan:
-            actors = {json.loads(line)["actor"] for line in scan.stdout}
-            peak = os.wait4(scan.pid, 0)[2].ru_maxrss / 1024
+            for line in scan.stdout:
+                actors.add(json.loads(line)["actor"])
+                # Its resource usage would give this script's own peak, which a child inherits.
+                status = Path(f"/proc/{scan.pid}/status").read_text()
+                peak = max([peak, *(int(k) / 1024 for k in re.findall(r"VmHWM:\s*(\d+)", status))])
         print(f"memory: a peak of {peak:.1f} MiB for {len(actors)} actors in {seconds} s")
 
 
