@@ -134,6 +134,23 @@ START_TEST(two_waving_arms_are_one_actor_and_two_walkers_abreast_are_two)
 }
 END_TEST
 
+/* The gap between the two is as small beside their sweeps as that between their arms is. */
+START_TEST(neighbours_who_wave_are_two_actors)
+{
+    for (size_t t = 0; t < 90; t++) {
+        const float y = 20 + 4 * sinf(0.23F * (float)t);
+        for (size_t arm = 0; arm < 4; arm++) {
+            const float x = (float[]){10, 19, 32, 41}[arm];
+            paint((nlds_box){x, y - 2, x + 6, y + 2}, 0);
+        }
+        step();
+    }
+    ck_assert_uint_eq(tracker.count, 2);
+    assert_track_at(0, 1, 17.5F);
+    assert_track_at(1, 3, 39.5F);
+}
+END_TEST
+
 START_TEST(two_who_start_as_one_are_told_apart_when_they_part)
 {
     for (size_t t = 0; t < 60; t++) {
@@ -175,6 +192,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, serials_survive_a_crossing, 0, 4);
     tcase_add_test(tests, a_track_outlasts_a_post_and_a_short_pause_but_not_a_long_one);
     tcase_add_test(tests, two_waving_arms_are_one_actor_and_two_walkers_abreast_are_two);
+    tcase_add_test(tests, neighbours_who_wave_are_two_actors);
     tcase_add_test(tests, two_who_start_as_one_are_told_apart_when_they_part);
     tcase_add_test(tests, any_foreground_leaves_tracks_sound);
 }
