@@ -32,8 +32,9 @@ typedef struct observer {
     double options[NLDS_MOST_OPTIONS];
     bool keeps_all;
     nlds_slabs slabs;
-    bool has_blocks;    /* since the last flush */
-    size_t first_frame; /* of the slab that is being filled; blocks are stamped with it */
+    bool has_blocks; /* since the last flush */
+    /* Of the two newest slabs. A block is stamped with the frame in its middle. */
+    size_t first_frames[NLDS_DENSE_SCALES];
     nlds_random random;
     float highest_lot;
     place *places;
@@ -96,35 +97,63 @@ static size_t cell_of(const observer *self, place at, size_t index)
            index % NLDS_BLOCK_SIDE;
 }
 
-static void list_cells(const observer *self, const nlds_slab *const slabs[2], place at,
-                       const nlds_dense_cell **cells)
+/* Each half of a block, the earlier and then the later, is the mean of two slabs. They are one and
+ * the same at the fine scale, and wherever too few slabs have steps. */
+typedef struct halves {
+    const nlds_slab *slabs[2][2];
+} halves;
+
+static halves choose_halves(const observer *self, size_t scale)
 {
-    for (size_t i = 0; i < SLAB_CELLS; i++) {
-        cells[i] = &slabs[0]->cells[at.scale][cell_of(self, at, i)];
-        cells[SLAB_CELLS + i] = &slabs[1]->cells[at.scale][cell_of(self, at, i)];
+    const nlds_slab *newest = self->slabs.by_age + (self->slabs.by_age->step_count == 0);
+    const nlds_slab *oldest = newest;
+    while (oldest + 1 < self->slabs.by_age + NLDS_KEPT_SLABS && oldest[1].step_count > 0 &&
+           oldest + 1 < newest + (2 << scale)) {
+        oldest++;
+    }
+    const bool is_long = oldest - newest >= 2;
+    return (halves){{{oldest, oldest - is_long}, {newest + is_long, newest}}};
+}
+
+static void gather_cells(const observer *self, place at, nlds_dense_cell *cells)
+{
+    const halves time = choose_halves(self, at.scale);
+    for (size_t i = 0; i < NLDS_BLOCK_CELLS; i++) {
+        const nlds_slab *const *slabs = time.slabs[i / SLAB_CELLS];
+        const size_t cell = cell_of(self, at, i % SLAB_CELLS);
+        const float *first = slabs[0]->cells[at.scale][cell].means;
+        const float *second = slabs[1]->cells[at.scale][cell].means;
+        for (size_t sum = 0; sum < NLDS_DENSE_SUMS; sum++) {
+            cells[i].means[sum] = 0.5F * (first[sum] + second[sum]);
+        }
     }
 }
 
-static float find_foreground_share(const observer *self, const nlds_slab *const slabs[2], place at)
+static float find_foreground_share(const observer *self, const halves *time, place at)
 {
-    float sum = 0;
-    for (size_t i = 0; i < SLAB_CELLS; i++) {
-        sum += slabs[0]->foreground[at.scale][cell_of(self, at, i)] +
-               slabs[1]->foreground[at.scale][cell_of(self, at, i)];
+    float share = 0;
+    for (size_t part = 0; part < 4; part++) {
+        const nlds_slab *slab = time->slabs[part / 2][part % 2];
+        float sum = 0;
+        for (size_t i = 0; i < SLAB_CELLS; i++) {
+            sum += slab->foreground[at.scale][cell_of(self, at, i)];
+        }
+        share += sum / (float)(slab->step_count * 4 * SLAB_CELLS);
     }
-    return sum / (float)(SLAB_CELLS * (slabs[0]->step_count + slabs[1]->step_count));
+    return share;
 }
 
-/* Lists the blocks that show motion, and gives each a lot. */
-static size_t find_active(observer *self, const nlds_slab *const slabs[2])
+/* Lists the blocks that show motion, the coarse and so earlier ones first, and gives each a lot. */
+static size_t find_active(observer *self)
 {
     size_t count = 0;
-    for (size_t scale = 0; scale < NLDS_DENSE_SCALES; scale++) {
+    for (size_t scale = NLDS_DENSE_SCALES; scale-- > 0;) {
+        const halves time = choose_halves(self, scale);
         const size_t columns = self->slabs.columns[scale];
         for (size_t row = 0; row + NLDS_BLOCK_SIDE <= self->slabs.rows[scale]; row++) {
             for (size_t column = 0; column + NLDS_BLOCK_SIDE <= columns; column++) {
                 const place at = {scale, row * columns + column, 0};
-                if (find_foreground_share(self, slabs, at) >=
+                if (find_foreground_share(self, &time, at) >=
                     self->options[NLDS_DENSE_LEAST_FOREGROUND]) {
                     self->places[count] = at;
                     self->places[count++].lot = (float)nlds_random_index(&self->random, LOTS);
@@ -156,7 +185,7 @@ static size_t draw(observer *self, size_t count)
 }
 
 /* The square roots of the shares of sums `first` to `end - 1` in all cells. */
-static void describe_histogram(const nlds_dense_cell *const *cells, size_t first, size_t end,
+static void describe_histogram(const nlds_dense_cell *cells, size_t first, size_t end,
                                unsigned char *out)
 {
     float values[NLDS_BLOCK_LOGCOV];
@@ -164,8 +193,8 @@ static void describe_histogram(const nlds_dense_cell *const *cells, size_t first
     const size_t bins = end - first;
     for (size_t i = 0; i < NLDS_BLOCK_CELLS; i++) {
         for (size_t bin = 0; bin < bins; bin++) {
-            values[i * bins + bin] = cells[i]->means[first + bin];
-            totals[bin] += cells[i]->means[first + bin];
+            values[i * bins + bin] = cells[i].means[first + bin];
+            totals[bin] += cells[i].means[first + bin];
         }
     }
     float total = 1e-12F;
@@ -179,8 +208,7 @@ static void describe_histogram(const nlds_dense_cell *const *cells, size_t first
     }
 }
 
-static void find_covariance(const observer *self, const nlds_dense_cell *const *cells,
-                            double *matrix)
+static void find_covariance(const observer *self, const nlds_dense_cell *cells, double *matrix)
 {
     enum {
         MOMENTS = FEATURES + NLDS_DENSE_PRODUCTS
@@ -188,7 +216,7 @@ static void find_covariance(const observer *self, const nlds_dense_cell *const *
     double means[MOMENTS] = {0};
     for (size_t i = 0; i < NLDS_BLOCK_CELLS; i++) {
         for (size_t moment = 0; moment < MOMENTS; moment++) {
-            means[moment] += cells[i]->means[NLDS_DENSE_FIRST_MOMENTS + moment];
+            means[moment] += cells[i].means[NLDS_DENSE_FIRST_MOMENTS + moment];
         }
     }
     for (size_t moment = 0; moment < MOMENTS; moment++) {
@@ -213,14 +241,13 @@ static void find_covariance(const observer *self, const nlds_dense_cell *const *
     }
 }
 
-static void describe(observer *self, const nlds_slab *const slabs[2], size_t count,
-                     nlds_observations *out)
+static void describe(observer *self, size_t count, nlds_observations *out)
 {
     nlds_block *blocks = nlds_observation_at(out, out->count);
     for (size_t i = 0; i < count; i++) {
-        const nlds_dense_cell *cells[NLDS_BLOCK_CELLS];
+        nlds_dense_cell cells[NLDS_BLOCK_CELLS];
         unsigned char *numbers = blocks[i].numbers;
-        list_cells(self, slabs, self->places[i], cells);
+        gather_cells(self, self->places[i], cells);
         describe_histogram(cells, NLDS_DENSE_HOG, NLDS_DENSE_HOF, numbers + NLDS_BLOCK_HOG);
         describe_histogram(cells, NLDS_DENSE_HOF, NLDS_DENSE_MBH, numbers + NLDS_BLOCK_HOF);
         describe_histogram(cells, NLDS_DENSE_MBH, NLDS_DENSE_FIRST_MOMENTS,
@@ -237,7 +264,8 @@ static void describe(observer *self, const nlds_slab *const slabs[2], size_t cou
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        nlds_block *block = nlds_observations_append(out, self->first_frame);
+        nlds_block *block =
+            nlds_observations_append(out, self->first_frames[self->places[i].scale]);
         for (size_t j = 0; j < NLDS_DENSE_PRODUCTS; j++) {
             const double byte =
                 NLDS_LOGCOV_ZERO + LOGARITHM_BYTES * self->logarithms[i * NLDS_DENSE_PRODUCTS + j];
@@ -274,19 +302,14 @@ static void thin_out(observer *self, nlds_observations *blocks)
     blocks->count = kept;
 }
 
-/* A slab that has no other stands for both. */
 static void add_blocks(observer *self, const nlds_context *context, nlds_observations *out)
 {
-    const nlds_slab *earlier = &self->slabs.earlier;
-    const nlds_slab *later = &self->slabs.later;
-    const nlds_slab *const slabs[2] = {earlier->step_count > 0 ? earlier : later,
-                                       later->step_count > 0 ? later : earlier};
-    const size_t count = draw(self, find_active(self, slabs));
+    const size_t count = draw(self, find_active(self));
     for (size_t i = 0; i < count; i++) {
         nlds_slabs_want(&self->slabs, self->places[i].scale, self->places[i].cell, NLDS_BLOCK_SIDE);
     }
     nlds_slabs_sum(&self->slabs, context, (float)self->options[NLDS_DENSE_RESTING_SPEED]);
-    describe(self, slabs, count, out);
+    describe(self, count, out);
     self->has_blocks = true;
     if (self->keeps_all) {
         thin_out(self, out);
@@ -297,12 +320,14 @@ static nlds_status push(void *state, const double *options, nlds_context *contex
                         const nlds_motion *motion, size_t frame, nlds_observations *out)
 {
     observer *self = state;
-    if (self->slabs.later.step_count == 0) {
-        self->first_frame = frame;
+    if (self->slabs.by_age[0].step_count == 0) {
+        self->first_frames[1] =
+            self->slabs.by_age[1].step_count > 0 ? self->first_frames[0] : frame;
+        self->first_frames[0] = frame;
     }
     nlds_slabs_add_step(&self->slabs, context, motion);
-    if (self->slabs.later.step_count == (size_t)options[NLDS_DENSE_SLAB_STEPS]) {
-        if (self->slabs.earlier.step_count > 0) {
+    if (self->slabs.by_age[0].step_count == (size_t)options[NLDS_DENSE_SLAB_STEPS]) {
+        if (self->slabs.by_age[1].step_count > 0) {
             add_blocks(self, context, out);
         }
         nlds_slabs_turn(&self->slabs);
@@ -314,20 +339,21 @@ static nlds_status push(void *state, const double *options, nlds_context *contex
 static void flush(void *state, const nlds_context *context, nlds_observations *out)
 {
     observer *self = state;
-    const size_t steps = self->slabs.later.step_count;
+    const size_t steps = self->slabs.by_age[0].step_count;
     if (self->has_blocks ? 2 * steps > (size_t)self->options[NLDS_DENSE_SLAB_STEPS]
-                         : steps + self->slabs.earlier.step_count > 0) {
+                         : steps + self->slabs.by_age[1].step_count > 0) {
         add_blocks(self, context, out);
     }
-    nlds_slabs_turn(&self->slabs);
-    nlds_slabs_turn(&self->slabs);
+    for (size_t age = 0; age < NLDS_KEPT_SLABS; age++) {
+        nlds_slabs_turn(&self->slabs);
+    }
     self->has_blocks = false;
 }
 
 static size_t count_waiting(const void *state)
 {
     const observer *self = state;
-    return self->slabs.later.step_count;
+    return self->slabs.by_age[0].step_count + self->slabs.by_age[1].step_count;
 }
 
 const nlds_observer nlds_block_observer = {

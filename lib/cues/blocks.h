@@ -1,4 +1,4 @@
-/* The dense cue's observations: blocks of 3 x 3 cells and two slabs of steps, each described by
+/* The dense cue's observations: blocks of 3 x 3 cells in space and 2 in time, each described by
  * histograms of gradients (HOG), of flow (HOF) and of motion boundaries (MBH), and by the logarithm
  * of a covariance. */
 #ifndef NLDS_CUES_BLOCKS_H

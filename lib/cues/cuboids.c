@@ -27,7 +27,7 @@ enum {
 };
 
 static const nlds_option OPTIONS[] = {
-    NLDS_COMMON_CUE_OPTIONS("cuboid", 0.5, true),
+    NLDS_COMMON_CUE_OPTIONS("cuboid", 0.25, true),
     [NLDS_CUBOIDS_SIGMA] = NLDS_THRESHOLD("sigma", 1, 4, 2),
     [NLDS_CUBOIDS_TAU] = NLDS_THRESHOLD("tau", 1.1, 3, 1.5),
     [NLDS_CUBOIDS_RIDGE] = NLDS_THRESHOLD("ridge", 1e-6, 1, 1e-4),

@@ -46,7 +46,7 @@ static const nlds_option OPTIONS[] = {
     [NLDS_DENSE_BOUNDARY_GAIN] = NLDS_THRESHOLD("boundary gain", 0, 100, 3),
     [NLDS_DENSE_RIDGE] = NLDS_THRESHOLD("ridge", 1e-6, 1, 1e-3),
     [NLDS_DENSE_COMPONENTS] = {"components", "the number of components", NLDS_OPTION_WHOLE,
-                               NLDS_SHAPES_MODEL, 1, MOST_COMPONENTS, 48, 48},
+                               NLDS_SHAPES_MODEL, 1, MOST_COMPONENTS, 64, 64},
     [NLDS_DENSE_GAUSSIANS] = {"gaussians", "the number of Gaussians", NLDS_OPTION_WHOLE,
                               NLDS_SHAPES_MODEL, 1, MOST_GAUSSIANS, 64, 64},
     [NLDS_DENSE_LEAST_VARIANCE] = {"least variance", "the least variance", NLDS_OPTION_REAL,
@@ -310,6 +310,7 @@ static nlds_status encode_kind(const dense_vocabulary *self, const nlds_context 
             nlds_fisher_accumulate_floats(encoder, context, rows, dimension, batch, sums));
     }
     nlds_fisher_finish_floats(encoder, sums, vector);
+    nlds_fisher_even_out(encoder, vector);
     quantise(vector, size, out);
 clean_up:
     nlds_free(sums);

@@ -23,7 +23,7 @@ enum {
 };
 
 static const nlds_option OPTIONS[] = {
-    NLDS_COMMON_CUE_OPTIONS("mean", 1, true),
+    NLDS_COMMON_CUE_OPTIONS("mean", 0.5, true),
     [ROW_REACH] = NLDS_THRESHOLD("row reach", 0.01, 100, 1.3),
     [COLUMN_REACH] = NLDS_THRESHOLD("column reach", 0.01, 100, 0.6),
     [FLOW_FLOOR] = NLDS_THRESHOLD("flow floor", 1e-6, 100, 0.5),

@@ -58,21 +58,15 @@ nlds_observations nlds_observations_view(const nlds_observations *observations, 
     return view;
 }
 
-nlds_status nlds_observations_copy(const nlds_observations *observations, size_t most,
-                                   nlds_observations *copy)
+nlds_status nlds_observations_copy(const nlds_observations *observations, nlds_observations *copy)
 {
-    const size_t count = nlds_min(observations->count, most);
+    const size_t count = observations->count;
     *copy = (nlds_observations){.size = observations->size};
     if (count > 0) {
-        NLDS_TRY(NLDS_NEW(copy->frames, count));
-        NLDS_TRY(NLDS_NEW(copy->bytes, count * copy->size));
-        copy->frame_capacity = count;
+        NLDS_TRY(NLDS_NEW_COPY(copy->frames, observations->frames, count));
+        NLDS_TRY(NLDS_NEW_COPY(copy->bytes, observations->bytes, count * copy->size));
+        copy->count = copy->frame_capacity = count;
         copy->byte_capacity = count * copy->size;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const size_t source = i * observations->count / count;
-        memcpy(nlds_observations_append(copy, observations->frames[source]),
-               nlds_observation_at(observations, source), copy->size);
     }
     return NLDS_OK;
 }

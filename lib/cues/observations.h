@@ -42,8 +42,7 @@ void nlds_observations_move(nlds_observations *observations, size_t to, size_t f
 nlds_observations nlds_observations_view(const nlds_observations *observations, size_t start,
                                          size_t end);
 
-/* Copies at most `most` of them, evenly spread. After a failure too, the copy is to be released. */
-nlds_status nlds_observations_copy(const nlds_observations *observations, size_t most,
-                                   nlds_observations *copy);
+/* After a failure too, the copy is to be released. */
+nlds_status nlds_observations_copy(const nlds_observations *observations, nlds_observations *copy);
 
 #endif

@@ -50,16 +50,19 @@ nlds_status nlds_slabs_init(nlds_slabs *slabs, size_t width, size_t height, size
     }
     NLDS_TRY(NLDS_NEW_ZEROED(slabs->wanted, rows));
     NLDS_TRY(NLDS_NEW(slabs->column_sums, (size_t)NLDS_DENSE_SUMS * RUN * SIDE));
-    NLDS_TRY(init_slab(slabs, &slabs->earlier, most_steps));
-    return init_slab(slabs, &slabs->later, most_steps);
+    for (size_t age = 0; age < NLDS_KEPT_SLABS; age++) {
+        NLDS_TRY(init_slab(slabs, &slabs->by_age[age], most_steps));
+    }
+    return NLDS_OK;
 }
 
 void nlds_slabs_release(nlds_slabs *slabs)
 {
     nlds_free(slabs->wanted);
     nlds_free(slabs->column_sums);
-    release_slab(&slabs->earlier);
-    release_slab(&slabs->later);
+    for (size_t age = 0; age < NLDS_KEPT_SLABS; age++) {
+        release_slab(&slabs->by_age[age]);
+    }
 }
 
 /* Each moving cell of the foreground's grid counts for the dense cells that hold its centre. */
@@ -74,7 +77,7 @@ static void add_foreground(nlds_slabs *self, const nlds_cells *grid)
                 const size_t down = y / SIDE >> scale;
                 const size_t across = x / SIDE >> scale;
                 if (down < self->rows[scale] && across < self->columns[scale]) {
-                    self->later.foreground[scale][down * self->columns[scale] + across] +=
+                    self->by_age->foreground[scale][down * self->columns[scale] + across] +=
                         (float)(NLDS_CELL_SIDE * NLDS_CELL_SIDE) /
                         (float)(SIDE * SIDE << 2 * scale);
                 }
@@ -86,7 +89,7 @@ static void add_foreground(nlds_slabs *self, const nlds_cells *grid)
 void nlds_slabs_add_step(nlds_slabs *slabs, const nlds_context *context, const nlds_motion *motion)
 {
     const size_t pixels = slabs->width * slabs->height;
-    float *planes = slabs->later.planes + slabs->later.step_count++ * PLANES * pixels;
+    float *planes = slabs->by_age->planes + slabs->by_age->step_count++ * PLANES * pixels;
     memcpy(planes, motion->earlier_grey, pixels * sizeof *planes);
     nlds_dense_loops_for(context)->tame_flow(motion->u, motion->v, pixels, FASTEST_FLOW,
                                              planes + pixels, planes + 2 * pixels);
@@ -176,14 +179,13 @@ static void sum_coarse_cells(const nlds_slabs *self, nlds_slab *slab, size_t row
 
 void nlds_slabs_sum(nlds_slabs *slabs, const nlds_context *context, float resting_speed)
 {
-    nlds_slab *const both[] = {&slabs->earlier, &slabs->later};
-    for (size_t i = 0; i < 2; i++) {
-        for (size_t row = 0; both[i]->step_count > 0 && row < slabs->rows[0]; row++) {
+    for (nlds_slab *slab = slabs->by_age; slab < slabs->by_age + NLDS_KEPT_SLABS; slab++) {
+        for (size_t row = 0; slab->step_count > 0 && row < slabs->rows[0]; row++) {
             if (slabs->wanted[row].end > 0) {
-                sum_fine_cells(slabs, both[i], context, resting_speed, row);
+                sum_fine_cells(slabs, slab, context, resting_speed, row);
             }
             if (row % 2 == 1) {
-                sum_coarse_cells(slabs, both[i], row / 2);
+                sum_coarse_cells(slabs, slab, row / 2);
             }
         }
     }
@@ -192,10 +194,10 @@ void nlds_slabs_sum(nlds_slabs *slabs, const nlds_context *context, float restin
 
 void nlds_slabs_turn(nlds_slabs *slabs)
 {
-    const nlds_slab spare = slabs->earlier;
-    slabs->earlier = slabs->later;
-    slabs->later = spare;
-    slabs->later.step_count = 0;
+    const nlds_slab spare = slabs->by_age[NLDS_KEPT_SLABS - 1];
+    memmove(slabs->by_age + 1, slabs->by_age, (NLDS_KEPT_SLABS - 1) * sizeof spare);
+    slabs->by_age[0] = spare;
+    slabs->by_age->step_count = 0;
     memset(spare.summed, 0, slabs->rows[0] * sizeof *spare.summed);
     for (size_t scale = 0; scale < NLDS_DENSE_SCALES; scale++) {
         memset(spare.foreground[scale], 0,

@@ -7,7 +7,8 @@
 #include "motion/analyser.h"
 
 enum {
-    NLDS_DENSE_SCALES = 2 /* the second has cells of twice the side */
+    NLDS_KEPT_SLABS = 4,
+    NLDS_DENSE_SCALES = 2 /* the second has cells of twice the side and twice the steps */
 };
 
 /* Means over the pixels and steps of a cell. */
@@ -30,7 +31,7 @@ typedef struct nlds_slab {
     nlds_cell_span *summed; /* for each row */
 } nlds_slab;
 
-/* The slab that is being filled, and the one before it. */
+/* The slab that is being filled, and those before it. */
 typedef struct nlds_slabs {
     size_t width;
     size_t height;
@@ -40,15 +41,14 @@ typedef struct nlds_slabs {
     size_t rows[NLDS_DENSE_SCALES];
     nlds_cell_span *wanted; /* for each row */
     float *column_sums;     /* of one strip */
-    nlds_slab earlier;
-    nlds_slab later;
+    nlds_slab by_age[NLDS_KEPT_SLABS];
 } nlds_slabs;
 
 /* Fills zeroed slabs. After a failure too, they are to be released. */
 nlds_status nlds_slabs_init(nlds_slabs *slabs, size_t width, size_t height, size_t most_steps);
 void nlds_slabs_release(nlds_slabs *slabs);
 
-/* To the later slab, which has room for it. */
+/* To the newest slab, which has room for it. */
 void nlds_slabs_add_step(nlds_slabs *slabs, const nlds_context *context, const nlds_motion *motion);
 
 /* Asks for the square of `side` cells from number `cell` of a scale on. */
@@ -57,7 +57,7 @@ void nlds_slabs_want(nlds_slabs *slabs, size_t scale, size_t cell, size_t side);
 /* Fills the cells that have been asked for, in each slab that has steps. */
 void nlds_slabs_sum(nlds_slabs *slabs, const nlds_context *context, float resting_speed);
 
-/* The later slab becomes the earlier, and an empty one follows it. */
+/* Drops the oldest slab, and starts an empty one. */
 void nlds_slabs_turn(nlds_slabs *slabs);
 
 #endif

@@ -184,6 +184,24 @@ nlds_status nlds_fisher_encode_floats(const nlds_fisher *fisher, const nlds_cont
     return status;
 }
 
+void nlds_fisher_even_out(const nlds_fisher *fisher, float *vector)
+{
+    const size_t dimension = fisher->gaussians.dimension;
+    const size_t half = fisher->gaussians.count * dimension;
+    for (float *part = vector; part < vector + half; part += dimension) {
+        /* The start keeps a Gaussian that no row has reached near 0. */
+        float square = 1e-9F;
+        for (size_t i = 0; i < dimension; i++) {
+            square += part[i] * part[i] + part[half + i] * part[half + i];
+        }
+        const float scale = 1 / sqrtf(square);
+        for (size_t i = 0; i < dimension; i++) {
+            part[i] *= scale;
+            part[half + i] *= scale;
+        }
+    }
+}
+
 void nlds_fisher_write(nlds_writer *writer, const nlds_fisher *fisher)
 {
     nlds_whitening_write(writer, &fisher->whitening);

@@ -40,6 +40,10 @@ nlds_status nlds_fisher_accumulate_floats(const nlds_fisher *fisher, const nlds_
                                           float *sums);
 void nlds_fisher_finish_floats(const nlds_fisher *fisher, const float *sums, float *out);
 
+/* Scales each Gaussian's part of a vector to length 1 (intra-normalisation), so that a burst of
+ * like rows counts no more than a few. */
+void nlds_fisher_even_out(const nlds_fisher *fisher, float *vector);
+
 void nlds_fisher_write(nlds_writer *writer, const nlds_fisher *fisher);
 nlds_status nlds_fisher_read(nlds_reader *reader, nlds_fisher **out);
 

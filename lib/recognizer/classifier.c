@@ -14,7 +14,7 @@ static const double WEIGHT_STEP = 4;
 static const double LEAST_GAIN = 3;
 
 /* This share of the examples has one from another group within the familiar distance. */
-static const double FAMILIAR_QUANTILE = 0.95;
+static const double FAMILIAR_QUANTILE = 0.92;
 /* A class without kin is taken to reach this share of the way to the nearest other. */
 static const double LONE_REACH = 0.5;
 

@@ -62,8 +62,7 @@ nlds_status nlds_timeline_copy(const nlds_timeline *timeline, nlds_timeline *cop
         copy->count = copy->capacity = timeline->count;
     }
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        NLDS_TRY(nlds_observations_copy(&timeline->observations[cue], SIZE_MAX,
-                                        &copy->observations[cue]));
+        NLDS_TRY(nlds_observations_copy(&timeline->observations[cue], &copy->observations[cue]));
     }
     return NLDS_OK;
 }

@@ -17,21 +17,31 @@ void nlds_training_set_release(nlds_training_set *set)
     nlds_labels_release(&set->labels);
 }
 
-/* Tells how many bytes the timeline's samples then take. One that there is no memory to thin stays.
- */
+/* Thins in place, so that the sample is the same whether or not its memory can be given back. */
+static void thin(nlds_observations *sample, size_t limit)
+{
+    nlds_observations compact;
+    for (size_t i = 0; i < limit; i++) {
+        nlds_observations_move(sample, i, i * sample->count / limit, 1);
+    }
+    sample->count = limit;
+    if (nlds_observations_copy(sample, &compact) == NLDS_OK) {
+        nlds_observations_release(sample);
+        *sample = compact;
+    } else {
+        nlds_observations_release(&compact);
+    }
+}
+
+/* Tells how many bytes the timeline's samples then take. */
 static size_t thin_samples(nlds_timeline *timeline, size_t limit)
 {
     size_t bytes = 0;
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         nlds_observations *sample = &timeline->observations[cue];
-        nlds_observations thinned = {0};
-        if (nlds_cues[cue]->is_sample && limit > 0 && sample->count > limit &&
-            nlds_observations_copy(sample, limit, &thinned) == NLDS_OK) {
-            const nlds_observations whole = *sample;
-            *sample = thinned;
-            thinned = whole;
+        if (nlds_cues[cue]->is_sample && limit > 0 && sample->count > limit) {
+            thin(sample, limit);
         }
-        nlds_observations_release(&thinned);
         bytes += nlds_cues[cue]->is_sample ? sample->count * sample->size : 0;
     }
     return bytes;

@@ -33,7 +33,7 @@ START_TEST(options_have_defaults_and_keep_them_on_refusal)
     ck_assert_uint_eq(nlds_recognizer_get_word_count(recognizer), 300);
     ck_assert_uint_eq(nlds_recognizer_get_seed(recognizer), 0);
     assert_close(nlds_recognizer_get_frame_rate(recognizer), 25, 0);
-    assert_close(nlds_recognizer_get_weight(recognizer, NLDS_CUE_MEAN), 1, 0);
+    assert_close(nlds_recognizer_get_weight(recognizer, NLDS_CUE_MEAN), 0.5, 0);
     assert_close(nlds_recognizer_get_weight(recognizer, 30), 0, 0);
     for (nlds_remedy remedy = 0; remedy <= NLDS_REMEDY_CLUTTER + 1; remedy++) {
         ck_assert_int_eq(nlds_recognizer_get_remedy(recognizer, remedy),
