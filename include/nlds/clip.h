@@ -63,8 +63,8 @@ NLDS_API nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context);
  *  @threads May share the clip. */
 NLDS_API size_t nlds_clip_get_frame_count(const nlds_clip *clip);
 
-/** Whether a finished clip shows motion or has features; false for NULL. Any other can be
- *  classified only by a model that was trained on such clips. Cannot fail.
+/** Whether a finished clip shows motion or has features; false for NULL. A still clip can be
+ *  classified only by a model that had still clips in training. Cannot fail.
  *  @threads May share the clip. */
 NLDS_API bool nlds_clip_has_motion(const nlds_clip *clip);
 

@@ -2,7 +2,7 @@
  *  Threads, SIMD level, progress and cancelling.
  *
  *  Most calls that can take long or have vector loops take a context; nearest-neighbour votes,
- * folds and making a ground distance do not. NULL means the calling thread alone and the best SIMD
+ *  folds and making a ground distance do not. NULL means the calling thread alone and the best SIMD
  *  level. Results do not depend on the number of threads. Several threads may compute with one
  *  context at once: while its pool is busy, a caller does its own work. So wherever a call takes a
  *  context, it may share it.
@@ -40,8 +40,8 @@ typedef enum nlds_simd {
 typedef int nlds_progress_callback(void *user_data, const char *stage, size_t done, size_t total);
 
 /** Creates a context that uses the cores this process may use, within its container's CPU quota.
- *  Threads start on first need, and afresh after a fork. If one cannot start, the others do its
- * share.
+ *  Threads start on first need, and afresh after a fork. If one cannot start, the others do
+ *  its share.
  *  @param[out] out The context, for nlds_context_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_MEMORY.
  *  @threads Any. */

@@ -73,7 +73,7 @@ NLDS_API size_t nlds_identifier_get_delay_step(const nlds_identifier *identifier
  *  centred series. It never parts eigenvalues that are within 1e-6 of each other, relatively: it
  *  is lowered, or raised past the tie if lowering would give 0. A tie that reaches past
  *  #NLDS_SYSTEM_MAX_ORDER is #NLDS_ERROR_LIMIT. Kept eigenvalues outside 1e-290 to 1e290, as the
- * linear kernel gives on extreme values, are #NLDS_ERROR_NUMERIC.
+ *  linear kernel gives on extreme values, are #NLDS_ERROR_NUMERIC.
  *  @param frames      frame_count x dimension, in order of time. The array is not kept.
  *  @param frame_count At least 1; see #NLDS_IDENTIFIER_MAX_GRAM_SIDE.
  *  @param[out] out    The system, for nlds_system_destroy(); NULL on failure.

@@ -109,8 +109,8 @@ NLDS_API nlds_status nlds_logcov_from_windows(const nlds_logcov *logcov, nlds_co
                                               size_t window_count, double *descriptors,
                                               size_t capacity);
 
-/** Estimates the covariances of windows, which are given as to nlds_logcov_from_windows(). They
- * have the shrinkage, but neither ridge nor floor.
+/** Estimates the covariances of windows, which are given as to nlds_logcov_from_windows().
+ *  They have the shrinkage, but neither ridge nor floor.
  *  @param[out] covariances window_count x d x d.
  *  @errors Those of nlds_logcov_from_samples().
  *  @threads May share the handle. */

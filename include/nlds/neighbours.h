@@ -17,8 +17,7 @@ NLDS_BEGIN_DECLARATIONS
 
 /** Labels each query by its nearest training items.
  *  @param k              1 to train_count.
- *  @param distances      query_count x train_count; +infinity is allowed, NaN and -infinity are
- * not.
+ *  @param distances      query_count x train_count; may be +infinity, but not NaN or -infinity.
  *  @param labels         train_count labels, of any values.
  *  @param[out] predicted query_count labels.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_LIMIT,

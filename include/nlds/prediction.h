@@ -17,7 +17,7 @@ typedef struct nlds_prediction nlds_prediction;
 /** Classifies a finished clip.
  *  @param[out] out The prediction, for nlds_prediction_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE (untrained, or the clip is not finished),
- *          #NLDS_ERROR_DATA (no motion, unlike every training clip), #NLDS_ERROR_MISMATCH,
+ *          #NLDS_ERROR_DATA (too short, or still while no training clip was), #NLDS_ERROR_MISMATCH,
  *          #NLDS_ERROR_NUMERIC, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
  *  @threads May share the recognizer and the clip. */
 NLDS_API nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer,
@@ -73,9 +73,10 @@ NLDS_API nlds_status nlds_prediction_get_probabilities(const nlds_prediction *pr
 NLDS_API size_t nlds_prediction_get_nearest_clip(const nlds_prediction *prediction);
 
 /** Gives the nearest training clips, whole or in part, nearest first. With more clips than
- *  landmarks they are found in a compact index, whose distances are rough and on the low side.
+ *  nlds_recognizer_get_landmark_count() they are found in a compact index, whose distances are
+ *  rough and on the low side.
  *  @param count          1 to nlds_prediction_get_clip_count().
- *  @param[out] clips     `count` numbers of clips.
+ *  @param[out] clips     `count` indices of training clips, in the order of their adding.
  *  @param[out] distances `count` joint distances, on which two training clips average about 1.
  *  @param capacity       Of each of the two.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_MEMORY.

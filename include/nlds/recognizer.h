@@ -3,7 +3,8 @@
  *
  *  Set any options, add clips, train, predict. A change to a trained recognizer (a clip added, an
  *  option given another value) makes it untrained again; it keeps its clips. A loaded recognizer
- *  holds the model but not the clips, so it cannot be changed or trained. */
+ *  holds the model but not the clips, so it cannot be trained, and only what it merely records (the
+ *  frame rate, the flow's description, the clips' names) can be set. */
 #ifndef NLDS_RECOGNIZER_H
 #define NLDS_RECOGNIZER_H
 
@@ -100,8 +101,9 @@ NLDS_API nlds_status nlds_recognizer_set_working_height(nlds_recognizer *recogni
 NLDS_API size_t nlds_recognizer_get_working_height(const nlds_recognizer *recognizer);
 
 /** Gives the size at which the recognizer works on frames of `width` x `height`. Flow computed at a
- *  larger size is wasted work, but leave enlarging to the library: it blurs noise into what looks
- *  like motion. Proportions are kept; the width is at most 8 working heights.
+ *  larger size is wasted work, except in wide views; see nlds_recognizer_get_wide_height(). Leave
+ *  enlarging to the library: it blurs noise into what looks like motion. Proportions are kept; the
+ *  width is at most 8 working heights.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT.
  *  @threads May share the recognizer. */
 NLDS_API nlds_status nlds_recognizer_fit_size(const nlds_recognizer *recognizer, size_t width,
@@ -109,14 +111,14 @@ NLDS_API nlds_status nlds_recognizer_fit_size(const nlds_recognizer *recognizer,
                                               size_t *working_height);
 
 /** The height from which frames are wide views, in which #NLDS_REMEDY_SMALL_ACTORS looks for a
- * small actor. Give such frames at their own size, unless their actors are known to be large.
- * `SIZE_MAX` for NULL, and without that remedy or the one for size. Cannot fail.
+ *  small actor. Give such frames at their own size, unless their actors are known to be large.
+ *  `SIZE_MAX` for NULL, and without that remedy or the one for size. Cannot fail.
  *  @threads May share the recognizer. */
 NLDS_API size_t nlds_recognizer_get_wide_height(const nlds_recognizer *recognizer);
 
 /** Records the frame rate of the training clips, so that whoever loads the model can feed it video
- *  at that rate. The library itself counts frames, never seconds, so this may change in
- *  a trained or loaded recognizer.
+ *  at that rate. The library itself counts frames, never seconds, so this may also be set in a
+ *  trained or loaded recognizer.
  *  @param frames_per_second 0.001 to 100000; 25 unless set.
  *  @errors #NLDS_ERROR_ARGUMENT.
  *  @threads Needs the recognizer to itself. */
@@ -128,7 +130,7 @@ NLDS_API nlds_status nlds_recognizer_set_frame_rate(nlds_recognizer *recognizer,
 NLDS_API double nlds_recognizer_get_frame_rate(const nlds_recognizer *recognizer);
 
 /** Records how the flow of the training clips was computed, so that whoever loads the model can
- *  compute it alike. The library only keeps the text, so it may change in a trained or loaded
+ *  compute it alike. The library only keeps the text, so it may also be set in a trained or loaded
  *  recognizer.
  *  @param description At most #NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION bytes; empty unless set.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT.
@@ -151,8 +153,9 @@ NLDS_API nlds_status nlds_recognizer_set_cue(nlds_recognizer *recognizer, nlds_c
  *  @threads May share the recognizer. */
 NLDS_API bool nlds_recognizer_get_cue(const nlds_recognizer *recognizer, nlds_cue cue);
 
-/** Fixes the weight of one cue. Training chooses those that are not fixed, from held-out scores.
- *  Only the proportions matter, and training needs one weight above 0.
+/** Fixes the weight of one cue. Training chooses those that are not fixed, from held-out scores,
+ *  starting at nlds_recognizer_get_weight(). Only the proportions matter, so to set those, fix the
+ *  weight of every cue that is on. Training needs one weight above 0.
  *  @param weight 0 to 1e6.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
@@ -253,8 +256,8 @@ NLDS_API uint64_t nlds_recognizer_get_seed(const nlds_recognizer *recognizer);
 /** Adds a training clip. Clips are numbered from 0 as they are added, and classes as their labels
  *  first appear. The recognizer copies the clip's features and the label.
  *  @param clip  Finished, made with the same options as this recognizer has, and with as many
- *               channels of features as earlier clips. One without motion teaches what stillness
- *               is called.
+ *               channels of features as earlier clips. One without motion makes its label the
+ *               answer for still clips.
  *  @param label Any text of 1 to #NLDS_RECOGNIZER_MAX_LABEL bytes; equal bytes are one class.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA (too short), #NLDS_ERROR_MISMATCH,
  *          #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE, #NLDS_ERROR_MEMORY.
@@ -292,8 +295,8 @@ NLDS_API size_t nlds_recognizer_get_clip_count(const nlds_recognizer *recognizer
 NLDS_API size_t nlds_recognizer_get_clip_class(const nlds_recognizer *recognizer, size_t clip);
 
 /** Records a name for a training clip, such as its file's, so that whoever loads the model can tell
- *  which clip a prediction is nearest to. The library only keeps the text, so it may change in a
- *  trained or loaded recognizer.
+ *  which clip a prediction is nearest to. The library only keeps the text, so it may also be set in
+ *  a trained or loaded recognizer.
  *  @param clip Below nlds_recognizer_get_clip_count().
  *  @param name At most #NLDS_RECOGNIZER_MAX_CLIP_NAME bytes; empty unless set. Copied.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY.

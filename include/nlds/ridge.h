@@ -71,8 +71,8 @@ NLDS_API nlds_status nlds_ridge_scores(const nlds_ridge *ridge, nlds_context *co
                                        const double *kernel_rows, size_t query_count,
                                        double *scores, size_t capacity);
 
-/** The bytes that nlds_ridge_save() writes: about 16 x count x class_count; 0 for NULL. Cannot
- * fail.
+/** The bytes that nlds_ridge_save() writes: about 16 x count x class_count; 0 for NULL.
+ *  Cannot fail.
  *  @threads May share the handle. */
 NLDS_API size_t nlds_ridge_get_saved_size(const nlds_ridge *ridge);
 

@@ -63,7 +63,7 @@ NLDS_API nlds_status nlds_scanner_create_with_listener(const nlds_recognizer *re
 NLDS_API void nlds_scanner_destroy(nlds_scanner *scanner);
 
 /** Sets the length of the window, before the first frame.
- *  @param frames 8 to #NLDS_SCANNER_MAX_WINDOW; 20 unless set.
+ *  @param frames 8 to #NLDS_SCANNER_MAX_WINDOW; nlds_recognizer_get_window() unless set.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE, #NLDS_ERROR_MEMORY.
  *  @threads Needs the scanner to itself. */
 NLDS_API nlds_status nlds_scanner_set_window(nlds_scanner *scanner, size_t frames);
@@ -98,9 +98,10 @@ NLDS_API nlds_subjects nlds_scanner_get_subjects(const nlds_scanner *scanner);
  *  @threads Needs the scanner to itself. */
 NLDS_API nlds_status nlds_scanner_set_mask(nlds_scanner *scanner, const nlds_image *mask);
 
-/** Says where the actors are in the frames that follow, until it is called again. The first call
- *  comes before the first frame, and the scanner then reports no actors of its own finding. An
- * actor who is left out, or whose box holds nothing of the frame, may return within 75 frames.
+/** Says where the actors are in the frames that follow, until it is called again. The subjects must
+ *  include actors; see nlds_scanner_set_subjects(). The first call comes before the first frame,
+ *  and the scanner then reports no actors of its own finding. An actor who is left out, or whose
+ *  box holds nothing of the frame, may return within 75 frames.
  *  @param actors `count` different numbers, from 1 up.
  *  @param boxes  `count` x #NLDS_BOX_SIZE numbers of at most 1e6 in size. A box holds the whole
  *                body, and may change size and reach beyond the frame. Copied.
@@ -120,9 +121,10 @@ NLDS_API nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context 
                                             const nlds_image *frame, const nlds_flow *flow);
 
 /** Adds the caller's own vectors for the next frames, as nlds_clip_add_features() does, and reports
- *  any span that has ended. A model that also knows pixels needs a vector for each frame, and
- * either may be ahead by up to #NLDS_SCANNER_MAX_WINDOW. After a failure other than a refusal of
- * the arguments, offer the same vectors again: those that were taken are not taken twice.
+ *  any span that has ended. A model that was trained on pixels too needs a vector for each frame;
+ *  vectors may run ahead of frames, or behind them, by up to #NLDS_SCANNER_MAX_WINDOW. After a
+ *  failure other than a refusal of the arguments, offer the same vectors again: those that were
+ *  taken are not taken twice.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_MISMATCH, #NLDS_ERROR_LIMIT,
  *          #NLDS_ERROR_STATE, #NLDS_ERROR_NUMERIC, #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
  *  @threads Needs the scanner to itself. */
@@ -130,9 +132,9 @@ NLDS_API nlds_status nlds_scanner_add_features(nlds_scanner *scanner, nlds_conte
                                                const double *features, size_t frame_count,
                                                size_t channel_count);
 
-/** What the scene shows now, as a span from when its label last changed to the last frame. Its
- * score and probability are the last window's. The span that is reported later knows more, and may
- *  differ. NULL for NULL. Cannot fail.
+/** What the scene shows now, as a span from when its label last changed to the last frame.
+ *  Its score and probability are the last window's. The span that is reported later knows more, and
+ *  may differ. NULL for NULL. Cannot fail.
  *  @threads May share the scanner. */
 NLDS_API const nlds_span *nlds_scanner_get_scene(const nlds_scanner *scanner);
 

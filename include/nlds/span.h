@@ -46,8 +46,8 @@ NLDS_API double nlds_span_get_score(const nlds_span *span);
  *  @threads May share the span. */
 NLDS_API double nlds_span_get_probability(const nlds_span *span);
 
-/** Gives the actor's box in one frame; the scene's box is the whole frame. Memory is bounded, so
- *  boxes are kept for at most 256 frames, spread over the span, and interpolated between them.
+/** Gives the actor's box in one frame; the scene's box is the whole frame, or all 0 without pixels.
+ *  Boxes are kept for at most 256 frames, spread over the span, and interpolated between them.
  *  @param frame    From the span's start to one before its end.
  *  @param[out] box #NLDS_BOX_SIZE numbers.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY.

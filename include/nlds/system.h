@@ -23,8 +23,8 @@ NLDS_BEGIN_DECLARATIONS
 /** The largest size of a number that nlds_system_create() takes. */
 #define NLDS_SYSTEM_MAX_ENTRY 1e70
 
-/** The result of nlds_identifier_fit() or nlds_system_create(). It holds its own copy of the frame
- * kernel. */
+/** The result of nlds_identifier_fit() or nlds_system_create(). It holds its own copy of the
+ *  frame kernel. */
 typedef struct nlds_system nlds_system;
 
 /** Creates a system from the caller's matrices, which are not kept. If the columns of C are not
