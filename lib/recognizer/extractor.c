@@ -40,8 +40,8 @@ static void stop_observing(nlds_extractor *self)
     }
 }
 
-static nlds_status start_observing(nlds_extractor *self, const nlds_context *context, const nlds_image *frame,
-                                   const nlds_image *mask)
+static nlds_status start_observing(nlds_extractor *self, const nlds_context *context,
+                                   const nlds_image *frame, const nlds_image *mask)
 {
     nlds_status status = NLDS_OK;
     const double *motion_options = self->options.values[NLDS_MOTION_OPTIONS];
@@ -51,8 +51,9 @@ static nlds_status start_observing(nlds_extractor *self, const nlds_context *con
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         const nlds_observer *observer = observer_of(self, cue);
         if (observer != NULL && observer->create != NULL) {
-            NLDS_TRY_OR_CLEAN_UP(observer->create(nlds_cue_options(&self->options, cue), context, width,
-                                                  height, self->keeps_all, &self->observers[cue]));
+            NLDS_TRY_OR_CLEAN_UP(observer->create(nlds_cue_options(&self->options, cue), context,
+                                                  width, height, self->keeps_all,
+                                                  &self->observers[cue]));
         }
     }
     NLDS_TRY_OR_CLEAN_UP(nlds_analyser_create(motion_options, frame, mask, &self->analyser));

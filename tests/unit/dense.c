@@ -142,8 +142,8 @@ START_TEST(wanted_cells_hold_their_own_means_whatever_was_wanted_before)
         for (size_t i = 0; i < 4 * scales; i++) {
             const size_t scale = i / 4;
             const size_t cell = firsts[scale] + i / 2 % 2 * slabs.columns[scale] + i % 2;
-            check_cell(&slabs, &slabs.earlier, number - 1, scale, cell);
-            check_cell(&slabs, &slabs.later, number, scale, cell);
+            check_cell(&slabs, &slabs.by_age[1], number - 1, scale, cell);
+            check_cell(&slabs, &slabs.by_age[0], number, scale, cell);
         }
     }
     nlds_slabs_release(&slabs);
