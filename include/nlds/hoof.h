@@ -5,7 +5,8 @@
  *  scaled to sum 1, so neither mirroring nor the size of the motion changes it. Bin 0 starts at
  *  straight up (v < 0) and the last ends at straight down. A bin is closed below and open above,
  *  but for the last. Horizontal, vertical and exactly diagonal vectors are binned exactly; any
- *  other within 1e-6 rad of an edge may fall on either side. */
+ *  other within 1e-6 rad of an edge may fall on either side. Lengths are in single precision: each
+ *  share is good to 1e-6, and the total length to one part in a million. */
 #ifndef NLDS_HOOF_H
 #define NLDS_HOOF_H
 

@@ -280,6 +280,18 @@ NLDS_INLINE nlds_floats nlds_floats_max(nlds_floats a, nlds_floats b)
 #endif
 }
 
+NLDS_INLINE nlds_floats nlds_floats_sqrt(nlds_floats value)
+{
+#ifdef NLDS_X86
+    return NLDS_X86(sqrt_ps)(value);
+#else
+    for (size_t lane = 0; lane < NLDS_FLOAT_LANES; lane++) {
+        value[lane] = sqrtf(value[lane]);
+    }
+    return value;
+#endif
+}
+
 NLDS_INLINE unsigned nlds_ints_bits(nlds_ints mask)
 {
 #if NLDS_VECTOR_BYTES == 64

@@ -73,7 +73,7 @@ typedef struct hoof_job {
     size_t slice_count;
     double *histograms; /* slice_count x padded_bins */
     double *totals;
-    double *scratch;
+    uint64_t *scratch;
     size_t row_room;
 } hoof_job;
 
@@ -95,7 +95,7 @@ static size_t partials_size(const hoof_job *job)
     return NLDS_MAX_FLOAT_LANES * job->frame.padded_bins;
 }
 
-/* Counted in doubles: the partial histograms, and three rows of floats at two to a double. */
+/* Counted in 64-bit words: the partial histograms, and three rows of floats at two to a word. */
 static size_t scratch_size(const hoof_job *job)
 {
     return partials_size(job) + 3 * job->row_room / 2;
@@ -103,7 +103,7 @@ static size_t scratch_size(const hoof_job *job)
 
 static nlds_hoof_scratch scratch_of(const hoof_job *job, size_t worker)
 {
-    double *partials = job->scratch + worker * scratch_size(job);
+    uint64_t *partials = job->scratch + worker * scratch_size(job);
     float *rows = (float *)(partials + partials_size(job));
     return (nlds_hoof_scratch){rows, rows + job->row_room, rows + 2 * job->row_room, partials};
 }
@@ -224,7 +224,7 @@ nlds_status nlds_hoof_compute(const nlds_hoof *hoof, nlds_context *context, cons
     NLDS_TRY(nlds_validate_mask(mask, flow->width, flow->height));
     NLDS_TRY(nlds_validate_output("histogram", histogram, capacity, hoof->bands, hoof->bins));
 
-    const size_t padded_bins = nlds_round_up(hoof->bins, NLDS_MAX_DOUBLE_LANES);
+    const size_t padded_bins = nlds_round_up(hoof->bins + 1, NLDS_MAX_DOUBLE_LANES);
     /* A vector is no longer than |u| + |v|. The margin covers the rounding of that sum. */
     const float too_short = nextafterf((float)(0.999 * hoof->least_length), 0);
     hoof_job job = {

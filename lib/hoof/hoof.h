@@ -19,20 +19,21 @@ typedef struct nlds_hoof_scratch {
     float *u;
     float *v;
     float *mask;
-    double *partials; /* NLDS_MAX_FLOAT_LANES histograms; zero between calls */
+    uint64_t *partials; /* NLDS_MAX_FLOAT_LANES histograms; zero between calls */
 } nlds_hoof_scratch;
 
 typedef struct nlds_hoof_frame {
     const nlds_flow *flow;
     const nlds_image *mask;
     size_t bins;
-    size_t padded_bins;  /* a multiple of NLDS_MAX_DOUBLE_LANES */
+    size_t padded_bins;  /* above bins, and a multiple of NLDS_MAX_DOUBLE_LANES */
     double least_square; /* the least squared length that counts; above 0 */
     float too_short;     /* no vector counts whose |u| + |v| is at most this */
 } nlds_hoof_frame;
 
 struct nlds_hoof_loops {
-    /* Writes padded_bins summed lengths for rows top to bottom - 1, and returns their total. */
+    /* Writes the summed lengths of rows top to bottom - 1 into room for padded_bins, and returns
+     * their total. */
     double (*sum_rows)(const nlds_hoof_frame *frame, size_t top, size_t bottom,
                        const nlds_hoof_scratch *scratch, double *histogram);
 };

@@ -1,4 +1,5 @@
-/* One pass loads, filters, measures and bins the flow. A batch is one flow vector in each lane. */
+/* One pass loads, filters, measures and bins the flow. A batch is one flow vector in each lane.
+ * Lengths are summed in fixed point, which leaves the adding to the idle integer units. */
 #include "core/size.h"
 #include "core/vector.h"
 #include "core/view.h"
@@ -9,9 +10,20 @@
 #define LANES NLDS_FLOAT_LANES
 
 enum {
-    RING_SIZE = 4,
+    RING_SIZE = 8,
     ADDING_LAG = 2 * RING_SIZE /* batches that enter between loading one and adding it */
 };
+
+/* Float lengths are this many times too long, so that the shortest keep their digits. */
+#define MAGNIFICATION 0x1p50F
+
+/* For x in [0, 2), the bits of the double 2 + x are 2^62 plus x in steps of 2^-51. Adding such bits
+ * as integers gives the sum of the steps in the low 62. */
+#define FIXED_POINT_STEP 0x1p-51
+#define FIXED_POINT_MASK ((UINT64_C(1) << 62) - 1)
+
+/* The first guess at a bound on |u| + |v|. A wrong one costs a second pass, but no accuracy. */
+#define USUAL_CEILING 256
 
 typedef enum mask_kind {
     MASK_NONE,
@@ -112,6 +124,13 @@ NLDS_INLINE packed_row read_row(const nlds_hoof_frame *frame, size_t y,
     return row;
 }
 
+NLDS_INLINE bool runs_into_next_row(const nlds_flow *flow, packed_row row,
+                                    const nlds_hoof_scratch *scratch)
+{
+    return row.mask_kind == MASK_NONE && row.u != (const unsigned char *)scratch->u &&
+           flow->row_stride == (ptrdiff_t)flow->width * flow->pixel_stride;
+}
+
 /* u is never negative, and is NaN where the mask leaves a pixel out. */
 typedef struct batch {
     nlds_floats u;
@@ -137,6 +156,20 @@ NLDS_INLINE batch load_batch(packed_row row, size_t x)
     return flow;
 }
 
+/* For where the order of the lanes is of no account: AVX2 is slow to move them between halves. */
+NLDS_INLINE batch load_batch_in_any_order(packed_row row, size_t x)
+{
+#if NLDS_VECTOR_BYTES == 32
+    if (row.v == NULL && row.mask_kind == MASK_NONE) {
+        const nlds_floats first = load_floats(row.u, 2 * x);
+        const nlds_floats second = load_floats(row.u, 2 * x + LANES);
+        return (batch){nlds_floats_abs(_mm256_shuffle_ps(first, second, _MM_SHUFFLE(2, 0, 2, 0))),
+                       _mm256_shuffle_ps(first, second, _MM_SHUFFLE(3, 1, 3, 1))};
+    }
+#endif
+    return load_batch(row, x);
+}
+
 /* The first lanes of `head` and the last `tail_count` of `tail`. */
 NLDS_INLINE batch join(batch head, batch tail, size_t tail_count)
 {
@@ -154,10 +187,10 @@ NLDS_INLINE nlds_floats zero_unless(nlds_ints keep, nlds_floats values)
 typedef struct bin_scale {
     nlds_floats quarter;
     nlds_floats half;
-    nlds_floats last;
 } bin_scale;
 
-/* Nothing here is fused, so every level finds the same bins. */
+/* Straight down gives the spare bin after the last. Nothing here is fused, so every level finds the
+ * same bins. */
 NLDS_INLINE nlds_ints find_bins(nlds_floats tangent, nlds_floats v, const bin_scale *scale)
 {
     /* atan(t) / (pi / 4) = t + t (1 - t^2) Q(t^2): exact at 0 and 1, within 3e-7 rad between. */
@@ -172,99 +205,109 @@ NLDS_INLINE nlds_ints find_bins(nlds_floats tangent, nlds_floats v, const bin_sc
     /* The bins in an eighth of a turn, with the sign of v. */
     const nlds_floats step = (nlds_floats)((nlds_ints)scale->quarter | ((nlds_ints)v & INT32_MIN));
     const nlds_floats place = (scale->half + step) + step * eighths;
-    /* This also puts NaN in the last bin. */
-    return __builtin_convertvector(nlds_floats_min(place, scale->last), nlds_ints);
+    return __builtin_convertvector(place, nlds_ints);
+}
+
+/* The length is (|u| + |v|) sqrt((1 + t^2) / 2), which squares nothing that could underflow. */
+NLDS_INLINE nlds_floats magnified_lengths(nlds_floats tangent, nlds_floats sum)
+{
+    const nlds_floats half = nlds_floats_splat(MAGNIFICATION * MAGNIFICATION / 2);
+    return sum * nlds_floats_sqrt(nlds_floats_fma(tangent * tangent, half, half));
 }
 
 /* A batch is loaded, measured and added on three visits to one slot of a ring. Each step has a long
  * latency, and the visits to the other slots give the processor work in the meantime. */
 typedef struct slot {
-    _Alignas(nlds_floats) float u[LANES];
+    /* Padded to a power of two, so that a shift finds a slot. */
+    _Alignas(8 * sizeof(nlds_floats)) float u[LANES]; /* kept only if `selective` */
     float v[LANES];
-    nlds_floats tangent;   /* of the angle from the diagonal: -1 if horizontal, 1 if vertical */
-    int32_t places[LANES]; /* in `partials` */
-    double lengths[LANES];
+    nlds_floats sum;         /* |u| + |v| */
+    nlds_floats tangent;     /* of the angle from the diagonal: -1 if horizontal, 1 if vertical */
+    uint32_t places[LANES];  /* in `partials` */
+    uint64_t lengths[LANES]; /* in fixed point */
 } slot;
 
 typedef struct pipeline {
     bin_scale scale;
     nlds_ints partial_starts;
+    nlds_floats largest_sums;
     slot *ring;
     size_t entered;
-    double *partials;
+    uint64_t *partials;
+    double to_fixed_point; /* the factor for a magnified length */
     double least_square;
     float too_short;
 } pipeline;
 
 NLDS_INLINE void measure(const pipeline *line, slot *at, bool selective)
 {
+    /* A vector that is zero or unknown has a sum of 0, but may have a tangent of NaN. */
+    const nlds_floats tangent = nlds_floats_min(at->tangent, nlds_floats_splat(1));
+    float lengths[LANES];
+    nlds_floats_store(lengths, magnified_lengths(tangent, at->sum));
+    *(nlds_ints *)at->places =
+        line->partial_starts + find_bins(tangent, nlds_floats_load(at->v), &line->scale);
 #pragma GCC unroll 2
     for (size_t i = 0; i < LANES; i += NLDS_DOUBLE_LANES) {
-        /* In doubles, the square of no float underflows. */
-        const nlds_doubles u = nlds_doubles_load_floats(at->u + i);
-        const nlds_doubles v = nlds_doubles_load_floats(at->v + i);
-        nlds_doubles square = nlds_doubles_fma(u, u, v * v);
+        nlds_longs fixed = (nlds_longs)nlds_doubles_fma(nlds_doubles_load_floats(lengths + i),
+                                                        nlds_doubles_splat(line->to_fixed_point),
+                                                        nlds_doubles_splat(2));
         if (selective) {
-            square =
-                (nlds_doubles)((nlds_longs)square & (nlds_longs)(square >= line->least_square));
+            /* Doubles decide which vectors count, since their squares are exact. */
+            const nlds_doubles u = nlds_doubles_load_floats(at->u + i);
+            const nlds_doubles v = nlds_doubles_load_floats(at->v + i);
+            fixed &= (nlds_longs)(nlds_doubles_fma(u, u, v * v) >= line->least_square);
         }
-        nlds_doubles_store(at->lengths + i, nlds_doubles_sqrt(square));
+        *(nlds_longs *)(at->lengths + i) = fixed;
     }
-    *(nlds_ints *)at->places =
-        line->partial_starts + find_bins(at->tangent, nlds_floats_load(at->v), &line->scale);
 }
 
 NLDS_INLINE void add_lengths(const pipeline *line, const slot *at)
 {
-    double *partials = line->partials;
-#if NLDS_VECTOR_BYTES == 0
-    partials[at->places[0]] += at->lengths[0];
-#else
-    /* Neighbouring lanes have different histograms, so two sums can share an instruction. */
-    typedef double pair NLDS_VECTOR_OF(16);
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < LANES; lane += 2) {
-        const size_t first = (uint32_t)at->places[lane];
-        const size_t second = (uint32_t)at->places[lane + 1];
-        const pair sums =
-            (pair){partials[first], partials[second]} + *(const pair *)&at->lengths[lane];
-        partials[first] = sums[0];
-        partials[second] = sums[1];
+    uint64_t *partials = line->partials;
+#pragma GCC unroll 16
+    for (size_t lane = 0; lane < LANES; lane++) {
+        partials[at->places[lane]] += at->lengths[lane];
     }
-#endif
 }
 
 /* `selective`: there is a mask or a least length, so whole batches are often dropped. */
 NLDS_INLINE void enter(pipeline *line, batch flow, bool selective)
 {
     const nlds_floats rise = nlds_floats_abs(flow.v);
-    const nlds_floats sum = rise + flow.u;
+    nlds_floats sum = rise + flow.u;
     if (selective && nlds_ints_bits(sum > line->too_short) == 0) {
         return;
     }
     slot *at = &line->ring[line->entered % RING_SIZE];
+    at->tangent = (rise - flow.u) / sum;
+    /* Unknown flow is rare, and so is worth a branch, but masked pixels are not. */
+    if (selective ||
+        __builtin_expect(nlds_ints_bits(sum < NLDS_LARGEST_KNOWN_FLOW) != (1U << LANES) - 1, 0)) {
+        sum = zero_unless((rise <= NLDS_LARGEST_KNOWN_FLOW) & (flow.u <= NLDS_LARGEST_KNOWN_FLOW),
+                          sum);
+    }
+    line->largest_sums = nlds_floats_max(line->largest_sums, sum);
+    at->sum = sum;
+    if (selective) {
+        *(nlds_floats *)at->u = flow.u;
+    }
+    *(nlds_floats *)at->v = flow.v;
+    line->entered++;
+
+    /* The next slot is emptied before its batch is loaded, while there are registers to spare. */
+    at = &line->ring[line->entered % RING_SIZE];
     if (__builtin_expect(line->entered >= ADDING_LAG, 1)) {
         add_lengths(line, at);
         measure(line, at, selective);
     } else if (line->entered >= RING_SIZE) {
         measure(line, at, selective);
     }
-    at->tangent = (rise - flow.u) / sum;
-    /* Unknown flow is rare, and so is worth a branch, but masked pixels are not. */
-    if (selective ||
-        __builtin_expect(nlds_ints_bits(sum < NLDS_LARGEST_KNOWN_FLOW) != (1U << LANES) - 1, 0)) {
-        const nlds_ints known =
-            (rise <= NLDS_LARGEST_KNOWN_FLOW) & (flow.u <= NLDS_LARGEST_KNOWN_FLOW);
-        flow = (batch){zero_unless(known, flow.u), zero_unless(known, flow.v)};
-    }
-    *(nlds_floats *)at->u = flow.u;
-    *(nlds_floats *)at->v = flow.v;
-    line->entered++;
 }
 
 NLDS_INLINE void drain(const pipeline *line, bool selective)
 {
-    for (size_t visit = line->entered; visit < line->entered + ADDING_LAG; visit++) {
+    for (size_t visit = line->entered + 1; visit < line->entered + ADDING_LAG; visit++) {
         slot *at = &line->ring[visit % RING_SIZE];
         if (visit >= ADDING_LAG) {
             add_lengths(line, at);
@@ -283,11 +326,15 @@ NLDS_INLINE void enter_rows(pipeline *line, const nlds_hoof_frame *frame, size_t
     batch tail = nothing;
     size_t tail_count = 0;
     for (size_t y = top; y < bottom; y++) {
-        const packed_row row = read_row(frame, y, scratch, selective);
+        packed_row row = read_row(frame, y, scratch, selective);
+        if (runs_into_next_row(frame->flow, row, scratch)) {
+            row.width *= bottom - y;
+            bottom = y + 1;
+        }
         enter(line, join(load_batch(row, 0), tail, tail_count), selective);
         size_t x = LANES - tail_count;
         for (; x + LANES <= row.width; x += LANES) {
-            enter(line, load_batch(row, x), selective);
+            enter(line, load_batch_in_any_order(row, x), selective);
         }
         tail = load_batch(row, row.width - LANES);
         tail_count = row.width - x;
@@ -297,24 +344,38 @@ NLDS_INLINE void enter_rows(pipeline *line, const nlds_hoof_frame *frame, size_t
 }
 
 /* Moves the partial histograms into one, and returns its total. */
-NLDS_INLINE double collect_partials(double *partials, size_t count, size_t padded_bins,
-                                    double *histogram)
+NLDS_INLINE double collect_partials(uint64_t *partials, size_t count, size_t padded_bins,
+                                    double step, double *histogram)
 {
-    nlds_doubles total = {0};
+    typedef uint64_t words NLDS_VECTOR_OF(sizeof(nlds_longs));
+    words totals = {0};
     for (size_t bin = 0; bin < padded_bins; bin += NLDS_DOUBLE_LANES) {
-        nlds_doubles sum = {0};
+        words sum = {0};
         for (size_t i = 0; i < count; i++) {
-            sum += nlds_doubles_load(partials + i * padded_bins + bin);
-            nlds_doubles_store(partials + i * padded_bins + bin, nlds_doubles_splat(0));
+            words *partial = (words *)(partials + i * padded_bins + bin);
+            sum += *partial;
+            *partial = (words){0};
         }
-        nlds_doubles_store(histogram + bin, sum);
-        total += sum;
+        const nlds_longs steps = (nlds_longs)(sum & FIXED_POINT_MASK);
+        nlds_doubles_store(histogram + bin, step * __builtin_convertvector(steps, nlds_doubles));
+        totals += sum;
     }
-    return nlds_doubles_sum(total);
+    uint64_t total = 0;
+    for (size_t lane = 0; lane < NLDS_DOUBLE_LANES; lane++) {
+        total += totals[lane];
+    }
+    return step * (double)(total & FIXED_POINT_MASK);
 }
 
-static double sum_rows(const nlds_hoof_frame *frame, size_t top, size_t bottom,
-                       const nlds_hoof_scratch *scratch, double *histogram)
+typedef struct row_sums {
+    double total;
+    float largest_sum; /* of |u| + |v| */
+} row_sums;
+
+/* Rounds each length to a multiple of `step`, a power of two. Too small a step gives a wrong
+ * histogram and total, but the right largest sum. */
+static row_sums sum_in_steps(const nlds_hoof_frame *frame, size_t top, size_t bottom, double step,
+                             const nlds_hoof_scratch *scratch, double *histogram)
 {
     /* Neighbours often share a bin. With a histogram for each lane they do not wait for each other,
      * but collecting many histograms pays only after many pixels. */
@@ -326,11 +387,12 @@ static double sum_rows(const nlds_hoof_frame *frame, size_t top, size_t bottom,
     const nlds_floats bins = nlds_floats_splat((float)frame->bins);
     slot ring[RING_SIZE];
     pipeline line = {
-        .scale = {bins / 4, bins / 2, bins - 1},
+        .scale = {bins / 4, bins / 2},
         .partial_starts =
             (lane_numbers() & (int32_t)(partial_count - 1)) * (int32_t)frame->padded_bins,
         .ring = ring,
         .partials = scratch->partials,
+        .to_fixed_point = FIXED_POINT_STEP / (step * MAGNIFICATION),
         .least_square = frame->least_square,
         .too_short = frame->too_short,
     };
@@ -339,7 +401,37 @@ static double sum_rows(const nlds_hoof_frame *frame, size_t top, size_t bottom,
     } else {
         enter_rows(&line, frame, top, bottom, scratch, false);
     }
-    return collect_partials(scratch->partials, partial_count, frame->padded_bins, histogram);
+    row_sums sums = {
+        collect_partials(scratch->partials, partial_count, frame->padded_bins, step, histogram), 0};
+    histogram[frame->bins - 1] += histogram[frame->bins];
+    const nlds_floats largest_sums = line.largest_sums;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        sums.largest_sum =
+            largest_sums[lane] > sums.largest_sum ? largest_sums[lane] : sums.largest_sum;
+    }
+    return sums;
+}
+
+/* The step in which lengths up to `ceiling`, and the sum of `count` of them, fit the fixed point.
+ */
+static double step_for(double ceiling, size_t count)
+{
+    const double least = ceiling * (double)nlds_max(count, 1 << 11) / (double)FIXED_POINT_MASK;
+    return ldexp(2, ilogb(least));
+}
+
+static double sum_rows(const nlds_hoof_frame *frame, size_t top, size_t bottom,
+                       const nlds_hoof_scratch *scratch, double *histogram)
+{
+    const size_t pixels = (bottom - top) * frame->flow->width;
+    const double step = step_for(USUAL_CEILING, pixels);
+    const row_sums sums = sum_in_steps(frame, top, bottom, step, scratch, histogram);
+    const bool too_coarse = (double)pixels * step > FLT_EPSILON * sums.total;
+    if (sums.largest_sum > USUAL_CEILING || (too_coarse && sums.largest_sum > 0)) {
+        const double fitted = step_for(sums.largest_sum, pixels);
+        return sum_in_steps(frame, top, bottom, fitted, scratch, histogram).total;
+    }
+    return sums.total;
 }
 
 NLDS_DEFINE_LOOPS(nlds_hoof_loops) = {sum_rows};

@@ -7,6 +7,9 @@
 #include <math.h>
 #include <string.h>
 
+/* What the manual promises of a share, and of the total length. */
+#define PRECISION 1e-6
+
 static nlds_hoof *make_hoof(size_t bins, size_t bands, double least_length)
 {
     nlds_hoof *hoof = NULL;
@@ -70,7 +73,8 @@ static double *define_hoof(const nlds_hoof *hoof, const float *pairs, const unsi
     for (size_t i = 0; i < width * height; i++) {
         const double u = pairs[2 * i], v = pairs[2 * i + 1], length = hypot(u, v);
         if ((mask == NULL || mask[i] > 0) && length >= nlds_hoof_get_least_length(hoof)) {
-            rows[i / width * bins + (size_t)place_of(bins, u, v)] += length;
+            const size_t bin = (size_t)fmin(place_of(bins, u, v), (double)bins - 1);
+            rows[i / width * bins + bin] += length;
             total += length;
         }
         ends[i / width + 1] = total;
@@ -110,9 +114,61 @@ START_TEST(histograms_follow_the_definition)
         assert_all_close(compute(hoof, context, nlds_flow_interleaved(pairs, width, height, 0),
                                  bytes ? &mask : NULL),
                          define_hoof(hoof, pairs, bytes, width, height),
-                         nlds_hoof_get_size(hoof) + 1, 1e-13);
+                         nlds_hoof_get_size(hoof) + 1, PRECISION);
         nlds_hoof_destroy(hoof);
     }
+    nlds_context_destroy(context);
+}
+END_TEST
+
+static void assert_follows_definition(const nlds_hoof *hoof, nlds_context *context,
+                                      const float *pairs, size_t width, size_t height)
+{
+    const size_t size = nlds_hoof_get_size(hoof);
+    const double *actual =
+        compute(hoof, context, nlds_flow_interleaved(pairs, width, height, 0), NULL);
+    const double *expected = define_hoof(hoof, pairs, NULL, width, height);
+    assert_all_close(actual, expected, size, PRECISION);
+    assert_true(fabs(actual[size] / expected[size] - 1) < PRECISION);
+}
+
+START_TEST(flow_of_any_size_keeps_its_precision)
+{
+    const size_t width = 61, height = 40, count = width * height;
+    nlds_context *context = make_context(1, _i);
+    nlds_random random = {5};
+    float *pairs = scratch(2 * count, sizeof *pairs);
+    for (int exponent = -149; exponent <= 26; exponent++) {
+        /* Small whole numbers are exact even as subnormals, and lie near no edge of 7 bins. */
+        for (size_t i = 0; i < 2 * count; i++) {
+            pairs[i] = ldexpf((float)nlds_random_index(&random, 15) - 7, exponent);
+        }
+        nlds_hoof *hoof = make_hoof(7, 1 + nlds_random_index(&random, 3), 0);
+        assert_follows_definition(hoof, context, pairs, width, height);
+        nlds_hoof_destroy(hoof);
+    }
+    nlds_context_destroy(context);
+}
+END_TEST
+
+/* Equal vectors all round the same way, and all fill one sum. */
+START_TEST(a_large_even_field_and_an_outlier_both_count)
+{
+    const size_t width = 16384, height = 9;
+    const float sizes[][2] = {{256, 256},      {1e9F, 1e9F}, {0.1F, 1e9F},    {1e-5F, 200},
+                              {1e-11F, 1e-5F}, {0, 1e-44F},  {1e-44F, 1e-38F}};
+    nlds_context *context = make_context(1, _i);
+    nlds_hoof *hoof = make_hoof(7, 1, 0);
+    float *pairs = scratch(2 * width * height, sizeof *pairs);
+    for (size_t round = 0; round < COUNT_OF(sizes); round++) {
+        for (size_t i = 0; i < width * height; i++) {
+            pairs[2 * i] = sizes[round][0];
+        }
+        pairs[0] = 0;
+        pairs[1] = -sizes[round][1];
+        assert_follows_definition(hoof, context, pairs, width, height);
+    }
+    nlds_hoof_destroy(hoof);
     nlds_context_destroy(context);
 }
 END_TEST
@@ -153,8 +209,8 @@ START_TEST(vectors_a_microradian_from_an_edge_fall_on_their_side)
         pairs[2 * i] = (float)(length * cos(angle));
         pairs[2 * i + 1] = (float)(length * sin(angle));
     }
-    assert_all_close(compute(hoof, NULL, nlds_flow_interleaved(pairs, width, height, 0), NULL),
-                     define_hoof(hoof, pairs, NULL, width, height), bins, 1e-13);
+    /* One vector in the wrong bin would move over 5e-6 of the total. */
+    assert_follows_definition(hoof, NULL, pairs, width, height);
     nlds_hoof_destroy(hoof);
 }
 END_TEST
@@ -196,7 +252,7 @@ START_TEST(a_vector_of_the_least_length_counts)
         const nlds_flow flow = nlds_flow_interleaved(pairs[i], 1, 1, 0);
         const double length = hypot((double)pairs[i][0], (double)pairs[i][1]);
         assert_ok(nlds_hoof_set_least_length(hoof, length));
-        assert_true(compute(hoof, NULL, flow, NULL)[4] == length);
+        assert_true(fabs(compute(hoof, NULL, flow, NULL)[4] / length - 1) < PRECISION);
         if (length < 1e9) {
             assert_ok(nlds_hoof_set_least_length(hoof, nextafter(length, INFINITY)));
             assert_true(compute(hoof, NULL, flow, NULL)[4] == 0);
@@ -224,7 +280,7 @@ START_TEST(mirroring_and_scaling_change_nothing)
         }
         assert_all_close(
             compute(hoof, NULL, nlds_flow_interleaved(changed, width, height, 0), NULL), expected,
-            48, 1e-15);
+            48, 1e-9);
     }
     nlds_hoof_destroy(hoof);
 }
@@ -241,7 +297,7 @@ START_TEST(threads_change_no_bit)
     const size_t size = nlds_hoof_get_size(hoof) + 1;
     const double *threaded = compute(hoof, context, flow, NULL);
     assert_all_close(threaded, compute(hoof, NULL, flow, NULL), size, 0);
-    assert_all_close(threaded, define_hoof(hoof, pairs, NULL, width, height), size, 1e-12);
+    assert_all_close(threaded, define_hoof(hoof, pairs, NULL, width, height), size, PRECISION);
     nlds_context_destroy(context);
     nlds_hoof_destroy(hoof);
 }
@@ -288,9 +344,7 @@ START_TEST(tall_narrow_frames_with_many_bins_follow_the_definition)
         const size_t bins = round % 2 == 0 ? 500 : 1000;
         nlds_hoof *hoof = make_hoof(bins, band_counts[round % 4], round < 4 ? 0 : 2.5);
         const float *pairs = make_pairs(&random, width * height, bins);
-        assert_all_close(
-            compute(hoof, context, nlds_flow_interleaved(pairs, width, height, 0), NULL),
-            define_hoof(hoof, pairs, NULL, width, height), nlds_hoof_get_size(hoof) + 1, 1e-13);
+        assert_follows_definition(hoof, context, pairs, width, height);
         nlds_hoof_destroy(hoof);
     }
     nlds_context_destroy(context);
@@ -300,6 +354,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, histograms_follow_the_definition, 0, simd_level_count());
+    tcase_add_loop_test(tests, flow_of_any_size_keeps_its_precision, 0, simd_level_count());
+    tcase_add_loop_test(tests, a_large_even_field_and_an_outlier_both_count, 0, simd_level_count());
     tcase_add_loop_test(tests, axes_and_diagonals_are_binned_exactly, 0, simd_level_count());
     tcase_add_loop_test(tests, vectors_a_microradian_from_an_edge_fall_on_their_side, 0, 5);
     tcase_add_loop_test(tests, unknown_vectors_are_skipped, 0, simd_level_count());
