@@ -118,6 +118,8 @@ class Videos(unittest.TestCase):
         self.assertRaisesRegex(ValueError, "38 fields", classifier.predict, [(frames, flow[2:])])
         self.assertRaisesRegex(ValueError, "255", classifier.predict, [(colour * 4, flow)])
         self.assertRaisesRegex(TypeError, "path", classifier.predict, ["a.mp4"])
+        self.assertRaisesRegex(ValueError, "list of videos", classifier.predict,
+                               np.zeros((5, 40, 40, 3), np.uint8))
         fields = iter(flow[1:])
         classifier.set_params(flow=lambda earlier, later: next(fields))
         assert_array_equal(classifier.predict_proba([iter(frames)]), expected)

@@ -58,6 +58,8 @@ def frames_with_flow(recognizer: Handle, video: Any,
                      function: Optional[FlowFunction]) -> Iterator[Step]:
     if isinstance(video, (str, os.PathLike)):
         raise TypeError("it is a path, not frames: decode the file, or use nlds-video")
+    if isinstance(video, np.ndarray) and video.ndim == 3 and video.shape[2] == 3:
+        raise ValueError("it looks like one colour frame: pass a list of videos, even of one")
     if has_flow(video):
         frames, flows = video
         if len(flows) not in (len(frames) - 1, len(frames)):
