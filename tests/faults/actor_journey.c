@@ -32,7 +32,8 @@ static nlds_recognizer *train(bool on_features)
             assert_ok(nlds_clip_add_features(clip, (double[]){0, 1, 2, (double)i, 4, 1}, 6, 1));
             assert_ok(nlds_clip_finish(clip, NULL));
         } else {
-            clip = film_clip(recognizer, NULL, (take){.action = FIGURE_WAVE + i, .frames = 14});
+            clip = film_clip(recognizer, NULL,
+                             (take){.action = (figure_action)(FIGURE_WAVE + i), .frames = 14});
         }
         assert_ok(nlds_recognizer_add_clip(recognizer, clip, i == 0 ? "one" : "other"));
         nlds_clip_destroy(clip);

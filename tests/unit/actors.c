@@ -148,7 +148,7 @@ START_TEST(entering_and_leaving_get_no_spans_of_their_own)
     crowd_destroy(people);
     people = crowd_create(FILM_WIDTH, FILM_HEIGHT);
     add_figure(FIGURE_WALK, 54, -90, 0);
-    assert_ok(nlds_scanner_set_subjects(scanner, _i));
+    assert_ok(nlds_scanner_set_subjects(scanner, (nlds_subjects)_i));
     play(0, 190);
     ck_assert_uint_eq(span_count, 1);
     assert_true(only_span_of("walk")->end > spans[0].start + 40);
@@ -164,7 +164,7 @@ START_TEST(a_masked_actor_is_not_found)
     const nlds_image mask = nlds_image_u8(counts, WIDTH, HEIGHT, 0);
     add_figure(FIGURE_WAVE, 55, 0, 40);
     add_figure(FIGURE_JUMP, 56, 60, 40);
-    assert_ok(nlds_scanner_set_subjects(scanner, _i));
+    assert_ok(nlds_scanner_set_subjects(scanner, (nlds_subjects)_i));
     assert_ok(nlds_scanner_set_mask(scanner, &mask));
     play(0, FRAMES);
     const nlds_image small = nlds_image_u8(counts, 9, 9, 0);
@@ -258,10 +258,10 @@ START_TEST(a_small_actor_in_a_large_frame_is_found)
     nlds_prediction *prediction = NULL;
     crowd_destroy(people);
     people = crowd_create(960, 600);
-    add_figure(_i, 60, 500, 300);
+    add_figure((figure_action)_i, 60, 500, 300);
     nlds_clip *clip = clip_of_crowd(recognizer);
     assert_ok(nlds_recognizer_predict(recognizer, NULL, clip, &prediction));
-    ck_assert_str_eq(nlds_prediction_get_label(prediction), figure_action_name(_i));
+    ck_assert_str_eq(nlds_prediction_get_label(prediction), figure_action_name((figure_action)_i));
     nlds_prediction_destroy(prediction);
     nlds_clip_destroy(clip);
 
