@@ -126,6 +126,7 @@ endforeach
 # The peer table times some stages that have no public call of their own.
 stage_sources = [
   'bench/peers/cuboids.c',
+  'bench/peers/recognizer.c',
   'bench/peers/sequences.c',
 ]
 stages = shared_module('stages', stage_sources, dependencies: nlds_private_dep, build_by_default: not instrumented)

@@ -52,6 +52,10 @@ typedef float nlds_floats NLDS_VECTOR_OF(NLDS_FLOAT_LANES * 4);
 typedef int64_t nlds_longs NLDS_VECTOR_OF(NLDS_DOUBLE_LANES * 8); /* the masks of doubles */
 typedef int32_t nlds_ints NLDS_VECTOR_OF(NLDS_FLOAT_LANES * 4);   /* the masks of floats */
 
+#ifdef NLDS_X86
+typedef long long nlds_integer_register NLDS_VECTOR_OF(NLDS_VECTOR_BYTES); /* for intrinsics */
+#endif
+
 /* The operations that read the same for doubles and floats. Loads and stores need no alignment. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define NLDS_DEFINE_VECTOR_OPERATIONS(vector, number, mask, lanes)                                 \
@@ -192,7 +196,8 @@ NLDS_INLINE nlds_doubles nlds_doubles_sqrt(nlds_doubles value)
 #endif
 }
 
-/* Bit i is set where lane i of the mask is. */
+/* Bit i is set where lane i of the mask is. Testing a lane with != would be miscompiled by gcc 12,
+ * whose range analysis takes the mask of a one-lane vector for 0 or 1. */
 NLDS_INLINE unsigned nlds_longs_bits(nlds_longs mask)
 {
 #if NLDS_VECTOR_BYTES == 64
@@ -202,13 +207,25 @@ NLDS_INLINE unsigned nlds_longs_bits(nlds_longs mask)
 #else
     unsigned bits = 0;
     for (size_t lane = 0; lane < NLDS_DOUBLE_LANES; lane++) {
-        bits |= (unsigned)(mask[lane] != 0) << lane;
+        bits |= ((unsigned)mask[lane] & 1) << lane;
     }
     return bits;
 #endif
 }
 
 /* The same for floats. */
+
+/* For filling a plane that has left the caches: asks for the memory a few rows further on. */
+NLDS_INLINE void nlds_fetch_for_writing(const float *pixel)
+{
+    __builtin_prefetch(pixel + 768, 1);
+}
+
+NLDS_INLINE nlds_floats nlds_floats_lane_numbers(void)
+{
+    static const float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return nlds_floats_load(numbers);
+}
 
 NLDS_INLINE nlds_floats nlds_floats_load_first(const float *source, size_t count)
 {
@@ -301,7 +318,7 @@ NLDS_INLINE unsigned nlds_ints_bits(nlds_ints mask)
 #else
     unsigned bits = 0;
     for (size_t lane = 0; lane < NLDS_FLOAT_LANES; lane++) {
-        bits |= (unsigned)(mask[lane] != 0) << lane;
+        bits |= ((unsigned)mask[lane] & 1) << lane;
     }
     return bits;
 #endif

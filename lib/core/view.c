@@ -1,8 +1,14 @@
 #include "core/view.h"
 
+#include "core/size.h"
 #include "core/validate.h"
 
 #include <string.h>
+
+enum {
+    CACHE_LINE = 64,
+    FETCHED_ROWS = 3
+};
 
 /* Filters overshoot [0, 1] a little. Far outside it, the caller forgot to scale. */
 static const float LEAST_GREY = -1.0F;
@@ -172,15 +178,7 @@ nlds_status nlds_validate_frame(const char *name, const nlds_image *frame)
     return NLDS_OK;
 }
 
-/* The constant strides in the two readers below let the compiler vectorise the common layouts. */
-static inline void gather_floats(const unsigned char *row, ptrdiff_t stride, size_t width,
-                                 float *restrict out)
-{
-    for (size_t x = 0; x < width; x++) {
-        out[x] = float_at(row, stride, x);
-    }
-}
-
+/* A constant stride lets the compiler vectorise this. */
 static inline void gather_bytes(const unsigned char *row, ptrdiff_t stride, size_t width,
                                 float *restrict out)
 {
@@ -193,10 +191,10 @@ static void read_floats(const unsigned char *row, ptrdiff_t stride, size_t width
 {
     if (stride == sizeof(float)) {
         memcpy(out, row, width * sizeof *out);
-    } else if (stride == 2 * sizeof(float)) {
-        gather_floats(row, 2 * sizeof(float), width, out);
-    } else {
-        gather_floats(row, stride, width, out);
+        return;
+    }
+    for (size_t x = 0; x < width; x++) {
+        out[x] = float_at(row, stride, x);
     }
 }
 
@@ -212,8 +210,27 @@ void nlds_image_read_row(const nlds_image *image, size_t y, float *out)
     }
 }
 
+/* The caller's frames come from main memory, so a row further down is fetched meanwhile. */
+static void read_pairs(const nlds_flow *flow, size_t y, float *restrict u, float *restrict v)
+{
+    const unsigned char *row = row_start(flow->u, flow->row_stride, y);
+    const unsigned char *later =
+        row_start(flow->u, flow->row_stride, nlds_clamped(y, FETCHED_ROWS, flow->height));
+    for (size_t byte = 0; byte < flow->width * 2 * sizeof(float); byte += CACHE_LINE) {
+        __builtin_prefetch(later + byte);
+    }
+    for (size_t x = 0; x < flow->width; x++) {
+        u[x] = float_at(row, sizeof(float), 2 * x);
+        v[x] = float_at(row, sizeof(float), 2 * x + 1);
+    }
+}
+
 void nlds_flow_read_row(const nlds_flow *flow, size_t y, float *u, float *v)
 {
+    if (nlds_flow_is_interleaved(flow)) {
+        read_pairs(flow, y, u, v);
+        return;
+    }
     read_floats(row_start(flow->u, flow->row_stride, y), flow->pixel_stride, flow->width, u);
     read_floats(row_start(flow->v, flow->row_stride, y), flow->pixel_stride, flow->width, v);
 }

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* The Middlebury convention: a larger part marks unknown flow. */
 #define NLDS_LARGEST_KNOWN_FLOW 1e9F
@@ -14,6 +15,12 @@
 static inline bool nlds_flow_is_known(float u, float v)
 {
     return fabsf(u) <= NLDS_LARGEST_KNOWN_FLOW && fabsf(v) <= NLDS_LARGEST_KNOWN_FLOW;
+}
+
+static inline bool nlds_flow_is_interleaved(const nlds_flow *flow)
+{
+    return flow->pixel_stride == 2 * sizeof(float) &&
+           (uintptr_t)flow->v == (uintptr_t)flow->u + sizeof(float);
 }
 
 /* These check pointers, sizes, strides and the pixel type, and read no pixel. */

@@ -2,6 +2,7 @@
 #ifndef NLDS_CUBOID_COVARIANCE_H
 #define NLDS_CUBOID_COVARIANCE_H
 
+#include "cuboid/region.h"
 #include "cuboid/ring.h"
 
 #include <nlds/cuboids.h>
@@ -46,9 +47,9 @@ struct nlds_covariance_loops {
     /* `origin` holds the features to subtract. Of the positions, it takes the cuboid's corner. */
     void (*sum_moments)(const nlds_cuboid *cuboid, const double *origin, nlds_moments *moments);
 
-    /* The sum of u over known flow, within the mask unless that is NULL. Spare floats are 0. */
+    /* The sum of u over the known flow of a region. */
     double (*sum_rightward)(const nlds_plane_shape *shape, const float *u, const float *v,
-                            const float *mask);
+                            const nlds_region *region);
 };
 NLDS_DECLARE_LOOPS(nlds_covariance_loops);
 

@@ -56,12 +56,17 @@ NLDS_INLINE void add_frame(const nlds_cuboid *cuboid, const double *origin, size
     const size_t stride = cuboid->grey->shape.stride;
     const size_t height = cuboid->grey->shape.height;
     const nlds_cuboid_slice slice = nlds_cuboid_slice_at(cuboid, t);
+    const nlds_cuboid_slice next = nlds_cuboid_slice_at(cuboid, t + 1);
     const nlds_doubles t_weight =
         nlds_doubles_splat(nlds_difference_weight(t, cuboid->frame_count));
     nlds_doubles rows_down = {0};
     for (size_t y = cuboid->y.first; y < cuboid->y.end; y++) {
         const size_t at = y * stride + x;
         const float *pixel = slice.now + at;
+        /* Older frames have left the caches. */
+        __builtin_prefetch(next.after + at + NLDS_DOUBLE_LANES);
+        __builtin_prefetch(next.u + at + NLDS_DOUBLE_LANES);
+        __builtin_prefetch(next.v + at + NLDS_DOUBLE_LANES);
         const nlds_doubles u = nlds_doubles_load_floats(slice.u + at);
         const nlds_doubles v = nlds_doubles_load_floats(slice.v + at);
         const nlds_doubles features[ROW_FEATURES] = {
@@ -161,20 +166,18 @@ static void sum_moments(const nlds_cuboid *cuboid, const double *origin, nlds_mo
 }
 
 static double sum_rightward(const nlds_plane_shape *shape, const float *u, const float *v,
-                            const float *mask)
+                            const nlds_region *region)
 {
     double total = 0;
-    for (size_t y = 0; y < shape->height; y++) {
+    for (const nlds_run *run = region->runs; run < region->runs + region->count; run++) {
+        const size_t end = run->y * shape->stride + run->end;
         nlds_floats sum = {0};
-        for (size_t i = y * shape->stride; i < (y + 1) * shape->stride; i += NLDS_FLOAT_LANES) {
-            const nlds_floats rightward = nlds_floats_load(u + i);
-            nlds_ints counts =
+        for (size_t i = run->y * shape->stride + run->first; i < end; i += NLDS_FLOAT_LANES) {
+            const nlds_floats rightward = nlds_floats_load_up_to(u + i, end - i);
+            const nlds_ints known =
                 (nlds_ints)(nlds_floats_abs(rightward) <= NLDS_LARGEST_KNOWN_FLOW) &
                 (nlds_ints)(nlds_floats_abs(nlds_floats_load(v + i)) <= NLDS_LARGEST_KNOWN_FLOW);
-            if (mask != NULL) {
-                counts &= (nlds_ints)(nlds_floats_load(mask + i) > 0.0F);
-            }
-            sum += (nlds_floats)((nlds_ints)rightward & counts);
+            sum += (nlds_floats)((nlds_ints)rightward & known);
         }
         total += nlds_floats_sum(sum);
     }

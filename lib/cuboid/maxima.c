@@ -12,7 +12,6 @@ nlds_status nlds_maxima_allocate(nlds_maxima *maxima, nlds_plane_shape shape)
     NLDS_TRY(NLDS_NEW(maxima->peaks, pixels));
     NLDS_TRY(NLDS_NEW(maxima->earlier_peaks, pixels));
     NLDS_TRY(NLDS_NEW(maxima->plateau, pixels));
-    NLDS_TRY(NLDS_NEW(maxima->envelope, shape.size));
     return NLDS_NEW_ZEROED(maxima->unclaimed, (shape.height + 2) * (shape.width + 2));
 }
 
@@ -22,7 +21,6 @@ void nlds_maxima_free(nlds_maxima *maxima)
     nlds_free(maxima->peaks);
     nlds_free(maxima->earlier_peaks);
     nlds_free(maxima->plateau);
-    nlds_free(maxima->envelope);
     nlds_free(maxima->unclaimed);
 }
 
@@ -80,27 +78,15 @@ static nlds_pixel most_central(const nlds_pixel *pixels, size_t count)
     return best;
 }
 
-/* Flags the peaks within the mask, drops the others and returns the number left. */
-static size_t flag_peaks(nlds_maxima *maxima, size_t count, const float *mask)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        const nlds_pixel peak = maxima->peaks[i];
-        if (mask == NULL || mask[peak.y * maxima->shape.stride + peak.x] > 0) {
-            *flag_at(maxima, peak.x, peak.y) = true;
-            maxima->peaks[kept++] = peak;
-        }
-    }
-    return kept;
-}
-
 void nlds_maxima_find(nlds_maxima *maxima, const nlds_context *context,
-                      const float *const *responses, const float *mask)
+                      const float *const *responses, const nlds_region *mask)
 {
     nlds_pixel *peaks = maxima->peaks;
-    size_t count = nlds_response_loops_for(context)->find_peaks(
-        &maxima->shape, responses, maxima->envelope + NLDS_PLANE_MARGIN, peaks);
-    count = flag_peaks(maxima, count, mask);
+    const size_t count =
+        nlds_response_loops_for(context)->find_peaks(&maxima->shape, responses, mask, peaks);
+    for (size_t i = 0; i < count; i++) {
+        *flag_at(maxima, peaks[i].x, peaks[i].y) = true;
+    }
 
     /* A plateau that began earlier has had its maximum. */
     for (size_t i = 0; i < maxima->earlier_count; i++) {

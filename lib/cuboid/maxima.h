@@ -17,7 +17,6 @@ typedef struct nlds_maxima {
     size_t earlier_count;
     nlds_pixel *plateau;
     bool *unclaimed; /* for each pixel: a peak that is in no plateau yet */
-    float *envelope;
 } nlds_maxima;
 
 /* No two maxima touch. */
@@ -29,9 +28,9 @@ static inline size_t nlds_maxima_most(const nlds_plane_shape *shape)
 nlds_status nlds_maxima_allocate(nlds_maxima *maxima, nlds_plane_shape shape);
 void nlds_maxima_free(nlds_maxima *maxima);
 
-/* Finds the next frame's maxima from NLDS_PEAK_FRAMES responses around it. The mask may be NULL. */
+/* Finds the next frame's maxima from NLDS_PEAK_FRAMES responses around it. */
 void nlds_maxima_find(nlds_maxima *maxima, const nlds_context *context,
-                      const float *const *responses, const float *mask);
+                      const float *const *responses, const nlds_region *mask);
 
 void nlds_maxima_scroll(nlds_maxima *maxima, ptrdiff_t dx, ptrdiff_t dy);
 

@@ -3,6 +3,7 @@
 #define NLDS_CUBOID_RESPONSE_H
 
 #include "cuboid/filters.h"
+#include "cuboid/region.h"
 #include "cuboid/ring.h"
 
 #include <stdint.h>
@@ -27,15 +28,15 @@ struct nlds_response_loops {
     void (*smooth)(const nlds_filters *filters, const nlds_plane_shape *shape, const float *grey,
                    float *lines, float *smoothed);
 
-    /* From 2 temporal_radius + 1 bordered planes, writes the bordered response of the middle one.
-     */
+    /* From 2 temporal_radius + 1 bordered planes, writes the response of the middle one in a
+     * region, and at least one pixel further left and right. */
     void (*respond)(const nlds_filters *filters, const nlds_plane_shape *shape,
-                    const float *const *smoothed, float *response);
+                    const float *const *smoothed, const nlds_region *region, float *response);
 
-    /* From NLDS_PEAK_FRAMES bordered responses, lists the peaks of the middle one row by row, and
-     * returns their number. `envelope` is a scratch plane. */
+    /* From NLDS_PEAK_FRAMES bordered responses, lists the middle one's peaks in a region row by
+     * row, and returns their number. Only responses next to the region play a part. */
     size_t (*find_peaks)(const nlds_plane_shape *shape, const float *const *responses,
-                         float *envelope, nlds_pixel *peaks);
+                         const nlds_region *region, nlds_pixel *peaks);
 };
 NLDS_DECLARE_LOOPS(nlds_response_loops);
 

@@ -61,6 +61,7 @@ NLDS_INLINE void smooth_across(const float *restrict taps, size_t radius, size_t
                                const float *line, float *restrict row)
 {
     for (size_t x = 0; x < width; x += NLDS_FLOAT_LANES) {
+        nlds_fetch_for_writing(row + x);
         nlds_floats sum = taps[0] * nlds_floats_load(line + x);
         for (size_t k = 1; k <= radius; k++) {
             sum = add_taps(sum, taps[k], load_beside(line + x, -(ptrdiff_t)k, radius),
@@ -101,46 +102,46 @@ static void smooth(const nlds_filters *filters, const nlds_plane_shape *shape, c
 
 /* The even filter sums to 0, so it may act on differences from the middle frame. A pixel that does
  * not change then has a response of exactly 0. */
-NLDS_INLINE void respond_plane(const nlds_filters *restrict filters, size_t radius, size_t size,
-                               const float *const *restrict smoothed, float *restrict response)
+NLDS_INLINE nlds_floats response_at(const nlds_filters *restrict filters, size_t radius,
+                                    const float *const *restrict smoothed, ptrdiff_t at)
 {
-    for (size_t i = 0; i < size; i += NLDS_FLOAT_LANES) {
-        const nlds_floats now = nlds_floats_load(smoothed[radius] - NLDS_PLANE_MARGIN + i);
-        nlds_floats even = {0};
-        nlds_floats odd = {0};
-        for (size_t k = 1; k <= radius; k++) {
-            const nlds_floats before =
-                nlds_floats_load(smoothed[radius - k] - NLDS_PLANE_MARGIN + i);
-            const nlds_floats after =
-                nlds_floats_load(smoothed[radius + k] - NLDS_PLANE_MARGIN + i);
-            even = nlds_floats_fma(nlds_floats_splat(filters->even[k]),
-                                   (after - now) + (before - now), even);
-            odd = nlds_floats_fma(nlds_floats_splat(filters->odd[k]), after - before, odd);
+    const nlds_floats now = nlds_floats_load(smoothed[radius] + at);
+    nlds_floats even = {0};
+    nlds_floats odd = {0};
+    for (size_t k = 1; k <= radius; k++) {
+        const nlds_floats before = nlds_floats_load(smoothed[radius - k] + at);
+        const nlds_floats after = nlds_floats_load(smoothed[radius + k] + at);
+        even = nlds_floats_fma(nlds_floats_splat(filters->even[k]), (after - now) + (before - now),
+                               even);
+        odd = nlds_floats_fma(nlds_floats_splat(filters->odd[k]), after - before, odd);
+    }
+    return nlds_floats_fma(even, even, odd * odd);
+}
+
+NLDS_INLINE void respond_region(const nlds_filters *restrict filters, size_t radius, size_t stride,
+                                const float *const *restrict smoothed, nlds_region region,
+                                float *restrict response)
+{
+    const ptrdiff_t lanes = NLDS_FLOAT_LANES;
+    ptrdiff_t at = -lanes;
+    for (const nlds_run *run = region.runs; run < region.runs + region.count; run++) {
+        const ptrdiff_t row = (ptrdiff_t)(run->y * stride);
+        const ptrdiff_t first = (row + run->first - 1) & -lanes;
+        const ptrdiff_t last = row + run->end;
+        for (at = first > at ? first : at; at <= last; at += lanes) {
+            nlds_floats_store(response + at, response_at(filters, radius, smoothed, at));
         }
-        nlds_floats_store(response - NLDS_PLANE_MARGIN + i, nlds_floats_fma(even, even, odd * odd));
     }
 }
 
 static void respond(const nlds_filters *filters, const nlds_plane_shape *shape,
-                    const float *const *smoothed, float *response)
+                    const float *const *smoothed, const nlds_region *region, float *response)
 {
     if (filters->temporal_radius == USUAL_TEMPORAL_RADIUS) {
-        respond_plane(filters, USUAL_TEMPORAL_RADIUS, shape->size, smoothed, response);
+        respond_region(filters, USUAL_TEMPORAL_RADIUS, shape->stride, smoothed, *region, response);
     } else {
-        respond_plane(filters, filters->temporal_radius, shape->size, smoothed, response);
-    }
-}
-
-static void take_largest_over_time(size_t size, const float *const *restrict responses,
-                                   float *restrict envelope)
-{
-    for (size_t i = 0; i < size; i += NLDS_FLOAT_LANES) {
-        nlds_floats largest = nlds_floats_load(responses[0] - NLDS_PLANE_MARGIN + i);
-        for (size_t frame = 1; frame < NLDS_PEAK_FRAMES; frame++) {
-            largest = nlds_floats_max(largest,
-                                      nlds_floats_load(responses[frame] - NLDS_PLANE_MARGIN + i));
-        }
-        nlds_floats_store(envelope - NLDS_PLANE_MARGIN + i, largest);
+        respond_region(filters, filters->temporal_radius, shape->stride, smoothed, *region,
+                       response);
     }
 }
 
@@ -159,26 +160,46 @@ NLDS_INLINE unsigned peak_lanes(nlds_floats value, nlds_floats largest)
                           (nlds_ints)(shortfall * shortfall <= 4 * noise_squared * value));
 }
 
-static size_t find_peaks(const nlds_plane_shape *shape, const float *const *responses,
-                         float *envelope, nlds_pixel *peaks)
+/* The largest of the 3 x 3 pixels around each; `rows` holds the offsets of the three rows. */
+NLDS_INLINE nlds_floats largest_around(const float *plane, const size_t *rows)
 {
-    take_largest_over_time(shape->size, responses, envelope);
-    const size_t width = shape->width;
+    return nlds_floats_max(
+        nlds_floats_max(largest_of_three(plane + rows[0]), largest_of_three(plane + rows[1])),
+        largest_of_three(plane + rows[2]));
+}
+
+/* Few vectors pass among their nearest neighbours, so the rest of the box is seldom read. */
+NLDS_INLINE unsigned find_peak_lanes(const float *const *responses, const size_t *rows, size_t x)
+{
+    const nlds_floats value = nlds_floats_load(responses[NLDS_PEAK_REACH] + rows[1] + x);
+    nlds_floats largest = largest_around(responses[NLDS_PEAK_REACH] + x, rows);
+    for (size_t frame = 0; frame < NLDS_PEAK_FRAMES; frame++) {
+        largest = nlds_floats_max(largest, nlds_floats_load(responses[frame] + rows[1] + x));
+    }
+    if (peak_lanes(value, largest) == 0) {
+        return 0;
+    }
+    for (size_t frame = 0; frame < NLDS_PEAK_FRAMES; frame++) {
+        largest = nlds_floats_max(largest, largest_around(responses[frame] + x, rows));
+    }
+    return peak_lanes(value, largest);
+}
+
+static size_t find_peaks(const nlds_plane_shape *shape, const float *const *responses,
+                         const nlds_region *region, nlds_pixel *peaks)
+{
     size_t count = 0;
-    for (size_t y = 0; y < shape->height; y++) {
-        const float *values = responses[NLDS_PEAK_REACH] + y * shape->stride;
-        const float *above = envelope + nlds_clamped(y, -1, shape->height) * shape->stride;
-        const float *level = envelope + y * shape->stride;
-        const float *below = envelope + nlds_clamped(y, 1, shape->height) * shape->stride;
-        for (size_t x = 0; x < width; x += NLDS_FLOAT_LANES) {
-            const nlds_floats largest = nlds_floats_max(
-                nlds_floats_max(largest_of_three(above + x), largest_of_three(level + x)),
-                largest_of_three(below + x));
-            unsigned lanes = peak_lanes(nlds_floats_load(values + x), largest);
-            for (; lanes != 0; lanes &= lanes - 1) {
+    for (size_t i = 0; i < region->count; i++) {
+        const nlds_run run = region->runs[i];
+        const size_t rows[] = {nlds_clamped(run.y, -1, shape->height) * shape->stride,
+                               run.y * shape->stride,
+                               nlds_clamped(run.y, 1, shape->height) * shape->stride};
+        for (size_t x = run.first; x < run.end; x += NLDS_FLOAT_LANES) {
+            for (unsigned lanes = find_peak_lanes(responses, rows, x); lanes != 0;
+                 lanes &= lanes - 1) {
                 const size_t column = x + (size_t)__builtin_ctz(lanes);
-                if (column < width) {
-                    peaks[count++] = (nlds_pixel){(uint16_t)column, (uint16_t)y};
+                if (column < run.end) {
+                    peaks[count++] = (nlds_pixel){(uint16_t)column, run.y};
                 }
             }
         }

@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+enum {
+    /* A scroll touches only the ends of rows, so it asks for those this far down early. */
+    FETCHED_ROWS = 8
+};
+
 nlds_plane_shape nlds_plane_shape_of(size_t width, size_t height)
 {
     const size_t stride = nlds_round_up(width + 2, NLDS_MAX_FLOAT_LANES);
@@ -15,12 +20,14 @@ nlds_plane_shape nlds_plane_shape_of(size_t width, size_t height)
 nlds_status nlds_ring_allocate(nlds_ring *ring)
 {
     NLDS_TRY(NLDS_NEW_ZEROED(ring->filled, ring->length));
-    return NLDS_NEW(ring->planes, ring->length * ring->shape.size);
+    NLDS_TRY(NLDS_NEW(ring->block, (ring->length + 2) * ring->shape.size));
+    ring->planes = ring->block + ring->shape.size;
+    return NLDS_OK;
 }
 
 void nlds_ring_free(nlds_ring *ring)
 {
-    nlds_free(ring->planes);
+    nlds_free(ring->block);
     nlds_free(ring->filled);
 }
 
@@ -34,16 +41,6 @@ float *nlds_ring_claim(nlds_ring *ring, size_t time)
     return plane;
 }
 
-void nlds_ring_skip(nlds_ring *ring, size_t time)
-{
-    ring->filled[time % ring->length] = false;
-}
-
-const float *nlds_ring_find(const nlds_ring *ring, size_t time)
-{
-    return ring->filled[time % ring->length] ? nlds_ring_plane(ring, time) : NULL;
-}
-
 void nlds_ring_list(const nlds_ring *ring, size_t time, size_t radius, size_t frame_count,
                     const float **planes)
 {
@@ -52,38 +49,61 @@ void nlds_ring_list(const nlds_ring *ring, size_t time, size_t radius, size_t fr
     }
 }
 
-/* The two rows may be the same. */
-static void scroll_row(const float *source, size_t width, ptrdiff_t dx, float *target)
+static void fill(float *pixels, size_t count, float value)
 {
-    const size_t gap = nlds_min((size_t)(dx < 0 ? -dx : dx), width);
-    const float edge = source[dx < 0 ? width - 1 : 0];
-    memmove(target + (dx < 0 ? 0 : gap), source + (dx < 0 ? gap : 0),
-            (width - gap) * sizeof *target);
-    float *uncovered = dx < 0 ? target + width - gap : target;
-    for (size_t x = 0; x < gap; x++) {
-        uncovered[x] = edge;
+    for (size_t x = 0; x < count; x++) {
+        pixels[x] = value;
     }
 }
 
-static void scroll_plane(const nlds_ring *ring, float *plane, ptrdiff_t dx, ptrdiff_t dy)
+/* Rewrites all of a scrolled plane but the pixels that stayed in view. */
+static void mend_plane(nlds_plane_shape shape, float *plane, ptrdiff_t dx, ptrdiff_t dy)
 {
-    const nlds_plane_shape shape = ring->shape;
-    for (size_t step = 0; step < shape.height; step++) {
-        /* Against the motion, so that every row is read before it is overwritten. */
-        const size_t y = dy > 0 ? shape.height - 1 - step : step;
+    const size_t left = nlds_clamped(0, dx, shape.width);
+    const size_t right = nlds_clamped(shape.width - 1, dx, shape.width);
+    const size_t top = nlds_clamped(0, dy, shape.height);
+    const size_t bottom = nlds_clamped(shape.height - 1, dy, shape.height);
+    fill(plane - NLDS_PLANE_MARGIN, NLDS_PLANE_MARGIN, 0);
+    fill(plane + shape.height * shape.stride - 1, NLDS_PLANE_MARGIN + 1, 0);
+    for (size_t y = top; y <= bottom; y++) {
         float *row = plane + y * shape.stride;
-        scroll_row(plane + nlds_clamped(y, -dy, shape.height) * shape.stride, shape.width, dx, row);
-        if (ring->bordered) {
-            nlds_row_repeat_ends(row, shape.width);
+        const float *later = plane + nlds_min(y + FETCHED_ROWS, bottom) * shape.stride;
+        __builtin_prefetch(later + left, 1);
+        __builtin_prefetch(later + right, 1);
+        fill(row - 1, left + 1, row[left]);
+        fill(row + right + 1, shape.width - right, row[right]);
+        fill(row + shape.width + 1, shape.stride - shape.width - 2, 0);
+    }
+    for (size_t y = 0; y < shape.height; y++) {
+        if (y < top || y > bottom) {
+            memcpy(plane + y * shape.stride - 1,
+                   plane + (y < top ? top : bottom) * shape.stride - 1,
+                   shape.stride * sizeof *plane);
         }
     }
 }
 
+/* A longer scroll would leave the same: the repeated edge alone. */
+static ptrdiff_t within_frame(ptrdiff_t shift, size_t length)
+{
+    return (ptrdiff_t)nlds_clamped(length - 1, shift, 2 * length - 1) - (ptrdiff_t)(length - 1);
+}
+
 void nlds_ring_scroll(nlds_ring *ring, ptrdiff_t dx, ptrdiff_t dy)
 {
+    const nlds_plane_shape shape = ring->shape;
+    dx = within_frame(dx, shape.width);
+    dy = within_frame(dy, shape.height);
+    const ptrdiff_t shift = dy * (ptrdiff_t)shape.stride + dx;
+    const ptrdiff_t start = ring->planes - ring->block - shift;
+    if (start < 0 || (size_t)start > 2 * shape.size) {
+        ring->planes = memmove(ring->block + shape.size, ring->planes,
+                               ring->length * shape.size * sizeof *ring->planes);
+    }
+    ring->planes -= shift;
     for (size_t slot = 0; slot < ring->length; slot++) {
         if (ring->filled[slot]) {
-            scroll_plane(ring, nlds_ring_plane(ring, slot), dx, dy);
+            mend_plane(shape, nlds_ring_plane(ring, slot), dx, dy);
         }
     }
 }

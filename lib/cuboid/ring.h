@@ -7,8 +7,9 @@
 
 #include <stdbool.h>
 
-/* Rows start on a cache line and end in at least two spare floats. Before the first row and after
- * the last lies one spare vector. So whole vectors can be read from one pixel outside a row. */
+/* Rows end in at least two spare floats, and until a scroll start on a cache line. Before the first
+ * row and after the last lies one spare vector. So whole vectors can be read from one pixel outside
+ * a row. */
 enum {
     NLDS_PLANE_MARGIN = NLDS_MAX_FLOAT_LANES
 };
@@ -23,14 +24,14 @@ typedef struct nlds_plane_shape {
 typedef struct nlds_ring {
     nlds_plane_shape shape;
     size_t length; /* may be 0 */
-    bool bordered; /* the pixels just left and right of each row repeat its ends */
     float *planes;
     bool *filled;
+    float *block; /* holds the planes, and room for one more at each end to scroll into */
 } nlds_ring;
 
 nlds_plane_shape nlds_plane_shape_of(size_t width, size_t height);
 
-/* Takes the memory for a ring whose first three fields are set. */
+/* Takes the memory for a ring whose first two fields are set. */
 nlds_status nlds_ring_allocate(nlds_ring *ring);
 void nlds_ring_free(nlds_ring *ring);
 
@@ -44,18 +45,14 @@ static inline float *nlds_ring_plane(const nlds_ring *ring, size_t time)
  * memory that it needs. */
 float *nlds_ring_claim(nlds_ring *ring, size_t time);
 
-/* Notes that a frame has no plane. */
-void nlds_ring_skip(nlds_ring *ring, size_t time);
-
-/* A frame's plane, or NULL if it was skipped. */
-const float *nlds_ring_find(const nlds_ring *ring, size_t time);
-
 /* Lists the planes from time - radius to time + radius, in a clip whose ends repeat. */
 void nlds_ring_list(const nlds_ring *ring, size_t time, size_t radius, size_t frame_count,
                     const float **planes);
 
+/* Moves the planes' origin, and so writes only the pixels that come into view. Edges repeat. */
 void nlds_ring_scroll(nlds_ring *ring, ptrdiff_t dx, ptrdiff_t dy);
 
+/* In a bordered plane, the pixels just left and right of each row repeat its ends. */
 static inline void nlds_row_repeat_ends(float *row, size_t width)
 {
     row[-1] = row[0];

@@ -12,7 +12,6 @@ enum {
     GREY,
     SMOOTHED,
     RESPONSE,
-    MASK,
     FLOW_U,
     FLOW_V,
     RING_COUNT
@@ -26,6 +25,8 @@ struct nlds_cuboid_stream {
     size_t temporal_reach;
     size_t delay;
     nlds_ring rings[RING_COUNT];
+    nlds_region *masks;     /* a ring too, of delay + 1 */
+    nlds_region responding; /* where the masks need a response */
     float *lines;
     nlds_maxima maxima;
     /* Counts of frames, each stage trailing the one before. */
@@ -66,14 +67,12 @@ static void plan_rings(nlds_cuboid_stream *stream)
         [GREY] = describes(stream) ? reach + delay + 2 : 1,
         [SMOOTHED] = detects(stream) ? 2 * radius + 1 : 0,
         [RESPONSE] = detects(stream) ? NLDS_PEAK_REACH + delay - radius + 1 : 0,
-        [MASK] = delay + 1,
         [FLOW_U] = describes(stream) ? reach + delay : 0,
         [FLOW_V] = describes(stream) ? reach + delay : 0,
     };
     stream->delay = delay;
     for (size_t i = 0; i < RING_COUNT; i++) {
-        stream->rings[i] =
-            (nlds_ring){.shape = stream->shape, .length = lengths[i], .bordered = i <= RESPONSE};
+        stream->rings[i] = (nlds_ring){.shape = stream->shape, .length = lengths[i]};
     }
 }
 
@@ -93,8 +92,14 @@ static nlds_status allocate_rings(nlds_cuboid_stream *stream)
     for (size_t i = 0; i < RING_COUNT; i++) {
         NLDS_TRY(nlds_ring_allocate(&stream->rings[i]));
     }
+    const nlds_plane_shape shape = stream->shape;
+    NLDS_TRY(NLDS_NEW_ZEROED(stream->masks, stream->delay + 1));
+    for (size_t i = 0; i <= stream->delay; i++) {
+        NLDS_TRY(nlds_region_allocate(&stream->masks[i], shape.width, shape.height));
+    }
+    NLDS_TRY(NLDS_NEW_ZEROED(stream->lines, nlds_smoothing_scratch_size(&shape)));
     if (detects(stream)) {
-        NLDS_TRY(NLDS_NEW_ZEROED(stream->lines, nlds_smoothing_scratch_size(&stream->shape)));
+        NLDS_TRY(nlds_region_allocate(&stream->responding, shape.width, shape.height));
         NLDS_TRY(nlds_maxima_allocate(&stream->maxima, stream->shape));
     }
     return NLDS_OK;
@@ -130,6 +135,11 @@ void nlds_cuboid_stream_destroy(nlds_cuboid_stream *stream)
     for (size_t i = 0; i < RING_COUNT; i++) {
         nlds_ring_free(&stream->rings[i]);
     }
+    for (size_t i = 0; stream->masks != NULL && i <= stream->delay; i++) {
+        nlds_region_free(&stream->masks[i]);
+    }
+    nlds_free(stream->masks);
+    nlds_region_free(&stream->responding);
     nlds_maxima_free(&stream->maxima);
     nlds_free(stream->lines);
     nlds_free(stream);
@@ -155,14 +165,31 @@ size_t nlds_cuboid_stream_get_most_maxima(const nlds_cuboid_stream *stream)
     return nlds_maxima_most(&stream->shape);
 }
 
+static nlds_region *mask_at(const nlds_cuboid_stream *stream, size_t time)
+{
+    return &stream->masks[time % (stream->delay + 1)];
+}
+
+/* A response is needed only beside the masks of the frames whose peaks it can hide. They have all
+ * arrived, since the temporal filter reaches further than a peak. */
+static void find_responding(nlds_cuboid_stream *stream, size_t time)
+{
+    const nlds_region *masks[NLDS_PEAK_FRAMES];
+    for (size_t k = 0; k < NLDS_PEAK_FRAMES; k++) {
+        masks[k] = mask_at(stream, nlds_clamped(time + k, -NLDS_PEAK_REACH, stream->pushed));
+    }
+    nlds_region_enclose(&stream->responding, masks, NLDS_PEAK_FRAMES);
+}
+
 static void respond_until(nlds_cuboid_stream *stream, const nlds_context *context, size_t end)
 {
     for (; stream->responded < end; stream->responded++) {
         const float *smoothed[2 * NLDS_MAX_TEMPORAL_RADIUS + 1];
         nlds_ring_list(&stream->rings[SMOOTHED], stream->responded, stream->filters.temporal_radius,
                        stream->pushed, smoothed);
+        find_responding(stream, stream->responded);
         nlds_response_loops_for(context)->respond(
-            &stream->filters, &stream->shape, smoothed,
+            &stream->filters, &stream->shape, smoothed, &stream->responding,
             nlds_ring_claim(&stream->rings[RESPONSE], stream->responded));
     }
 }
@@ -174,51 +201,35 @@ static void complete_frame(nlds_cuboid_stream *stream, const nlds_context *conte
         const float *responses[NLDS_PEAK_FRAMES];
         respond_until(stream, context, nlds_min(time + NLDS_PEAK_REACH + 1, stream->pushed));
         nlds_ring_list(&stream->rings[RESPONSE], time, NLDS_PEAK_REACH, stream->pushed, responses);
-        nlds_maxima_find(&stream->maxima, context, responses,
-                         nlds_ring_find(&stream->rings[MASK], time));
+        nlds_maxima_find(&stream->maxima, context, responses, mask_at(stream, time));
     }
 }
 
-static void store_image(nlds_ring *ring, size_t time, const nlds_image *image)
+nlds_cuboid_slot nlds_cuboid_stream_open(nlds_cuboid_stream *stream)
 {
-    float *row = nlds_ring_claim(ring, time);
-    for (size_t y = 0; y < image->height; y++, row += ring->shape.stride) {
-        nlds_image_read_row(image, y, row);
-        if (ring->bordered) {
-            nlds_row_repeat_ends(row, image->width);
-        }
-    }
+    const size_t time = stream->pushed;
+    const bool takes_flow = describes(stream) && time > 0;
+    mask_at(stream, time)->count = 0;
+    return (nlds_cuboid_slot){
+        .stride = stream->shape.stride,
+        .grey = nlds_ring_claim(&stream->rings[GREY], time),
+        .u = takes_flow ? nlds_ring_claim(&stream->rings[FLOW_U], time - 1) : NULL,
+        .v = takes_flow ? nlds_ring_claim(&stream->rings[FLOW_V], time - 1) : NULL,
+        .mask = mask_at(stream, time),
+    };
 }
 
-static void store_flow(nlds_cuboid_stream *stream, const nlds_context *context, size_t time,
-                       const nlds_flow *flow)
-{
-    float *u = nlds_ring_claim(&stream->rings[FLOW_U], time);
-    float *v = nlds_ring_claim(&stream->rings[FLOW_V], time);
-    for (size_t y = 0; y < flow->height; y++) {
-        nlds_flow_read_row(flow, y, u + y * stream->shape.stride, v + y * stream->shape.stride);
-    }
-    stream->rightward_flow += nlds_covariance_loops_for(context)->sum_rightward(
-        &stream->shape, u, v, nlds_ring_find(&stream->rings[MASK], time));
-}
-
-bool nlds_cuboid_stream_push(nlds_cuboid_stream *stream, const nlds_context *context,
-                             const nlds_image *frame, const nlds_flow *flow, const nlds_image *mask)
+bool nlds_cuboid_stream_close(nlds_cuboid_stream *stream, const nlds_context *context)
 {
     const size_t time = stream->pushed++;
-    if (describes(stream) && time > 0) {
-        store_flow(stream, context, time - 1, flow);
+    float *grey = nlds_ring_plane(&stream->rings[GREY], time);
+    for (size_t y = 0; y < stream->shape.height; y++) {
+        nlds_row_repeat_ends(grey + y * stream->shape.stride, stream->shape.width);
     }
-    if (mask != NULL) {
-        store_image(&stream->rings[MASK], time, mask);
-    } else {
-        nlds_ring_skip(&stream->rings[MASK], time);
-    }
-    store_image(&stream->rings[GREY], time, frame);
     if (detects(stream)) {
-        nlds_response_loops_for(context)->smooth(
-            &stream->filters, &stream->shape, nlds_ring_plane(&stream->rings[GREY], time),
-            stream->lines, nlds_ring_claim(&stream->rings[SMOOTHED], time));
+        nlds_response_loops_for(context)->smooth(&stream->filters, &stream->shape, grey,
+                                                 stream->lines,
+                                                 nlds_ring_claim(&stream->rings[SMOOTHED], time));
         if (time >= stream->filters.temporal_radius) {
             respond_until(stream, context, time - stream->filters.temporal_radius + 1);
         }
@@ -228,6 +239,24 @@ bool nlds_cuboid_stream_push(nlds_cuboid_stream *stream, const nlds_context *con
     }
     complete_frame(stream, context);
     return true;
+}
+
+bool nlds_cuboid_stream_push(nlds_cuboid_stream *stream, const nlds_context *context,
+                             const nlds_image *frame, const nlds_flow *flow, const nlds_image *mask)
+{
+    const nlds_cuboid_slot slot = nlds_cuboid_stream_open(stream);
+    nlds_region_read(slot.mask, mask, stream->lines);
+    for (size_t y = 0; y < frame->height; y++) {
+        nlds_image_read_row(frame, y, slot.grey + y * slot.stride);
+    }
+    if (slot.u != NULL) {
+        for (size_t y = 0; y < flow->height; y++) {
+            nlds_flow_read_row(flow, y, slot.u + y * slot.stride, slot.v + y * slot.stride);
+        }
+        stream->rightward_flow += nlds_covariance_loops_for(context)->sum_rightward(
+            &stream->shape, slot.u, slot.v, mask_at(stream, stream->pushed - 1));
+    }
+    return nlds_cuboid_stream_close(stream, context);
 }
 
 bool nlds_cuboid_stream_flush(nlds_cuboid_stream *stream, const nlds_context *context)
@@ -281,6 +310,9 @@ void nlds_cuboid_stream_scroll(nlds_cuboid_stream *stream, ptrdiff_t dx, ptrdiff
 {
     for (size_t i = 0; i < RING_COUNT; i++) {
         nlds_ring_scroll(&stream->rings[i], dx, dy);
+    }
+    for (size_t i = 0; i <= stream->delay; i++) {
+        nlds_region_scroll(&stream->masks[i], dx, dy);
     }
     nlds_maxima_scroll(&stream->maxima, dx, dy);
 }

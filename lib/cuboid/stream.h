@@ -12,6 +12,7 @@
 
 #include "cuboid/maximum.h"
 #include "cuboid/mirror.h"
+#include "cuboid/region.h"
 
 #include <nlds/cuboids.h>
 
@@ -51,6 +52,19 @@ bool nlds_cuboid_stream_push(nlds_cuboid_stream *stream, const nlds_context *con
                              const nlds_image *frame, const nlds_flow *flow,
                              const nlds_image *mask);
 
+/* Where the next frame goes. The mask starts empty, and u and v are NULL if no flow is wanted. */
+typedef struct nlds_cuboid_slot {
+    size_t stride;
+    float *grey;
+    float *u;
+    float *v;
+    nlds_region *mask;
+} nlds_cuboid_slot;
+
+/* A push without its copy: open, fill the slot, and close. */
+nlds_cuboid_slot nlds_cuboid_stream_open(nlds_cuboid_stream *stream);
+bool nlds_cuboid_stream_close(nlds_cuboid_stream *stream, const nlds_context *context);
+
 /* Completes the next of the clip's last frames; false when none is left. */
 bool nlds_cuboid_stream_flush(nlds_cuboid_stream *stream, const nlds_context *context);
 
@@ -66,11 +80,12 @@ const nlds_cuboid_maximum *nlds_cuboid_stream_get_maxima(const nlds_cuboid_strea
 void nlds_cuboid_stream_covariance(const nlds_cuboid_stream *stream, const nlds_context *context,
                                    size_t x, size_t y, double *covariance);
 
-/* The sum of u over all known, unmasked flow so far: the mirror rule flips a clip if it is < 0. */
+/* The sum of u over all known, unmasked flow of pushed views: the mirror rule flips a clip if it is
+ * < 0. */
 double nlds_cuboid_stream_get_rightward_flow(const nlds_cuboid_stream *stream);
 
-/* Moves what is at (x, y) in every frame held to (x + dx, y + dy). Edges repeat. This rewrites all
- * the rings and costs several pushes, whatever the distance. */
+/* Moves what is at (x, y) in every frame held to (x + dx, y + dy). Edges repeat, but those of masks
+ * do not. */
 void nlds_cuboid_stream_scroll(nlds_cuboid_stream *stream, ptrdiff_t dx, ptrdiff_t dy);
 
 #endif

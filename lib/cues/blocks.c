@@ -4,6 +4,7 @@
 #include "core/quantile.h"
 #include "core/random.h"
 #include "core/size.h"
+#include "cues/descriptors.h"
 #include "cues/slabs.h"
 #include "logcov/mapping.h"
 
@@ -11,15 +12,14 @@
 
 enum {
     FEATURES = NLDS_DENSE_FEATURES,
-    GREY_FEATURES = 4,
-    FIRST_BOUNDARY_FEATURE = 6,
     MATRIX_SIZE = FEATURES * FEATURES,
     SLAB_CELLS = NLDS_BLOCK_CELLS / 2,
-    LOTS = 1 << 24
+    LOTS = 1 << 24,
+    /* Thinning moves all of a clip's blocks, so it waits for this many too many. */
+    SPARE_BLOCKS = 128
 };
 
-/* Bytes for each unit: a root of a share is seldom above 0.6, or a logarithm beyond 8. */
-static const float ROOT_BYTES = 400;
+/* Bytes for each unit: a logarithm is seldom beyond 8. */
 static const double LOGARITHM_BYTES = 16;
 
 typedef struct place {
@@ -78,7 +78,7 @@ static nlds_status create(const double *options, const nlds_context *context, si
     const size_t places = 2 * self->slabs.rows[0] * self->slabs.columns[0];
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->places, places));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->lots, places + (size_t)options[NLDS_DENSE_CLIP_BLOCKS] +
-                                                  NLDS_MOST_SLAB_BLOCKS));
+                                                  SPARE_BLOCKS + NLDS_MOST_SLAB_BLOCKS));
     NLDS_TRY_OR_CLEAN_UP(nlds_mapper_allocate(&self->mapper, context, FEATURES));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->covariances, (size_t)NLDS_MOST_SLAB_BLOCKS * MATRIX_SIZE));
     NLDS_TRY_OR_CLEAN_UP(
@@ -115,18 +115,15 @@ static halves choose_halves(const observer *self, size_t scale)
     return (halves){{{oldest, oldest - is_long}, {newest + is_long, newest}}};
 }
 
-static void gather_cells(const observer *self, place at, nlds_dense_cell *cells)
+static nlds_block_cells find_cells(const observer *self, place at)
 {
     const halves time = choose_halves(self, at.scale);
-    for (size_t i = 0; i < NLDS_BLOCK_CELLS; i++) {
-        const nlds_slab *const *slabs = time.slabs[i / SLAB_CELLS];
-        const size_t cell = cell_of(self, at, i % SLAB_CELLS);
-        const float *first = slabs[0]->cells[at.scale][cell].means;
-        const float *second = slabs[1]->cells[at.scale][cell].means;
-        for (size_t sum = 0; sum < NLDS_DENSE_SUMS; sum++) {
-            cells[i].means[sum] = 0.5F * (first[sum] + second[sum]);
-        }
+    nlds_block_cells cells = {.stride = self->slabs.columns[at.scale]};
+    for (size_t part = 0; part < 4; part++) {
+        cells.corners[part / 2][part % 2] =
+            time.slabs[part / 2][part % 2]->cells[at.scale] + at.cell;
     }
+    return cells;
 }
 
 static float find_foreground_share(const observer *self, const halves *time, place at)
@@ -184,75 +181,22 @@ static size_t draw(observer *self, size_t count)
     return kept;
 }
 
-/* The square roots of the shares of sums `first` to `end - 1` in all cells. */
-static void describe_histogram(const nlds_dense_cell *cells, size_t first, size_t end,
-                               unsigned char *out)
+static void to_bytes(const double *restrict logarithm, unsigned char *restrict bytes)
 {
-    float values[NLDS_BLOCK_LOGCOV];
-    float totals[NLDS_DENSE_FIRST_MOMENTS] = {0};
-    const size_t bins = end - first;
-    for (size_t i = 0; i < NLDS_BLOCK_CELLS; i++) {
-        for (size_t bin = 0; bin < bins; bin++) {
-            values[i * bins + bin] = cells[i].means[first + bin];
-            totals[bin] += cells[i].means[first + bin];
-        }
-    }
-    float total = 1e-12F;
-    for (size_t bin = 0; bin < bins; bin++) {
-        total += totals[bin];
-    }
-    const float gain = ROOT_BYTES * ROOT_BYTES / total;
-    for (size_t i = 0; i < NLDS_BLOCK_CELLS * bins; i++) {
-        const int byte = (int)(sqrtf(gain * values[i]) + 0.5F);
-        out[i] = (unsigned char)(byte < 255 ? byte : 255);
+    for (size_t i = 0; i < NLDS_DENSE_PRODUCTS; i++) {
+        const int byte = (int)(NLDS_LOGCOV_ZERO + LOGARITHM_BYTES * logarithm[i] + 0.5);
+        bytes[i] = (unsigned char)(byte < 1 ? 1 : byte > 255 ? 255 : byte);
     }
 }
 
-static void find_covariance(const observer *self, const nlds_dense_cell *cells, double *matrix)
-{
-    enum {
-        MOMENTS = FEATURES + NLDS_DENSE_PRODUCTS
-    };
-    double means[MOMENTS] = {0};
-    for (size_t i = 0; i < NLDS_BLOCK_CELLS; i++) {
-        for (size_t moment = 0; moment < MOMENTS; moment++) {
-            means[moment] += cells[i].means[NLDS_DENSE_FIRST_MOMENTS + moment];
-        }
-    }
-    for (size_t moment = 0; moment < MOMENTS; moment++) {
-        means[moment] /= NLDS_BLOCK_CELLS;
-    }
-    const double *product = means + FEATURES;
-    const double edges = sqrt(product[0] + product[FEATURES] + 1e-6);
-    double gains[FEATURES];
-    for (size_t i = 0; i < FEATURES; i++) {
-        gains[i] = i < GREY_FEATURES            ? self->options[NLDS_DENSE_GRADIENT_SIZE] / edges
-                   : i < FIRST_BOUNDARY_FEATURE ? 1
-                                                : self->options[NLDS_DENSE_BOUNDARY_GAIN];
-    }
-    for (size_t i = 0; i < FEATURES; i++) {
-        /* The second term covers what rounding in single precision can take from a variance. */
-        const double ridge =
-            self->options[NLDS_DENSE_RIDGE] + 1e-4 * gains[i] * gains[i] * *product;
-        for (size_t j = i; j < FEATURES; j++, product++) {
-            matrix[i * FEATURES + j] = matrix[j * FEATURES + i] =
-                gains[i] * gains[j] * (*product - means[i] * means[j]) + (i == j ? ridge : 0);
-        }
-    }
-}
-
-static void describe(observer *self, size_t count, nlds_observations *out)
+static void describe(observer *self, const nlds_context *context, size_t count,
+                     nlds_observations *out)
 {
     nlds_block *blocks = nlds_observation_at(out, out->count);
     for (size_t i = 0; i < count; i++) {
-        nlds_dense_cell cells[NLDS_BLOCK_CELLS];
-        unsigned char *numbers = blocks[i].numbers;
-        gather_cells(self, self->places[i], cells);
-        describe_histogram(cells, NLDS_DENSE_HOG, NLDS_DENSE_HOF, numbers + NLDS_BLOCK_HOG);
-        describe_histogram(cells, NLDS_DENSE_HOF, NLDS_DENSE_MBH, numbers + NLDS_BLOCK_HOF);
-        describe_histogram(cells, NLDS_DENSE_MBH, NLDS_DENSE_FIRST_MOMENTS,
-                           numbers + NLDS_BLOCK_MBH);
-        find_covariance(self, cells, self->covariances + i * MATRIX_SIZE);
+        const nlds_block_cells cells = find_cells(self, self->places[i]);
+        nlds_descriptor_loops_for(context)->describe(&cells, self->options, &blocks[i],
+                                                     self->covariances + i * MATRIX_SIZE);
         for (size_t byte = 0; byte < sizeof blocks->lot; byte++) {
             blocks[i].lot[byte] = (unsigned char)((uint32_t)self->places[i].lot >> (8 * byte));
         }
@@ -266,13 +210,7 @@ static void describe(observer *self, size_t count, nlds_observations *out)
     for (size_t i = 0; i < count; i++) {
         nlds_block *block =
             nlds_observations_append(out, self->first_frames[self->places[i].scale]);
-        for (size_t j = 0; j < NLDS_DENSE_PRODUCTS; j++) {
-            const double byte =
-                NLDS_LOGCOV_ZERO + LOGARITHM_BYTES * self->logarithms[i * NLDS_DENSE_PRODUCTS + j];
-            block->numbers[NLDS_BLOCK_LOGCOV + j] = (unsigned char)(byte < 1     ? 1
-                                                                    : byte > 255 ? 255
-                                                                                 : byte + 0.5);
-        }
+        to_bytes(self->logarithms + i * NLDS_DENSE_PRODUCTS, block->numbers + NLDS_BLOCK_LOGCOV);
     }
 }
 
@@ -283,10 +221,10 @@ static float lot_of(const nlds_observations *blocks, size_t index)
 }
 
 /* What is left is an even sample of the whole clip, however long it is. */
-static void thin_out(observer *self, nlds_observations *blocks)
+static void thin_out(observer *self, size_t spare, nlds_observations *blocks)
 {
     const size_t most = (size_t)self->options[NLDS_DENSE_CLIP_BLOCKS];
-    if (blocks->count <= most) {
+    if (!self->keeps_all || blocks->count <= most + spare) {
         return;
     }
     for (size_t i = 0; i < blocks->count; i++) {
@@ -306,14 +244,17 @@ static void add_blocks(observer *self, const nlds_context *context, nlds_observa
 {
     const size_t count = draw(self, find_active(self));
     for (size_t i = 0; i < count; i++) {
-        nlds_slabs_want(&self->slabs, self->places[i].scale, self->places[i].cell, NLDS_BLOCK_SIDE);
+        const place at = self->places[i];
+        const halves time = choose_halves(self, at.scale);
+        for (const nlds_slab *slab = time.slabs[1][1]; slab <= time.slabs[0][0]; slab++) {
+            nlds_slabs_want(&self->slabs, (size_t)(slab - self->slabs.by_age), at.scale, at.cell,
+                            NLDS_BLOCK_SIDE);
+        }
     }
     nlds_slabs_sum(&self->slabs, context, (float)self->options[NLDS_DENSE_RESTING_SPEED]);
-    describe(self, count, out);
+    describe(self, context, count, out);
     self->has_blocks = true;
-    if (self->keeps_all) {
-        thin_out(self, out);
-    }
+    thin_out(self, SPARE_BLOCKS, out);
 }
 
 static nlds_status push(void *state, const double *options, nlds_context *context,
@@ -344,6 +285,7 @@ static void flush(void *state, const nlds_context *context, nlds_observations *o
                          : steps + self->slabs.by_age[1].step_count > 0) {
         add_blocks(self, context, out);
     }
+    thin_out(self, 0, out);
     for (size_t age = 0; age < NLDS_KEPT_SLABS; age++) {
         nlds_slabs_turn(&self->slabs);
     }

@@ -17,7 +17,7 @@ enum {
     FITTED_BLOCKS = 20000,
     /* With fewer, the Gaussians would learn the training clips by heart. */
     BLOCKS_PER_GAUSSIAN = 200,
-    BATCH = 64,
+    BATCH = 2 * NLDS_BLOCK_ROWS,
     MOST_COMPONENTS = 128,
     MOST_GAUSSIANS = 256
 };
@@ -119,22 +119,21 @@ static void destroy_vocabulary(void *vocabulary)
     nlds_free(self);
 }
 
-/* Writes one kind's numbers of a block or of its mirror image. */
-static void unpack(const dense_vocabulary *self, const nlds_block *block, size_t kind,
-                   bool mirrored, float *restrict row)
+static void unpack(const nlds_block *block, size_t kind, float *restrict row)
 {
     const size_t start = KIND_STARTS[kind];
-    const size_t count = KIND_STARTS[kind + 1] - start;
     const int zero = start == NLDS_BLOCK_LOGCOV ? NLDS_LOGCOV_ZERO : 0;
-    if (mirrored) {
-        for (size_t i = 0; i < count; i++) {
-            row[i] = self->mirror_signs[start + i] *
-                     (float)(block->numbers[self->mirror_sources[start + i]] - zero);
-        }
-    } else {
-        for (size_t i = 0; i < count; i++) {
-            row[i] = (float)(block->numbers[start + i] - zero);
-        }
+    for (size_t i = 0; i < KIND_STARTS[kind + 1] - start; i++) {
+        row[i] = (float)(block->numbers[start + i] - zero);
+    }
+}
+
+static void mirror(const dense_vocabulary *self, size_t kind, const float *row,
+                   float *restrict image)
+{
+    const size_t start = KIND_STARTS[kind];
+    for (size_t i = start; i < KIND_STARTS[kind + 1]; i++) {
+        image[i - start] = self->mirror_signs[i] * row[self->mirror_sources[i] - start];
     }
 }
 
@@ -153,8 +152,13 @@ static size_t sample_blocks(const dense_vocabulary *self, const nlds_cue_setting
         for (size_t i = 0; i < taken; i++) {
             const size_t first = i * held / taken;
             const size_t pick = first + nlds_random_index(&random, (i + 1) * held / taken - first);
-            unpack(self, nlds_observation_at(blocks, pick / sides), kind, pick % sides == 1,
-                   rows + count++ * dimension);
+            float *row = rows + count++ * dimension;
+            float unmirrored[NUMBERS];
+            unpack(nlds_observation_at(blocks, pick / sides), kind,
+                   pick % sides == 1 ? unmirrored : row);
+            if (pick % sides == 1) {
+                mirror(self, kind, unmirrored, row);
+            }
         }
     }
     return count;
@@ -302,9 +306,12 @@ static nlds_status encode_kind(const dense_vocabulary *self, const nlds_context 
     float *rows = vector + size;
     for (size_t first = 0; first < count; first += BATCH) {
         const size_t batch = nlds_min(BATCH, count - first);
-        for (size_t i = first; i < first + batch; i++) {
-            unpack(self, nlds_observation_at(blocks, i / sides * blocks->count / used), kind,
-                   i % sides == 1, rows + (i - first) * dimension);
+        for (size_t i = first; i < first + batch; i += sides) {
+            float *row = rows + (i - first) * dimension;
+            unpack(nlds_observation_at(blocks, i / sides * blocks->count / used), kind, row);
+            if (mirrors) {
+                mirror(self, kind, row, row + dimension);
+            }
         }
         NLDS_TRY_OR_CLEAN_UP(
             nlds_fisher_accumulate_floats(encoder, context, rows, dimension, batch, sums));

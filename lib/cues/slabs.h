@@ -11,16 +11,11 @@ enum {
     NLDS_DENSE_SCALES = 2 /* the second has cells of twice the side and twice the steps */
 };
 
-/* Means over the pixels and steps of a cell. */
-typedef struct nlds_dense_cell {
-    float means[NLDS_DENSE_SUMS];
-} nlds_dense_cell;
-
-/* Of fine cells in one row. */
-typedef struct nlds_cell_span {
-    size_t first;
-    size_t end;
-} nlds_cell_span;
+typedef enum nlds_cell_state {
+    NLDS_CELL_UNWANTED,
+    NLDS_CELL_WANTED,
+    NLDS_CELL_FILLED
+} nlds_cell_state;
 
 /* Most of a frame is in no block. So a slab keeps its steps, and sums cells only when asked. */
 typedef struct nlds_slab {
@@ -28,7 +23,7 @@ typedef struct nlds_slab {
     float *planes;                        /* grey, u and v of each step */
     float *foreground[NLDS_DENSE_SCALES]; /* each cell's share that moves, summed over the steps */
     nlds_dense_cell *cells[NLDS_DENSE_SCALES];
-    nlds_cell_span *summed; /* for each row */
+    nlds_cell_state *states[NLDS_DENSE_SCALES];
 } nlds_slab;
 
 /* The slab that is being filled, and those before it. */
@@ -39,8 +34,6 @@ typedef struct nlds_slabs {
     size_t top;
     size_t columns[NLDS_DENSE_SCALES];
     size_t rows[NLDS_DENSE_SCALES];
-    nlds_cell_span *wanted; /* for each row */
-    float *column_sums;     /* of one strip */
     nlds_slab by_age[NLDS_KEPT_SLABS];
 } nlds_slabs;
 
@@ -51,10 +44,10 @@ void nlds_slabs_release(nlds_slabs *slabs);
 /* To the newest slab, which has room for it. */
 void nlds_slabs_add_step(nlds_slabs *slabs, const nlds_context *context, const nlds_motion *motion);
 
-/* Asks for the square of `side` cells from number `cell` of a scale on. */
-void nlds_slabs_want(nlds_slabs *slabs, size_t scale, size_t cell, size_t side);
+/* Asks a slab that has steps for the square of `side` cells from number `cell` of a scale on. */
+void nlds_slabs_want(nlds_slabs *slabs, size_t age, size_t scale, size_t cell, size_t side);
 
-/* Fills the cells that have been asked for, in each slab that has steps. */
+/* Fills the cells that have been asked for. */
 void nlds_slabs_sum(nlds_slabs *slabs, const nlds_context *context, float resting_speed);
 
 /* Drops the oldest slab, and starts an empty one. */

@@ -13,6 +13,7 @@ enum {
     /* Ix, Iy, |Ixx|, |Iyy|, u, v, ux, uy, vx and vy. */
     NLDS_DENSE_FEATURES = 10,
     NLDS_DENSE_PRODUCTS = NLDS_DENSE_FEATURES * (NLDS_DENSE_FEATURES + 1) / 2,
+    NLDS_DENSE_PLANES = 3,
     /* Features are summed on every so many rows. */
     NLDS_FEATURE_ROW_STEP = 4,
 
@@ -27,15 +28,20 @@ enum {
     NLDS_DOT_STEP = 64
 };
 
-/* NLDS_DENSE_CELL_SIDE rows of `count` pixels, with one more pixel on each side to be read. */
+/* Means over the pixels and steps of a cell. */
+typedef struct nlds_dense_cell {
+    float means[NLDS_DENSE_SUMS];
+} nlds_dense_cell;
+
+/* Cells side by side, with one more pixel all round to be read. Each step has three planes, one
+ * after the other: grey, u and v. Step s sums its features from row s % NLDS_FEATURE_ROW_STEP. */
 typedef struct nlds_dense_strip {
-    const float *grey;
-    const float *u;
-    const float *v;
+    const float *grey; /* the first step's first pixel */
     size_t stride;
-    size_t count;
-    size_t first_feature_row; /* below NLDS_FEATURE_ROW_STEP */
-    float resting_speed;      /* slower flow counts as rest, with this length */
+    size_t plane_size;
+    size_t step_count;
+    size_t cell_count;
+    float resting_speed; /* slower flow counts as rest, with this length */
 } nlds_dense_strip;
 
 struct nlds_dense_loops {
@@ -43,8 +49,7 @@ struct nlds_dense_loops {
     void (*tame_flow)(const float *u, const float *v, size_t count, float fastest, float *tame_u,
                       float *tame_v);
 
-    /* Adds sum s of the strip's column x to sums[s * count + x]. */
-    void (*sum_strip)(const nlds_dense_strip *strip, float *sums);
+    void (*average_cells)(const nlds_dense_strip *strip, nlds_dense_cell *cells);
 
     /* Exact, for up to 2^17 numbers. */
     int32_t (*dot)(const int8_t *a, const int8_t *b, size_t count);

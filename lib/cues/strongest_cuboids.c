@@ -3,22 +3,12 @@
 #include "core/memory.h"
 #include "core/size.h"
 #include "cuboid/stream.h"
-#include "motion/foreground.h"
 
 #include <math.h>
 #include <string.h>
 
-/* In pixels. Scrolling rewrites all the stream's frames, so it is put off until this is lost. */
+/* In pixels. Scrolling touches all the stream's frames, so it is put off until this is lost. */
 static const float LONGEST_LEAD = 6;
-
-enum {
-    GREY,
-    FLOW_U,
-    FLOW_V,
-    MASK,
-    UNSHIFTED_MASK,
-    PLANES
-};
 
 enum {
     CUBOIDS_PER_STEP = 4,
@@ -36,7 +26,6 @@ typedef struct observer {
     nlds_cuboid_stream *stream;
     size_t width;
     size_t height;
-    float *planes[PLANES];
     nlds_shift lead;                    /* how far the scene is ahead of the stream's frames */
     waiting_step waiting[MOST_WAITING]; /* a ring */
     size_t pushed;
@@ -53,9 +42,6 @@ static void destroy(void *state)
 {
     observer *self = state;
     nlds_cuboid_stream_destroy(self->stream);
-    for (size_t plane = 0; plane < PLANES; plane++) {
-        nlds_free(self->planes[plane]);
-    }
     nlds_free(self);
 }
 
@@ -71,9 +57,6 @@ static nlds_status create(const double *options, const nlds_context *context, si
     NLDS_TRY_OR_CLEAN_UP(nlds_cuboid_stream_create(width, height, options[NLDS_CUBOIDS_SIGMA],
                                                    options[NLDS_CUBOIDS_TAU],
                                                    NLDS_CUBOID_DETECT_AND_DESCRIBE, &self->stream));
-    for (size_t plane = 0; plane < PLANES; plane++) {
-        NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->planes[plane], width * height));
-    }
     *out = self;
     return NLDS_OK;
 clean_up:
@@ -140,17 +123,40 @@ static void complete_step(observer *self, const nlds_context *context, nlds_obse
     }
 }
 
-/* The source itself if there is nothing to change, and otherwise plane number `plane`. */
-static const float *shifted(observer *self, const nlds_context *context, const float *source,
-                            nlds_shift shift, size_t plane)
+static void copy_shifted(const observer *self, const nlds_context *context, const float *source,
+                         nlds_shift shift, float *target, size_t stride)
 {
-    if (shift.x == 0 && shift.y == 0) {
-        return source;
-    }
     const nlds_affine field = {{shift.x}, {shift.y}};
-    nlds_plane_loops_for(context)->warp(source, self->width, self->height, &field,
-                                        self->planes[plane]);
-    return self->planes[plane];
+    nlds_plane_loops_for(context)->warp(source, self->width, self->height, &field, target, stride);
+}
+
+/* The moving cells, less a shift of whole pixels. */
+static void add_foreground(nlds_region *mask, const nlds_cells *grid, nlds_shift shift)
+{
+    const ptrdiff_t left = (ptrdiff_t)grid->left - (ptrdiff_t)shift.x;
+    const ptrdiff_t top = (ptrdiff_t)grid->top - (ptrdiff_t)shift.y;
+    const ptrdiff_t columns = (ptrdiff_t)grid->columns;
+    for (ptrdiff_t row = 0; row < (ptrdiff_t)grid->rows; row++) {
+        const nlds_cell *cells = grid->cells + row * columns;
+        ptrdiff_t start = 0;
+        ptrdiff_t end = columns;
+        while (start < end && cells[start].weight == 0) {
+            start++;
+        }
+        while (start < end && cells[end - 1].weight == 0) {
+            end--;
+        }
+        for (ptrdiff_t y = row * NLDS_CELL_SIDE; y < (row + 1) * NLDS_CELL_SIDE; y++) {
+            for (ptrdiff_t column = start; column < end; column++) {
+                const ptrdiff_t first = column;
+                while (column < end && cells[column].weight > 0) {
+                    column++;
+                }
+                nlds_region_add(mask, top + y, left + first * NLDS_CELL_SIDE,
+                                left + column * NLDS_CELL_SIDE);
+            }
+        }
+    }
 }
 
 static nlds_shift whole_pixels(nlds_shift shift)
@@ -169,21 +175,17 @@ static nlds_status push(void *state, const double *options, nlds_context *contex
         nlds_cuboid_stream_scroll(self->stream, (ptrdiff_t)scroll.x, (ptrdiff_t)scroll.y);
         self->lead = nlds_shift_less(self->lead, scroll);
     }
-    const size_t width = self->width;
-    const size_t height = self->height;
     const nlds_shift back = whole_pixels(nlds_shift_less(self->lead, motion->camera.pan));
-    float *unshifted_mask = self->planes[UNSHIFTED_MASK];
-    nlds_draw_foreground(motion->grid, unshifted_mask);
-    const nlds_image grey =
-        nlds_image_f32(shifted(self, context, motion->grey, self->lead, GREY), width, height, 0);
-    const nlds_flow flow =
-        nlds_flow_planar(shifted(self, context, motion->u, back, FLOW_U),
-                         shifted(self, context, motion->v, back, FLOW_V), width, height, 0);
-    const nlds_image mask =
-        nlds_image_f32(shifted(self, context, unshifted_mask, back, MASK), width, height, 0);
+    const nlds_cuboid_slot slot = nlds_cuboid_stream_open(self->stream);
+    add_foreground(slot.mask, motion->grid, back);
+    if (slot.u != NULL) {
+        copy_shifted(self, context, motion->u, back, slot.u, slot.stride);
+        copy_shifted(self, context, motion->v, back, slot.v, slot.stride);
+    }
+    copy_shifted(self, context, motion->grey, self->lead, slot.grey, slot.stride);
     self->waiting[self->pushed++ % MOST_WAITING] =
         (waiting_step){frame, motion->kind == NLDS_STEP_ACTION};
-    if (nlds_cuboid_stream_push(self->stream, context, &grey, &flow, &mask)) {
+    if (nlds_cuboid_stream_close(self->stream, context)) {
         complete_step(self, context, out);
     }
     return NLDS_OK;

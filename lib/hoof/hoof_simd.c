@@ -100,11 +100,9 @@ NLDS_INLINE packed_row read_row(const nlds_hoof_frame *frame, size_t y,
     const bool wide = flow->width >= LANES;
     packed_row row = {.u = row_of(flow->u, flow->row_stride, y),
                       .width = nlds_max(flow->width, LANES)};
-    const bool paired = flow->pixel_stride == 2 * sizeof(float) &&
-                        (uintptr_t)flow->v == (uintptr_t)flow->u + sizeof(float);
     if (wide && flow->pixel_stride == sizeof(float)) {
         row.v = row_of(flow->v, flow->row_stride, y);
-    } else if (!wide || !paired) {
+    } else if (!wide || !nlds_flow_is_interleaved(flow)) {
         nlds_flow_read_row(flow, y, scratch->u, scratch->v);
         row.u = (const unsigned char *)scratch->u;
         row.v = (const unsigned char *)scratch->v;

@@ -5,7 +5,9 @@
 #include <float.h>
 
 enum {
-    USUAL_SIZE = 8, /* the side of a cuboid's covariance gets unrolled loops */
+    /* The covariances of cuboids and of dense blocks get unrolled loops. */
+    USUAL_SIZE = 8,
+    BLOCK_SIZE = 10,
     MAX_SWEEPS = 60 /* a guard: convergence is quadratic, and takes about five */
 };
 
@@ -148,8 +150,9 @@ NLDS_INLINE nlds_status decompose_sized(nlds_jacobi *jacobi, size_t size)
 
 static nlds_status decompose(nlds_jacobi *jacobi)
 {
-    return jacobi->size == USUAL_SIZE ? decompose_sized(jacobi, USUAL_SIZE)
-                                      : decompose_sized(jacobi, jacobi->size);
+    return jacobi->size == USUAL_SIZE   ? decompose_sized(jacobi, USUAL_SIZE)
+           : jacobi->size == BLOCK_SIZE ? decompose_sized(jacobi, BLOCK_SIZE)
+                                        : decompose_sized(jacobi, jacobi->size);
 }
 
 NLDS_INLINE void compose_sized(nlds_jacobi *jacobi, size_t size)

@@ -193,7 +193,7 @@ nlds_motion nlds_analyser_measure(nlds_analyser *analyser, const nlds_context *c
             motion.camera = nlds_find_camera(grid, analyser->options);
         }
         judge_step(analyser, context, &motion);
-        nlds_camera_subtract(&motion.camera, grid, planes[FLOW_U], planes[FLOW_V]);
+        nlds_camera_subtract(&motion.camera, grid, context, planes[FLOW_U], planes[FLOW_V]);
     }
     return motion;
 }

@@ -5,10 +5,6 @@
 
 #include <math.h>
 
-enum {
-    CELL_PIXELS = NLDS_CELL_SIDE * NLDS_CELL_SIDE
-};
-
 /* The grid is centred, and leaves a pixel on each side for the gradients. */
 nlds_status nlds_cells_init(nlds_cells *grid, size_t width, size_t height, float enlargement)
 {
@@ -24,38 +20,23 @@ nlds_status nlds_cells_init(nlds_cells *grid, size_t width, size_t height, float
         .top = (height - rows * NLDS_CELL_SIDE) / 2,
     };
     NLDS_TRY(NLDS_NEW_ZEROED(grid->cells, nlds_max(1, columns * rows)));
-    NLDS_TRY(NLDS_NEW(grid->strip_sums, NLDS_CHANGE_SUMS * width));
-    return NLDS_NEW(grid->samples, columns * rows);
+    return NLDS_NEW(grid->samples, NLDS_SAMPLE_LISTS * nlds_cells_count_sampled(grid));
 }
 
 void nlds_cells_release(nlds_cells *grid)
 {
     nlds_free(grid->cells);
-    nlds_free(grid->strip_sums);
     nlds_free(grid->samples);
-}
-
-static float cell_sum(const nlds_cells *grid, size_t sum, size_t column)
-{
-    _Static_assert(NLDS_CELL_SIDE == 4, "a cell's columns are added by name");
-    const float *sums = grid->strip_sums + (sum * grid->columns + column) * NLDS_CELL_SIDE;
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 void nlds_cells_measure_flow(nlds_cells *grid, const nlds_context *context, const float *u,
                              const float *v)
 {
     const struct nlds_plane_loops *loops = nlds_plane_loops_for(context);
-    nlds_cell *cell = grid->cells;
     for (size_t row = 0; row < grid->rows; row++) {
         const size_t start = nlds_cells_first_pixel(grid, row, 0);
-        loops->sum_flow(u + start, v + start, grid->width, grid->columns * NLDS_CELL_SIDE,
-                        grid->strip_sums);
-        for (size_t column = 0; column < grid->columns; column++, cell++) {
-            const float known = cell_sum(grid, NLDS_SUM_KNOWN, column);
-            cell->flow.x = cell_sum(grid, NLDS_SUM_U, column) / known;
-            cell->flow.y = cell_sum(grid, NLDS_SUM_V, column) / known;
-        }
+        loops->measure_flow(u + start, v + start, grid->width, grid->columns,
+                            grid->cells + row * grid->columns);
     }
 }
 
@@ -63,6 +44,7 @@ void nlds_cells_measure_change(nlds_cells *grid, const nlds_context *context, co
                                const float *after)
 {
     const struct nlds_plane_loops *loops = nlds_plane_loops_for(context);
+    const size_t columns = grid->columns;
     double sum = 0;
     double squares = 0;
     double edges = 0;
@@ -70,12 +52,8 @@ void nlds_cells_measure_change(nlds_cells *grid, const nlds_context *context, co
     nlds_cell *cell = grid->cells;
     for (size_t row = 0; row < grid->rows; row++) {
         const size_t start = nlds_cells_first_pixel(grid, row, 0);
-        loops->sum_change(before + start, after + start, grid->width,
-                          grid->columns * NLDS_CELL_SIDE, grid->strip_sums);
-        for (size_t column = 0; column < grid->columns; column++, cell++) {
-            for (size_t i = 0; i < NLDS_CHANGE_SUMS; i++) {
-                cell->change[i] = cell_sum(grid, i, column) * (1.0F / CELL_PIXELS);
-            }
+        loops->measure_change(before + start, after + start, grid->width, columns, cell);
+        for (size_t column = 0; column < columns; column++, cell++) {
             sum += cell->change[NLDS_SUM_GREY];
             squares += cell->change[NLDS_SUM_GREY_SQUARED];
             edges += nlds_cell_edge_energy(cell);

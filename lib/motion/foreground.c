@@ -4,7 +4,6 @@
 #include "motion/options.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     LEAST_MOVING_CELLS = 3
@@ -71,16 +70,21 @@ static void judge_cells(nlds_cells *grid, thresholds least, const nlds_camera *c
 {
     const size_t margin_x = count_margin(camera->greatest_flow.x, camera);
     const size_t margin_y = count_margin(camera->greatest_flow.y, camera);
+    const float least_energy = fminf(least.faint, least.clear);
     nlds_cell *cell = grid->cells;
     for (size_t row = 0; row < grid->rows; row++) {
         for (size_t column = 0; column < grid->columns; column++, cell++) {
+            nlds_cell_clear_verdict(cell);
             const bool is_inside = row >= margin_y && row + margin_y < grid->rows &&
                                    column >= margin_x && column + margin_x < grid->columns;
+            if (cell->change[NLDS_SUM_TT] <= least_energy || !is_inside) {
+                continue;
+            }
             const nlds_shift motion = nlds_own_flow(camera, grid, row, column);
-            nlds_cell_clear_verdict(cell);
-            if (is_inside && moves(cell, motion, least)) {
+            if (moves(cell, motion, least)) {
+                const float change = sqrtf(cell->change[NLDS_SUM_TT]) / grid->contrast;
                 cell->motion = motion;
-                cell->weight = fminf(sqrtf(cell->change[NLDS_SUM_TT]) / grid->contrast, 1);
+                cell->weight = change < 1 ? change : 1;
             }
         }
     }
@@ -121,7 +125,8 @@ static bool is_more_than_noise(const nlds_cells *grid, const double *options, si
         if (cell->weight > 0) {
             energy += cell->change[NLDS_SUM_TT];
             unexplained += unexplained_energy(cell->change, cell->motion);
-            strongest = fmaxf(strongest, cell->change[NLDS_SUM_TT]);
+            strongest =
+                cell->change[NLDS_SUM_TT] > strongest ? cell->change[NLDS_SUM_TT] : strongest;
         }
     }
     const float sure = (float)options[NLDS_MOTION_SURE_MULTIPLE];
@@ -144,20 +149,4 @@ size_t nlds_find_foreground(nlds_cells *grid, const double *options, const float
         nlds_cell_clear_verdict(&grid->cells[i]);
     }
     return 0;
-}
-
-void nlds_draw_foreground(const nlds_cells *grid, float *mask)
-{
-    memset(mask, 0, grid->width * grid->height * sizeof *mask);
-    const nlds_cell *cell = grid->cells;
-    for (size_t row = 0; row < grid->rows; row++) {
-        for (size_t column = 0; column < grid->columns; column++, cell++) {
-            float *pixels = mask + nlds_cells_first_pixel(grid, row, column);
-            for (size_t y = 0; cell->weight > 0 && y < NLDS_CELL_SIDE; y++) {
-                for (size_t x = 0; x < NLDS_CELL_SIDE; x++) {
-                    pixels[y * grid->width + x] = 1;
-                }
-            }
-        }
-    }
 }

@@ -12,7 +12,4 @@
 size_t nlds_find_foreground(nlds_cells *grid, const double *options, const float *before,
                             const float *after, const nlds_camera *camera);
 
-/* Fills a plane of the frames' size with 1 on moving cells and 0 elsewhere. */
-void nlds_draw_foreground(const nlds_cells *grid, float *mask);
-
 #endif

@@ -64,6 +64,11 @@ typedef struct row_change {
     float after;
 } row_change;
 
+static float size_up_to(float value, float most)
+{
+    return fabsf(value) < most ? fabsf(value) : most;
+}
+
 static row_change measure_row(const nlds_lighting *self, size_t y, float largest_change)
 {
     const float *samples = self->samples + y * self->columns;
@@ -81,8 +86,8 @@ static row_change measure_row(const nlds_lighting *self, size_t y, float largest
         change.gain = fmaxf(1 / (1 + largest_change), fminf(median, 1 + largest_change));
         for (size_t i = 0; i < count; i++) {
             /* What moves changes by far more than the light does, and must not outweigh it. */
-            change.before += fminf(fabsf(ratios[i] - 1), 0.25F * largest_change);
-            change.after += fminf(fabsf(ratios[i] / change.gain - 1), 0.25F * largest_change);
+            change.before += size_up_to(ratios[i] - 1, 0.25F * largest_change);
+            change.after += size_up_to(ratios[i] / change.gain - 1, 0.25F * largest_change);
         }
     }
     return change;

@@ -6,115 +6,278 @@
 
 /* No operation here is fused, so every level gives the same bits. */
 
-NLDS_INLINE nlds_floats gradient(const float *before, const float *after, size_t step, size_t lanes)
+/* So many columns are summed at once: a whole number of vectors, and of cells. */
+enum {
+    SIDE = NLDS_CELL_SIDE,
+    COLUMNS = NLDS_FLOAT_LANES > SIDE ? NLDS_FLOAT_LANES : SIDE,
+    VECTORS = COLUMNS / NLDS_FLOAT_LANES,
+    CELLS = COLUMNS / SIDE
+};
+
+typedef nlds_floats column_sums[VECTORS];
+
+#ifdef NLDS_X86
+NLDS_INLINE nlds_floats add_pairs(nlds_floats a, nlds_floats b)
 {
-    return 0.25F * ((nlds_floats_load_up_to(before + step, lanes) -
-                     nlds_floats_load_up_to(before - step, lanes)) +
-                    (nlds_floats_load_up_to(after + step, lanes) -
-                     nlds_floats_load_up_to(after - step, lanes)));
+    return NLDS_X86(shuffle_ps)(a, b, 0x88) + NLDS_X86(shuffle_ps)(a, b, 0xDD);
+}
+#endif
+
+/* From four sums by columns, writes the four means of each cell in turn. */
+NLDS_INLINE void average_columns(column_sums *sums, float *means)
+{
+    _Static_assert(SIDE == 4, "a cell's columns are added by name");
+    const float share = 1.0F / (SIDE * SIDE);
+#ifdef NLDS_X86
+    nlds_floats_store(
+        means, share * add_pairs(add_pairs(*sums[0], *sums[1]), add_pairs(*sums[2], *sums[3])));
+#else
+    for (size_t sum = 0; sum < 4; sum++) {
+        float columns[SIDE];
+        memcpy(columns, sums[sum], sizeof columns);
+        means[sum] = share * ((columns[0] + columns[1]) + (columns[2] + columns[3]));
+    }
+#endif
 }
 
-static void sum_change(const float *before, const float *after, size_t stride, size_t count,
-                       float *sums)
+NLDS_INLINE nlds_floats difference(const float *pixel, size_t step, size_t lanes)
 {
-    for (size_t column = 0; column < count; column += NLDS_FLOAT_LANES) {
-        const size_t lanes = nlds_min(NLDS_FLOAT_LANES, count - column);
-        nlds_floats totals[NLDS_CHANGE_SUMS] = {0};
-        for (size_t row = 0; row < NLDS_CELL_SIDE; row++) {
-            const size_t at = row * stride + column;
+    return nlds_floats_load_up_to(pixel + step, lanes) -
+           nlds_floats_load_up_to(pixel - step, lanes);
+}
+
+NLDS_INLINE void measure_some_change(const float *before, const float *after, size_t stride,
+                                     size_t count, nlds_cell *cells)
+{
+    const size_t lanes = count * SIDE;
+    column_sums sums[NLDS_CHANGE_SUMS] = {0};
+    for (size_t i = 0; i < VECTORS; i++) {
+#pragma GCC unroll 4
+        for (size_t row = 0, at = i; row < SIDE; row++, at += stride) {
             const nlds_floats grey = nlds_floats_load_up_to(before + at, lanes);
-            const nlds_floats x = gradient(before + at, after + at, 1, lanes);
-            const nlds_floats y = gradient(before + at, after + at, stride, lanes);
             const nlds_floats t = nlds_floats_load_up_to(after + at, lanes) - grey;
-            totals[NLDS_SUM_XX] += x * x;
-            totals[NLDS_SUM_XY] += x * y;
-            totals[NLDS_SUM_YY] += y * y;
-            totals[NLDS_SUM_XT] += x * t;
-            totals[NLDS_SUM_YT] += y * t;
-            totals[NLDS_SUM_TT] += t * t;
-            totals[NLDS_SUM_GREY] += grey;
-            totals[NLDS_SUM_GREY_SQUARED] += grey * grey;
+            const nlds_floats x =
+                0.25F * (difference(before + at, 1, lanes) + difference(after + at, 1, lanes));
+            const nlds_floats y = 0.25F * (difference(before + at, stride, lanes) +
+                                           difference(after + at, stride, lanes));
+            sums[NLDS_SUM_XX][i] += x * x;
+            sums[NLDS_SUM_XY][i] += x * y;
+            sums[NLDS_SUM_YY][i] += y * y;
+            sums[NLDS_SUM_XT][i] += x * t;
+            sums[NLDS_SUM_YT][i] += y * t;
+            sums[NLDS_SUM_TT][i] += t * t;
+            sums[NLDS_SUM_GREY][i] += grey;
+            sums[NLDS_SUM_GREY_SQUARED][i] += grey * grey;
         }
-        for (size_t sum = 0; sum < NLDS_CHANGE_SUMS; sum++) {
-            nlds_floats_store_up_to(sums + sum * count + column, totals[sum], lanes);
+    }
+    for (size_t first = 0; first < NLDS_CHANGE_SUMS; first += 4) {
+        float means[CELLS][4];
+        average_columns(sums + first, (float *)means);
+        for (size_t cell = 0; cell < count; cell++) {
+            memcpy(cells[cell].change + first, means[cell], sizeof *means);
         }
     }
 }
 
-static void sum_flow(const float *u, const float *v, size_t stride, size_t count, float *sums)
+static void measure_change(const float *before, const float *after, size_t stride, size_t count,
+                           nlds_cell *cells)
+{
+    size_t i = 0;
+    for (; i + CELLS <= count; i += CELLS) {
+        measure_some_change(before + i * SIDE, after + i * SIDE, stride, CELLS, cells + i);
+    }
+    if (count % CELLS > 0) {
+        measure_some_change(before + i * SIDE, after + i * SIDE, stride, count % CELLS, cells + i);
+    }
+}
+
+NLDS_INLINE void measure_some_flow(const float *u, const float *v, size_t stride, size_t count,
+                                   nlds_cell *cells)
 {
     const nlds_floats zero = {0};
     const nlds_floats largest = nlds_floats_splat(NLDS_LARGEST_KNOWN_FLOW);
-    for (size_t column = 0; column < count; column += NLDS_FLOAT_LANES) {
-        const size_t lanes = nlds_min(NLDS_FLOAT_LANES, count - column);
-        nlds_floats totals[NLDS_FLOW_SUMS] = {0};
-        for (size_t row = 0; row < NLDS_CELL_SIDE; row++) {
-            const nlds_floats across = nlds_floats_load_up_to(u + row * stride + column, lanes);
-            const nlds_floats down = nlds_floats_load_up_to(v + row * stride + column, lanes);
+    column_sums sums[4] = {0}; /* of u, of v, of known vectors, and one unused */
+    for (size_t i = 0; i < VECTORS; i++) {
+        for (size_t row = 0, at = i; row < SIDE; row++, at += stride) {
+            const nlds_floats across = nlds_floats_load_up_to(u + at, count * SIDE);
+            const nlds_floats down = nlds_floats_load_up_to(v + at, count * SIDE);
             const nlds_ints known = (nlds_ints)(nlds_floats_abs(across) <= largest) &
                                     (nlds_ints)(nlds_floats_abs(down) <= largest);
-            totals[NLDS_SUM_U] += nlds_floats_select(known, across, zero);
-            totals[NLDS_SUM_V] += nlds_floats_select(known, down, zero);
-            totals[NLDS_SUM_KNOWN] += nlds_floats_select(known, nlds_floats_splat(1), zero);
+            sums[0][i] += nlds_floats_select(known, across, zero);
+            sums[1][i] += nlds_floats_select(known, down, zero);
+            sums[2][i] += nlds_floats_select(known, nlds_floats_splat(1), zero);
         }
-        for (size_t sum = 0; sum < NLDS_FLOW_SUMS; sum++) {
-            nlds_floats_store_up_to(sums + sum * count + column, totals[sum], lanes);
-        }
+    }
+    float means[CELLS][4];
+    average_columns(sums, (float *)means);
+    for (size_t cell = 0; cell < count; cell++) {
+        const float *mean = means[cell];
+        cells[cell].flow = (nlds_shift){mean[0] / mean[2], mean[1] / mean[2]};
     }
 }
 
-/* A run's shift along one axis, split into whole pixels and the rest. */
-typedef struct split {
-    ptrdiff_t whole;
-    ptrdiff_t next; /* a whole shift reads no neighbour, so unknown flow does not spread */
-    float part;     /* at the run's first pixel */
-    float slope;
-} split;
-
-static split split_shift(const float *field, size_t start, size_t y)
+static void measure_flow(const float *u, const float *v, size_t stride, size_t count,
+                         nlds_cell *cells)
 {
-    const float first = field[0] + field[1] * (float)start + field[2] * (float)y;
-    const float whole = floorf(first + field[1] * (0.5F * (NLDS_WARP_RUN - 1)));
-    const bool is_whole = first == whole && field[1] == 0;
-    return (split){(ptrdiff_t)whole, (ptrdiff_t)whole + !is_whole, first - whole, field[1]};
+    size_t i = 0;
+    for (; i + CELLS <= count; i += CELLS) {
+        measure_some_flow(u + i * SIDE, v + i * SIDE, stride, CELLS, cells + i);
+    }
+    if (count % CELLS > 0) {
+        measure_some_flow(u + i * SIDE, v + i * SIDE, stride, count % CELLS, cells + i);
+    }
 }
 
-static void warp_run(const float *source, size_t width, size_t height, const nlds_affine *field,
-                     size_t start, size_t y, float *target)
+static void subtract_ramp(float *row, size_t width, float first, float slope)
 {
-    static const float offsets[NLDS_WARP_RUN] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                 8, 9, 10, 11, 12, 13, 14, 15};
-    const split across = split_shift(field->dx, start, y);
-    const split down = split_shift(field->dy, start, y);
-    const float *upper = source + nlds_clamped(y, down.whole, height) * width;
-    const float *lower = source + nlds_clamped(y, down.next, height) * width;
-    const size_t end = nlds_min(start + NLDS_WARP_RUN, width);
-    const size_t inner_start = nlds_clamped(0, -across.whole, width + 1);
-    const size_t inner_end = nlds_min(end, nlds_clamped(width, -across.next, width + 1));
-    for (size_t x = start, lanes = 0; x < end; x += lanes) {
-        const bool is_inner = x >= inner_start && x < inner_end;
-        lanes = is_inner ? nlds_min(NLDS_FLOAT_LANES, inner_end - x) : 1;
-        const size_t left = nlds_clamped(x, across.whole, width);
-        const size_t right = nlds_clamped(x, across.next, width);
-        const nlds_floats offset = nlds_floats_load_up_to(offsets + (x - start), lanes);
-        const nlds_floats part_x = across.part + across.slope * offset;
-        const nlds_floats part_y = down.part + down.slope * offset;
-        const nlds_floats above = (1 - part_x) * nlds_floats_load_up_to(upper + left, lanes) +
-                                  part_x * nlds_floats_load_up_to(upper + right, lanes);
-        const nlds_floats below = (1 - part_x) * nlds_floats_load_up_to(lower + left, lanes) +
-                                  part_x * nlds_floats_load_up_to(lower + right, lanes);
-        nlds_floats_store_up_to(target + x, (1 - part_y) * above + part_y * below, lanes);
+    nlds_floats places = nlds_floats_lane_numbers();
+    for (size_t x = 0; x < width; x += NLDS_FLOAT_LANES, places += (float)NLDS_FLOAT_LANES) {
+        const nlds_floats pixels = nlds_floats_load_up_to(row + x, width - x);
+        nlds_floats_store_up_to(row + x, pixels - (first + slope * places), width - x);
+    }
+}
+
+typedef enum shift_kind {
+    WHOLE_PIXELS,
+    UNIFORM,
+    SLOPING
+} shift_kind;
+
+/* A row's shift along one axis, over runs in which its whole pixels are the same. */
+typedef struct split {
+    float origin; /* the three terms of the field */
+    float slope;
+    float from_row;
+    float whole;
+    ptrdiff_t near;
+    ptrdiff_t far; /* a whole shift reads no neighbour, so unknown flow does not spread */
+} split;
+
+NLDS_INLINE float shift_at(const split *axis, size_t run)
+{
+    return axis->origin + axis->slope * (float)(ptrdiff_t)run + axis->from_row;
+}
+
+NLDS_INLINE float whole_shift_at(const split *axis, size_t run)
+{
+    return floorf(shift_at(axis, run) + axis->slope * (0.5F * (NLDS_WARP_RUN - 1)));
+}
+
+NLDS_INLINE split split_shift(const float *field, size_t run, size_t y)
+{
+    split axis = {field[0], field[1], field[2] * (float)(ptrdiff_t)y, 0, 0, 0};
+    axis.whole = whole_shift_at(&axis, run);
+    axis.near = (ptrdiff_t)axis.whole;
+    axis.far = axis.near + (shift_at(&axis, run) != axis.whole || axis.slope != 0);
+    return axis;
+}
+
+NLDS_INLINE bool reaches(const split *across, const split *down, size_t run)
+{
+    return whole_shift_at(across, run) == across->whole && whole_shift_at(down, run) == down->whole;
+}
+
+/* The pixels from `x` on, in a row whose ends repeat. */
+NLDS_INLINE nlds_floats load_clamped(const float *row, ptrdiff_t x, size_t width)
+{
+#ifdef NLDS_X86
+    if (width >= NLDS_FLOAT_LANES) {
+        const size_t first = nlds_clamped(0, x, width - NLDS_FLOAT_LANES + 1);
+        const nlds_floats places = nlds_floats_min(
+            nlds_floats_max(nlds_floats_lane_numbers() + (float)(x - (ptrdiff_t)first),
+                            (nlds_floats){0}),
+            nlds_floats_splat(NLDS_FLOAT_LANES - 1));
+#if NLDS_VECTOR_BYTES == 64
+        return _mm512_permutexvar_ps(_mm512_cvttps_epi32(places), nlds_floats_load(row + first));
+#else
+        return _mm256_permutevar8x32_ps(nlds_floats_load(row + first), _mm256_cvttps_epi32(places));
+#endif
+    }
+#endif
+    nlds_floats pixels = {0};
+    for (size_t lane = 0; lane < NLDS_FLOAT_LANES; lane++) {
+        pixels[lane] = row[nlds_clamped(lane, x, width)];
+    }
+    return pixels;
+}
+
+NLDS_INLINE nlds_floats load_row(const float *row, ptrdiff_t x, size_t width, bool is_inner)
+{
+    return is_inner ? nlds_floats_load(row + x) : load_clamped(row, x, width);
+}
+
+/* `rows` are the two rows of the source that the shift lies between. */
+NLDS_INLINE void warp_run(const float *const *rows, size_t width, const split *across,
+                          const split *down, size_t run, bool is_inner, shift_kind kind,
+                          float *target)
+{
+    const float first_x = shift_at(across, kind == SLOPING ? run : 0) - across->whole;
+    const float first_y = shift_at(down, kind == SLOPING ? run : 0) - down->whole;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < NLDS_WARP_RUN; i += NLDS_FLOAT_LANES) {
+        const size_t x = run + i;
+        if (!is_inner && x >= width) {
+            break;
+        }
+        const ptrdiff_t left = (ptrdiff_t)x + across->near;
+        const ptrdiff_t right = (ptrdiff_t)x + across->far;
+        nlds_floats pixels = load_row(rows[0], left, width, is_inner);
+        if (kind != WHOLE_PIXELS) {
+            nlds_floats part_x = nlds_floats_splat(first_x);
+            nlds_floats part_y = nlds_floats_splat(first_y);
+            if (kind == SLOPING) {
+                part_x += across->slope * (nlds_floats_lane_numbers() + (float)i);
+                part_y += down->slope * (nlds_floats_lane_numbers() + (float)i);
+            }
+            const nlds_floats above =
+                (1 - part_x) * pixels + part_x * load_row(rows[0], right, width, is_inner);
+            const nlds_floats below = (1 - part_x) * load_row(rows[1], left, width, is_inner) +
+                                      part_x * load_row(rows[1], right, width, is_inner);
+            pixels = (1 - part_y) * above + part_y * below;
+        }
+        nlds_floats_store_up_to(target + x, pixels, is_inner ? NLDS_FLOAT_LANES : width - x);
+    }
+}
+
+NLDS_INLINE void warp_runs(const float *const *rows, size_t width, const split *across,
+                           const split *down, size_t start, size_t end, shift_kind kind,
+                           float *target)
+{
+    const ptrdiff_t last_inner =
+        (ptrdiff_t)width - NLDS_WARP_RUN - (across->far > 0 ? across->far : 0);
+    for (size_t run = start; run < end; run += NLDS_WARP_RUN) {
+        nlds_fetch_for_writing(target + run);
+        if ((ptrdiff_t)run + across->near >= 0 && (ptrdiff_t)run <= last_inner) {
+            warp_run(rows, width, across, down, run, true, kind, target);
+        } else {
+            warp_run(rows, width, across, down, run, false, kind, target);
+        }
     }
 }
 
 static void warp(const float *source, size_t width, size_t height, const nlds_affine *field,
-                 float *target)
+                 float *target, size_t target_stride)
 {
-    for (size_t y = 0; y < height; y++, target += width) {
-        for (size_t start = 0; start < width; start += NLDS_WARP_RUN) {
-            warp_run(source, width, height, field, start, y, target);
+    const size_t last_run = (width - 1) / NLDS_WARP_RUN * NLDS_WARP_RUN;
+    for (size_t y = 0; y < height; y++, target += target_stride) {
+        for (size_t start = 0, end = 0; start < width; start = end) {
+            const split across = split_shift(field->dx, start, y);
+            const split down = split_shift(field->dy, start, y);
+            const float *const rows[] = {source + nlds_clamped(y, down.near, height) * width,
+                                         source + nlds_clamped(y, down.far, height) * width};
+            end = reaches(&across, &down, last_run) ? width : start + NLDS_WARP_RUN;
+            while (end < width && reaches(&across, &down, end)) {
+                end += NLDS_WARP_RUN;
+            }
+            if (across.far == across.near && down.far == down.near) {
+                warp_runs(rows, width, &across, &down, start, end, WHOLE_PIXELS, target);
+            } else if (across.slope == 0 && down.slope == 0) {
+                warp_runs(rows, width, &across, &down, start, end, UNIFORM, target);
+            } else {
+                warp_runs(rows, width, &across, &down, start, end, SLOPING, target);
+            }
         }
     }
 }
 
-NLDS_DEFINE_LOOPS(nlds_plane_loops) = {sum_change, sum_flow, warp};
+NLDS_DEFINE_LOOPS(nlds_plane_loops) = {measure_change, measure_flow, subtract_ramp, warp};

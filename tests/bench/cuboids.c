@@ -26,6 +26,7 @@ typedef struct workload {
     nlds_cuboid_stream *stream;
     nlds_filters filters;
     nlds_ring planes;
+    nlds_region whole;
     float *lines;
     nlds_pixel peaks[PIXELS];
 } workload;
@@ -94,7 +95,7 @@ static void respond(void *argument)
     const float *window[7];
     nlds_ring_list(&work->planes, 3, 3, 7, window);
     nlds_response_loops_for(work->context)
-        ->respond(&work->filters, &work->planes.shape, window, plane(work, 7));
+        ->respond(&work->filters, &work->planes.shape, window, &work->whole, plane(work, 7));
 }
 
 static void find_peaks(void *argument)
@@ -103,14 +104,14 @@ static void find_peaks(void *argument)
     const float *window[NLDS_PEAK_FRAMES];
     nlds_ring_list(&work->planes, 3, NLDS_PEAK_REACH, 7, window);
     nlds_response_loops_for(work->context)
-        ->find_peaks(&work->planes.shape, window, plane(work, 7), work->peaks);
+        ->find_peaks(&work->planes.shape, window, &work->whole, work->peaks);
 }
 
 static void sum_rightward(void *argument)
 {
     workload *work = argument;
     nlds_covariance_loops_for(work->context)
-        ->sum_rightward(&work->planes.shape, plane(work, 0), plane(work, 1), NULL);
+        ->sum_rightward(&work->planes.shape, plane(work, 0), plane(work, 1), &work->whole);
 }
 
 static void film(workload *work)
@@ -180,6 +181,7 @@ int main(void)
     nlds_filters_design(&work->filters, NLDS_DEFAULT_SIGMA, NLDS_DEFAULT_TAU);
     work->planes = (nlds_ring){.shape = nlds_plane_shape_of(WIDTH, HEIGHT), .length = 8};
     require_ok(nlds_ring_allocate(&work->planes));
+    require_ok(nlds_region_allocate(&work->whole, WIDTH, HEIGHT));
     work->lines = require_memory(nlds_smoothing_scratch_size(&work->planes.shape), sizeof(float));
     for (size_t t = 0; t < work->planes.length; t++) {
         const nlds_image frame = frame_at(work, t);
@@ -191,6 +193,7 @@ int main(void)
     time_levels(work);
 
     free(work->lines);
+    nlds_region_free(&work->whole);
     nlds_ring_free(&work->planes);
     nlds_cuboid_stream_destroy(work->stream);
     nlds_cuboids_destroy(work->cuboids);

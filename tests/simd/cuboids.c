@@ -17,7 +17,7 @@ enum {
 static nlds_ring noise_ring(uint64_t seed, size_t width, size_t length, bool bordered)
 {
     nlds_random random = {seed};
-    nlds_ring ring = {nlds_plane_shape_of(width, HEIGHT), length, bordered, NULL, NULL};
+    nlds_ring ring = {.shape = nlds_plane_shape_of(width, HEIGHT), .length = length};
     ring.planes = guarded_allocate(length * ring.shape.size * sizeof(float));
     for (size_t row = 0; row < length * HEIGHT; row++) {
         float *pixels = nlds_ring_plane(&ring, row / HEIGHT) + row % HEIGHT * ring.shape.stride;
@@ -34,6 +34,13 @@ static nlds_ring noise_ring(uint64_t seed, size_t width, size_t length, bool bor
 static void free_ring(const nlds_ring *ring)
 {
     guarded_free(ring->planes, ring->length * ring->shape.size * sizeof(float));
+}
+
+static nlds_region whole_frame(size_t width)
+{
+    nlds_region region = {width, HEIGHT, scratch(HEIGHT, sizeof(nlds_run)), 0};
+    nlds_region_read(&region, NULL, NULL);
+    return region;
 }
 
 /* The border counts too. */
@@ -70,8 +77,9 @@ START_TEST(filters_agree)
         assert_planes_close(&out);
         const float *window[FRAMES];
         nlds_ring_list(&in, FRAMES - 2, filters.temporal_radius, FRAMES, window);
+        const nlds_region whole = whole_frame(width);
         for (size_t k = 0; k < 2; k++) {
-            levels[k]->respond(&filters, &in.shape, window, nlds_ring_plane(&out, k));
+            levels[k]->respond(&filters, &in.shape, window, &whole, nlds_ring_plane(&out, k));
         }
         assert_planes_close(&out);
         guarded_free(lines, line_bytes);
@@ -88,20 +96,18 @@ START_TEST(peaks_agree)
     size_t total = 0;
     for (size_t width = 1; width <= MOST_WIDTH; width++) {
         const nlds_ring in = noise_ring(width, width, NLDS_PEAK_FRAMES, true);
-        const nlds_ring envelope = noise_ring(0, width, 1, true);
         const float *window[NLDS_PEAK_FRAMES];
         nlds_ring_list(&in, NLDS_PEAK_FRAMES - 1, NLDS_PEAK_REACH, NLDS_PEAK_FRAMES, window);
         nlds_pixel expected[MOST_WIDTH * HEIGHT];
         nlds_pixel actual[MOST_WIDTH * HEIGHT];
-        float *scratch_plane = nlds_ring_plane(&envelope, 0);
+        const nlds_region whole = whole_frame(width);
         const size_t count =
-            nlds_response_loops_scalar.find_peaks(&in.shape, window, scratch_plane, expected);
-        assert_true(nlds_response_loops_for(context)->find_peaks(&in.shape, window, scratch_plane,
+            nlds_response_loops_scalar.find_peaks(&in.shape, window, &whole, expected);
+        assert_true(nlds_response_loops_for(context)->find_peaks(&in.shape, window, &whole,
                                                                  actual) == count);
         assert_true(memcmp(actual, expected, count * sizeof *actual) == 0);
         total += count;
         free_ring(&in);
-        free_ring(&envelope);
     }
     assert_true(total > MOST_WIDTH);
     nlds_context_destroy(context);
@@ -127,10 +133,13 @@ START_TEST(covariances_and_flow_sums_agree)
             nlds_cuboid_covariance(&cuboid, context, actual);
             assert_all_close(actual, expected, COUNT_OF(actual), 1e-10);
         }
+        const nlds_region whole = whole_frame(width);
         const float *planes[] = {nlds_ring_plane(&u, 2), nlds_ring_plane(&v, 2)};
         assert_close(
-            nlds_covariance_loops_for(context)->sum_rightward(&u.shape, planes[0], planes[1], NULL),
-            nlds_covariance_loops_scalar.sum_rightward(&u.shape, planes[0], planes[1], NULL), 1e-6);
+            nlds_covariance_loops_for(context)->sum_rightward(&u.shape, planes[0], planes[1],
+                                                              &whole),
+            nlds_covariance_loops_scalar.sum_rightward(&u.shape, planes[0], planes[1], &whole),
+            1e-6);
         free_ring(&grey);
         free_ring(&u);
         free_ring(&v);

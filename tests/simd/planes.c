@@ -9,6 +9,7 @@
 
 enum {
     HEIGHT = NLDS_CELL_SIDE + 2,
+    CELL_PIXELS = NLDS_CELL_SIDE * NLDS_CELL_SIDE,
     WIDEST = 41
 };
 
@@ -21,11 +22,13 @@ static float *random_plane(nlds_random *random, size_t count)
     return plane;
 }
 
-static void check_change(const float *before, const float *after, size_t width, size_t column,
-                         const float *sums)
+/* The cell's first pixel is at (left, 1). */
+static void check_change(const float *before, const float *after, size_t width, size_t left,
+                         const nlds_cell *cell)
 {
     double expected[NLDS_CHANGE_SUMS] = {0};
-    for (size_t at = width + 1 + column; at < (HEIGHT - 1) * width; at += width) {
+    for (size_t i = 0; i < CELL_PIXELS; i++) {
+        const size_t at = (1 + i / NLDS_CELL_SIDE) * width + left + i % NLDS_CELL_SIDE;
         const double x = (before[at + 1] + after[at + 1] - before[at - 1] - after[at - 1]) / 4.0;
         const double y =
             (before[at + width] + after[at + width] - before[at - width] - after[at - width]) / 4.0;
@@ -37,51 +40,53 @@ static void check_change(const float *before, const float *after, size_t width, 
         }
     }
     for (size_t sum = 0; sum < NLDS_CHANGE_SUMS; sum++) {
-        assert_close(sums[sum * (width - 2) + column], expected[sum], 1e-6);
+        assert_close(cell->change[sum], expected[sum] / CELL_PIXELS, 1e-6);
     }
 }
 
-static void check_flow(const float *u, const float *v, size_t width, size_t column,
-                       const float *sums)
+/* The cell's first pixel is at (left, 2). */
+static void check_flow(const float *u, const float *v, size_t width, size_t left,
+                       const nlds_cell *cell)
 {
-    double expected[NLDS_FLOW_SUMS] = {0};
-    for (size_t at = 2 * width + column; at < HEIGHT * width; at += width) {
+    double across = 0;
+    double down = 0;
+    double known = 0;
+    for (size_t i = 0; i < CELL_PIXELS; i++) {
+        const size_t at = (2 + i / NLDS_CELL_SIDE) * width + left + i % NLDS_CELL_SIDE;
         if (u[at] <= 1 && v[at] <= 1) {
-            expected[NLDS_SUM_U] += u[at];
-            expected[NLDS_SUM_V] += v[at];
-            expected[NLDS_SUM_KNOWN]++;
+            across += u[at];
+            down += v[at];
+            known++;
         }
     }
-    for (size_t sum = 0; sum < NLDS_FLOW_SUMS; sum++) {
-        assert_close(sums[sum * width + column], expected[sum], 1e-6);
-    }
+    assert_close(cell->flow.x, across / known, 1e-6);
+    assert_close(cell->flow.y, down / known, 1e-6);
 }
 
-START_TEST(strips_are_summed_at_any_width)
+START_TEST(cells_are_measured_at_any_width)
 {
     nlds_context *context = make_context(1, _i);
     const struct nlds_plane_loops *loops = nlds_plane_loops_for(context);
     nlds_random random = {5};
-    for (size_t width = 3; width <= WIDEST; width++) {
+    for (size_t count = 1; count <= 10; count++) {
+        const size_t width = count * NLDS_CELL_SIDE + 2;
         const size_t pixels = width * HEIGHT;
         float *first = random_plane(&random, pixels);
         float *second = random_plane(&random, pixels);
-        float *changes = random_plane(&random, NLDS_CHANGE_SUMS * (width - 2));
-        float *flows = random_plane(&random, NLDS_FLOW_SUMS * width);
-        loops->sum_change(first + width + 1, second + width + 1, width, width - 2, changes);
-        for (size_t column = 0; column < width - 2; column++) {
-            check_change(first, second, width, column, changes);
+        nlds_cell *cells = guarded_allocate(count * sizeof *cells);
+        loops->measure_change(first + width + 1, second + width + 1, width, count, cells);
+        for (size_t i = 0; i < count; i++) {
+            check_change(first, second, width, 1 + i * NLDS_CELL_SIDE, &cells[i]);
         }
         first[pixels - 1] = NAN;
-        second[pixels - width] = 1e10F;
-        loops->sum_flow(first + 2 * width, second + 2 * width, width, width, flows);
-        for (size_t column = 0; column < width; column++) {
-            check_flow(first, second, width, column, flows);
+        second[pixels - width + 2] = 1e10F;
+        loops->measure_flow(first + 2 * width + 2, second + 2 * width + 2, width, count, cells);
+        for (size_t i = 0; i < count; i++) {
+            check_flow(first, second, width, 2 + i * NLDS_CELL_SIDE, &cells[i]);
         }
         guarded_free(first, pixels * sizeof *first);
         guarded_free(second, pixels * sizeof *second);
-        guarded_free(changes, NLDS_CHANGE_SUMS * (width - 2) * sizeof *changes);
-        guarded_free(flows, NLDS_FLOW_SUMS * width * sizeof *flows);
+        guarded_free(cells, count * sizeof *cells);
     }
     nlds_context_destroy(context);
 }
@@ -113,7 +118,7 @@ START_TEST(planes_shift_by_any_amount)
         float *target = random_plane(&random, pixels);
         for (size_t i = 0; i < COUNT_OF(shifts); i++) {
             const nlds_affine field = {{shifts[i][0]}, {shifts[i][1]}};
-            nlds_plane_loops_for(context)->warp(source, width, HEIGHT, &field, target);
+            nlds_plane_loops_for(context)->warp(source, width, HEIGHT, &field, target, width);
             for (size_t y = 0; y < HEIGHT; y++) {
                 for (size_t x = 0; x < width; x++) {
                     assert_close(target[y * width + x],
@@ -155,7 +160,7 @@ START_TEST(planes_follow_a_zoom_and_a_roll)
                     source[y * side + x] = (float)surface((double)x, (double)y);
                 }
             }
-            nlds_plane_loops_for(context)->warp(source, side, side, field, target);
+            nlds_plane_loops_for(context)->warp(source, side, side, field, target, side);
             for (size_t i = 0; i < pixels; i++) {
                 const size_t row = i / side;
                 const double x = (double)(i % side);
@@ -180,7 +185,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, strips_are_summed_at_any_width, 0, simd_level_count());
+    tcase_add_loop_test(tests, cells_are_measured_at_any_width, 0, simd_level_count());
     tcase_add_loop_test(tests, planes_shift_by_any_amount, 0, simd_level_count());
     tcase_add_loop_test(tests, planes_follow_a_zoom_and_a_roll, 0, simd_level_count());
 }

@@ -32,12 +32,14 @@ static void split_vector(double x, double y, double *bins)
     bins[(first + 1) % NLDS_DIRECTIONS] += hypot(x, y) * sin(beyond) / sin(sector);
 }
 
-static void add_pixel(const nlds_dense_strip *strip, size_t row, size_t column, double *sums)
+static void add_pixel(const nlds_dense_strip *strip, size_t step, size_t row, size_t column,
+                      double *sums)
 {
     const ptrdiff_t down = (ptrdiff_t)strip->stride;
-    const float *grey = strip->grey + row * strip->stride + column;
-    const float *u = strip->u + row * strip->stride + column;
-    const float *v = strip->v + row * strip->stride + column;
+    const float *grey =
+        strip->grey + step * NLDS_DENSE_PLANES * strip->plane_size + row * strip->stride + column;
+    const float *u = grey + strip->plane_size;
+    const float *v = u + strip->plane_size;
     const double features[NLDS_DENSE_FEATURES] = {grey[1] - grey[-1],
                                                   grey[down] - grey[-down],
                                                   fabs(grey[1] - 2.0 * grey[0] + grey[-1]),
@@ -56,52 +58,47 @@ static void add_pixel(const nlds_dense_strip *strip, size_t row, size_t column, 
     }
     split_vector(features[6], features[7], sums + NLDS_DENSE_MBH);
     split_vector(features[8], features[9], sums + NLDS_DENSE_MBH + NLDS_DIRECTIONS);
-    if (row % NLDS_FEATURE_ROW_STEP == strip->first_feature_row) {
+    if (row % NLDS_FEATURE_ROW_STEP == step % NLDS_FEATURE_ROW_STEP) {
         double *product = sums + NLDS_DENSE_SECOND_MOMENTS;
         for (size_t i = 0; i < NLDS_DENSE_FEATURES; i++) {
-            sums[NLDS_DENSE_FIRST_MOMENTS + i] += features[i];
+            sums[NLDS_DENSE_FIRST_MOMENTS + i] += NLDS_FEATURE_ROW_STEP * features[i];
             for (size_t j = i; j < NLDS_DENSE_FEATURES; j++) {
-                *product++ += features[i] * features[j];
+                *product++ += NLDS_FEATURE_ROW_STEP * features[i] * features[j];
             }
         }
     }
 }
 
-START_TEST(a_strip_adds_its_directions_and_moments_to_the_sums)
+START_TEST(a_cell_holds_the_means_of_its_directions_and_moments)
 {
+    const size_t side = NLDS_DENSE_CELL_SIDE;
     nlds_context *context = make_context(1, _i);
     nlds_random random = {1};
-    for (size_t cells = 1; cells <= MOST_CELLS; cells++) {
-        const size_t count = cells * NLDS_DENSE_CELL_SIDE;
-        const size_t width = count + 2;
-        const size_t size = count * NLDS_DENSE_SUMS;
-        float *planes[3];
-        for (size_t i = 0; i < COUNT_OF(planes); i++) {
-            planes[i] = normal_plane(&random, width * HEIGHT);
-        }
-        float *sums = normal_plane(&random, size);
-        const float *before = memcpy(scratch(size, sizeof *sums), sums, size * sizeof *sums);
-        const nlds_dense_strip strip = {.grey = planes[0] + width + 1,
-                                        .u = planes[1] + width + 1,
-                                        .v = planes[2] + width + 1,
+    for (size_t count = 1; count <= MOST_CELLS; count++) {
+        const size_t width = count * side + 2;
+        const size_t steps = MOST_CELLS + 1 - count;
+        const size_t size = steps * NLDS_DENSE_PLANES * width * HEIGHT;
+        float *planes = normal_plane(&random, size);
+        nlds_dense_cell *cells = guarded_allocate(count * sizeof *cells);
+        const nlds_dense_strip strip = {.grey = planes + width + 1,
                                         .stride = width,
-                                        .count = count,
-                                        .first_feature_row = cells % NLDS_FEATURE_ROW_STEP,
-                                        .resting_speed = 0.8F};
-        nlds_dense_loops_for(context)->sum_strip(&strip, sums);
-        for (size_t column = 0; column < count; column++) {
-            double expected[NLDS_DENSE_SUMS] = {0};
-            for (size_t row = 0; row < NLDS_DENSE_CELL_SIDE; row++) {
-                add_pixel(&strip, row, column, expected);
+                                        .plane_size = width * HEIGHT,
+                                        .step_count = steps,
+                                        .cell_count = count,
+                                        .resting_speed = 1.8F};
+        nlds_dense_loops_for(context)->average_cells(&strip, cells);
+        for (size_t cell = 0; cell < count; cell++) {
+            double sums[NLDS_DENSE_SUMS] = {0};
+            const size_t pixels = steps * side * side;
+            for (size_t i = 0; i < pixels; i++) {
+                add_pixel(&strip, i / side / side, i / side % side, cell * side + i % side, sums);
             }
-            for (size_t sum = 0, at = column; sum < NLDS_DENSE_SUMS; sum++, at += count) {
-                assert_close(sums[at], before[at] + expected[sum], 1e-5);
+            for (size_t sum = 0; sum < NLDS_DENSE_SUMS; sum++) {
+                assert_close(cells[cell].means[sum], sums[sum] / (double)pixels, 1e-5);
             }
         }
-        for (size_t i = 0; i < COUNT_OF(planes); i++) {
-            guarded_free(planes[i], width * HEIGHT * sizeof *planes[i]);
-        }
-        guarded_free(sums, size * sizeof *sums);
+        guarded_free(planes, size * sizeof *planes);
+        guarded_free(cells, count * sizeof *cells);
     }
     nlds_context_destroy(context);
 }
@@ -163,7 +160,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     const int levels = simd_level_count();
-    tcase_add_loop_test(tests, a_strip_adds_its_directions_and_moments_to_the_sums, 0, levels);
+    tcase_add_loop_test(tests, a_cell_holds_the_means_of_its_directions_and_moments, 0, levels);
     tcase_add_loop_test(tests, unknown_flow_becomes_rest_and_fast_flow_is_held_back, 0, levels);
     tcase_add_loop_test(tests, the_dot_product_is_exact, 0, levels);
 }

@@ -92,7 +92,9 @@ START_TEST(the_camera_is_found_and_the_actor_is_left)
         const size_t x = corner % 2 * (WIDTH - 1);
         const size_t y = corner / 2 * (HEIGHT - 1);
         const point expected = camera_flow(truth, place_of(y * WIDTH + x));
-        const nlds_shift found = nlds_camera_flow(&motion.camera, motion.grid, (float)x, (float)y);
+        const nlds_shift found =
+            nlds_camera_flow(&motion.camera, (nlds_shift){(float)x - 0.5F * (WIDTH - 1),
+                                                          (float)y - 0.5F * (HEIGHT - 1)});
         assert_close(hypot(found.x - expected.x, found.y - expected.y), 0, 0.05);
     }
     for (size_t i = 0; i < PIXELS; i++) {

@@ -76,10 +76,11 @@ START_TEST(a_long_clip_keeps_an_even_sample_in_the_same_memory)
     size_t capacity_halfway = 0;
     for (size_t t = 0; film_advance(reel, &frame, &flow); t++) {
         assert_ok(nlds_clip_add_frame(clip, NULL, &frame, &flow));
-        assert_true(t < FRAMES / 2 ? blocks->count <= most : blocks->count == most);
+        assert_true(blocks->count < most + most / 10 && (t < FRAMES / 2 || blocks->count >= most));
         capacity_halfway = t == FRAMES / 2 ? blocks->byte_capacity : capacity_halfway;
     }
     assert_ok(nlds_clip_finish(clip, NULL));
+    ck_assert_uint_eq(blocks->count, most);
     ck_assert_uint_eq(blocks->byte_capacity, capacity_halfway);
     for (size_t part = 0; part < PARTS; part++) {
         const nlds_observations some =
@@ -136,7 +137,8 @@ START_TEST(wanted_cells_hold_their_own_means_whatever_was_wanted_before)
             const size_t row = nlds_random_index(&random, slabs.rows[scale] - 1);
             firsts[scale] =
                 row * slabs.columns[scale] + nlds_random_index(&random, slabs.columns[scale] - 1);
-            nlds_slabs_want(&slabs, scale, firsts[scale], 2);
+            nlds_slabs_want(&slabs, 0, scale, firsts[scale], 2);
+            nlds_slabs_want(&slabs, 1, scale, firsts[scale], 2);
         }
         nlds_slabs_sum(&slabs, NULL, 0);
         for (size_t i = 0; i < 4 * scales; i++) {

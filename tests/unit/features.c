@@ -17,11 +17,11 @@ START_TEST(a_rank_has_that_many_values_before_it)
 {
     nlds_random random = {1};
     for (size_t trial = 0; trial < 500; trial++) {
-        float values[40];
+        float values[90];
         const size_t count = 1 + nlds_random_index(&random, COUNT_OF(values));
         const size_t rank = nlds_random_index(&random, count);
         for (size_t i = 0; i < count; i++) {
-            values[i] = (float)nlds_random_index(&random, 1 + trial % 50);
+            values[i] = (float)nlds_random_index(&random, 1 + trial % 50) * 0.3F - 3;
         }
         const float found = nlds_value_of_rank(values, count, rank);
         size_t below = 0;

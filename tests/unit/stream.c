@@ -1,4 +1,6 @@
 #include "cuboid/stream.h"
+#include "cuboid/ring.h"
+#include "support/generate.h"
 #include "support/volume.h"
 
 #include <nlds/logcov.h>
@@ -105,6 +107,72 @@ START_TEST(a_scrolled_stream_is_one_that_saw_moved_frames)
 }
 END_TEST
 
+START_TEST(a_ring_holds_its_planes_through_any_scrolls)
+{
+    nlds_random random = {5};
+    volume clip = noise_volume(5, 19, 7, 3);
+    nlds_ring ring = {.shape = nlds_plane_shape_of(19, 7), .length = 3};
+    assert_ok(nlds_ring_allocate(&ring));
+    for (size_t round = 0; round < 200; round++) {
+        /* Mostly one way, so that the planes reach the end of their block. */
+        const long way = round < 100 ? 1 : -1;
+        const long dx = way * ((long)nlds_random_index(&random, 30) - 8);
+        const long dy = way * ((long)nlds_random_index(&random, 10) - 2);
+        FOR_EACH_VOXEL (&clip) {
+            const size_t at = (size_t)y * ring.shape.stride + (size_t)x;
+            nlds_ring_claim(&ring, (size_t)t)[at] = clip.grey[voxel(&clip, x, y, t)];
+        }
+        nlds_ring_scroll(&ring, dx, dy);
+        FOR_EACH_VOXEL (&clip) {
+            const float *row = nlds_ring_plane(&ring, (size_t)t) + (size_t)y * ring.shape.stride;
+            assert_true(row[x] == clip.grey[voxel(&clip, x - dx, y - dy, t)]);
+            assert_true(row[-1] == row[0] && row[clip.width] == row[clip.width - 1]);
+        }
+    }
+    nlds_ring_free(&ring);
+}
+END_TEST
+
+/* Noise has no plateaus, so a mask only picks among the maxima, whatever work it saves. */
+START_TEST(a_mask_keeps_the_maxima_under_it)
+{
+    nlds_context *context = make_context(1, _i);
+    const volume clip = noise_volume(6, 50, 40, 24);
+    const volume mask = black_volume(50, 40, 24);
+    FOR_EACH_VOXEL (&mask) {
+        const bool is_in_patch = (x + 17 * t) % 50 < 16 && (y + 11 * t) % 40 < 14;
+        mask.grey[voxel(&mask, x, y, t)] = is_in_patch && x % 7 != 3;
+    }
+    nlds_cuboid_stream *streams[] = {make_stream(&clip), make_stream(&clip)};
+    size_t total = 0;
+    for (long t = 0; t < clip.length; t++) {
+        const nlds_image frame = volume_frame(&clip, t);
+        const nlds_image selected = volume_frame(&mask, t);
+        const nlds_flow flow = volume_flow(&clip, t);
+        nlds_cuboid_stream_push(streams[0], context, &frame, &flow, NULL);
+        if (!nlds_cuboid_stream_push(streams[1], context, &frame, &flow, &selected)) {
+            continue;
+        }
+        const long time = (long)nlds_cuboid_stream_get_time(streams[1]);
+        size_t counts[2];
+        const nlds_cuboid_maximum *all = nlds_cuboid_stream_get_maxima(streams[0], &counts[0]);
+        const nlds_cuboid_maximum *kept = nlds_cuboid_stream_get_maxima(streams[1], &counts[1]);
+        size_t found = 0;
+        for (size_t i = 0; i < counts[0]; i++) {
+            if (mask.grey[voxel(&mask, (long)all[i].x, (long)all[i].y, time)] > 0) {
+                assert_true(found < counts[1] && kept[found++].strength == all[i].strength);
+            }
+        }
+        assert_true(found == counts[1]);
+        total += found;
+    }
+    assert_true(total > 10);
+    nlds_cuboid_stream_destroy(streams[0]);
+    nlds_cuboid_stream_destroy(streams[1]);
+    nlds_context_destroy(context);
+}
+END_TEST
+
 START_TEST(the_rightward_flow_is_summed_under_the_mask_of_its_own_frame)
 {
     nlds_context *context = make_context(1, _i);
@@ -160,6 +228,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_frame_becomes_complete_once_and_in_order, 1, 10);
     tcase_add_loop_test(tests, a_scrolled_stream_is_one_that_saw_moved_frames, 0, 6);
+    tcase_add_test(tests, a_ring_holds_its_planes_through_any_scrolls);
+    tcase_add_loop_test(tests, a_mask_keeps_the_maxima_under_it, 0, simd_level_count());
     tcase_add_loop_test(tests, the_rightward_flow_is_summed_under_the_mask_of_its_own_frame, 0,
                         simd_level_count());
     tcase_add_test(tests, mirroring_commutes_with_the_logarithm);

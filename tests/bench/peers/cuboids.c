@@ -29,6 +29,7 @@ struct nlds_stage_responder {
     nlds_ring grey;
     nlds_ring smoothed;
     nlds_ring responses; /* of the whole clip, as the peer keeps them */
+    nlds_region whole;
     float *lines;
 };
 
@@ -45,6 +46,7 @@ nlds_status nlds_stage_responder_create(size_t width, size_t height, size_t coun
     NLDS_TRY(nlds_ring_allocate(&self->responses));
     NLDS_TRY(nlds_ring_allocate(&self->grey));
     NLDS_TRY(nlds_ring_allocate(&self->smoothed));
+    NLDS_TRY(nlds_region_allocate(&self->whole, width, height));
     return NLDS_NEW_ZEROED(self->lines, nlds_smoothing_scratch_size(&shape));
 }
 
@@ -53,6 +55,7 @@ void nlds_stage_responder_destroy(nlds_stage_responder *responder)
     nlds_ring_free(&responder->grey);
     nlds_ring_free(&responder->smoothed);
     nlds_ring_free(&responder->responses);
+    nlds_region_free(&responder->whole);
     nlds_free(responder->lines);
     nlds_free(responder);
 }
@@ -83,7 +86,7 @@ nlds_status nlds_stage_respond(nlds_stage_responder *responder, nlds_context *co
         if (t >= radius) {
             const float *window[2 * NLDS_MAX_TEMPORAL_RADIUS + 1];
             nlds_ring_list(&responder->smoothed, t - radius, radius, count, window);
-            loops->respond(&responder->filters, shape, window,
+            loops->respond(&responder->filters, shape, window, &responder->whole,
                            nlds_ring_claim(&responder->responses, t - radius));
         }
     }

@@ -11,13 +11,12 @@ def contest(bench: Bench, pan: int) -> Contest:
             cv2.calcOpticalFlowFarneback(before, after, None, 0.5, 3, 9, 3, 5, 1.1, 0)
             for before, after in zip(frames, frames[1:])]
 
-    lib = bench.lib
+    lib, stages = bench.lib, bench.stages()
     recognizer = lib.recognizer_create()
 
     def features(context, frames, flow):
         clip = lib.clip_create(recognizer)
-        for frame, field in zip(frames, flow):
-            lib.clip_add_frame(clip, context, frame, field)
+        stages.stage_add_frames(clip, context, *frames.shape, frames, flow)
         lib.clip_finish(clip, context)
         return clip
 
@@ -27,9 +26,9 @@ def contest(bench: Bench, pan: int) -> Contest:
         if index % 9 != 4:
             lib.recognizer_add_clip(recognizer, features(None, frames, flow), str(index % 10))
     lib.recognizer_train(recognizer, None)
-    videos = [[np.roll(frame, pan * time, axis=1) for time, frame in enumerate(frames)]
+    videos = [np.array([np.roll(frame, pan * time, axis=1) for time, frame in enumerate(frames)])
               for frames, _ in clips[4::9]]
-    flows = [farneback(frames) for frames in videos]
+    flows = [np.array(farneback(frames)) for frames in videos]
 
     def ours(context):
         for frames, flow in zip(videos, flows):
