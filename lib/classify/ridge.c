@@ -76,7 +76,7 @@ nlds_status nlds_ridge_scores(const nlds_ridge *ridge, nlds_context *context,
 
 /* Fields: count, class count, 1 if the kernel was indefinite or else 0 (u64 each); the weights
  * (class count x count doubles); the held-out scores (count x class count doubles). */
-void nlds_ridge_write(nlds_writer *writer, const void *object)
+static void write_fields(nlds_writer *writer, const void *object)
 {
     const nlds_ridge *ridge = object;
     nlds_write_u64(writer, ridge->count);
@@ -123,7 +123,7 @@ enum {
 
 static void write_payload(nlds_writer *writer, const void *ridge)
 {
-    nlds_write_chunk(writer, CHUNK_NAME, CHUNK_VERSION, nlds_ridge_write, ridge);
+    nlds_write_chunk(writer, CHUNK_NAME, CHUNK_VERSION, write_fields, ridge);
 }
 
 size_t nlds_ridge_get_saved_size(const nlds_ridge *ridge)

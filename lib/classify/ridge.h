@@ -23,7 +23,7 @@ nlds_status nlds_ridge_fit_groups(nlds_context *context, const double *kernel_ma
                                   const size_t *labels, const size_t *groups, size_t class_count,
                                   double penalty, nlds_ridge **out);
 
-void nlds_ridge_write(nlds_writer *writer, const void *object);
+/* The fields alone, as a model of format version 1 holds them. */
 nlds_status nlds_ridge_read(nlds_reader *reader, nlds_ridge **out);
 
 #endif

@@ -105,7 +105,8 @@ typedef struct nlds_cue_methods {
     nlds_status (*read_encoding)(nlds_reader *reader, const nlds_cue_settings *settings,
                                  const void *vocabulary, void **encoding);
 
-    /* Prepares one or more encodings, which outlive the gallery, to be compared with. It takes no
+    /* Optional; without these two the gallery is the array of encodings.
+     * Prepares one or more encodings, which outlive the gallery, to be compared with. It takes no
      * context, so that a loaded model has the bits of the one that was saved. */
     nlds_status (*collect)(const void *vocabulary, void *const *encodings, size_t count,
                            void **gallery);

@@ -364,13 +364,6 @@ static nlds_status read_encoding(nlds_reader *reader, const nlds_cue_settings *s
     return NLDS_OK;
 }
 
-static nlds_status collect(const void *vocabulary, void *const *encodings, size_t count,
-                           void **gallery)
-{
-    (void)vocabulary;
-    return NLDS_ALLOCATED(*gallery = nlds_allocate_copy(encodings, count, sizeof *encodings));
-}
-
 static nlds_status compare(const void *gallery, nlds_context *context, void *encoding,
                            bool mirrored, const bool *wanted, size_t count, double *out)
 {
@@ -403,7 +396,5 @@ const nlds_cue_methods nlds_dense_cue = {
     .destroy_encoding = destroy_encoding,
     .write_encoding = write_encoding,
     .read_encoding = read_encoding,
-    .collect = collect,
-    .destroy_gallery = nlds_free,
     .compare = compare,
 };

@@ -273,12 +273,6 @@ static nlds_status read_encoding(nlds_reader *reader, const nlds_cue_settings *s
     return status;
 }
 
-static nlds_status collect(const void *known, void *const *encodings, size_t count, void **gallery)
-{
-    (void)known;
-    return NLDS_ALLOCATED(*gallery = nlds_allocate_copy(encodings, count, sizeof *encodings));
-}
-
 static nlds_status compare(const void *gallery, nlds_context *context, void *object, bool mirrored,
                            const bool *wanted, size_t count, double *out)
 {
@@ -306,7 +300,5 @@ const nlds_cue_methods nlds_sequence_cue = {
     .destroy_encoding = nlds_free,
     .write_encoding = write_encoding,
     .read_encoding = read_encoding,
-    .collect = collect,
-    .destroy_gallery = nlds_free,
     .compare = compare,
 };

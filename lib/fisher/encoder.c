@@ -170,20 +170,6 @@ void nlds_fisher_finish_floats(const nlds_fisher *fisher, const float *sums, flo
     }
 }
 
-nlds_status nlds_fisher_encode_floats(const nlds_fisher *fisher, const nlds_context *context,
-                                      const float *rows, size_t stride, size_t count, float *out)
-{
-    float *sums = NULL;
-    NLDS_TRY(NLDS_NEW_ZEROED(sums, nlds_fisher_get_sum_count(fisher)));
-    const nlds_status status =
-        nlds_fisher_accumulate_floats(fisher, context, rows, stride, count, sums);
-    if (status == NLDS_OK) {
-        nlds_fisher_finish_floats(fisher, sums, out);
-    }
-    nlds_free(sums);
-    return status;
-}
-
 void nlds_fisher_even_out(const nlds_fisher *fisher, float *vector)
 {
     const size_t dimension = fisher->gaussians.dimension;

@@ -29,12 +29,9 @@ size_t nlds_fisher_get_dimension(const nlds_fisher *fisher);
 size_t nlds_fisher_get_size(const nlds_fisher *fisher);
 size_t nlds_fisher_get_sum_count(const nlds_fisher *fisher);
 
-/* The vector of `count` rows that are `stride` floats apart; zeros for no rows. It is made on the
- * calling thread alone, and only memory can fail. */
-nlds_status nlds_fisher_encode_floats(const nlds_fisher *fisher, const nlds_context *context,
-                                      const float *rows, size_t stride, size_t count, float *out);
-
-/* The same in two halves. Sums start as zeros, and those of two sets add up to their union's. */
+/* Adds `count` rows that are `stride` floats apart, on the calling thread alone; only memory can
+ * fail. Sums start as zeros, whose vector is zeros, and those of two sets add up to their union's.
+ */
 nlds_status nlds_fisher_accumulate_floats(const nlds_fisher *fisher, const nlds_context *context,
                                           const float *rows, size_t stride, size_t count,
                                           float *sums);

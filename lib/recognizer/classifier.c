@@ -37,6 +37,7 @@ typedef struct fitting {
     double *say; /* 1 for the examples whose held-out scores count, and 0 for the others */
     size_t *class_sizes;
     double *gains;
+    bool holds_rejected_fit; /* the model's, which is then not of `settings` */
 } fitting;
 
 void nlds_find_class_gains(const size_t *class_sizes, size_t class_count, double *gains)
@@ -96,7 +97,8 @@ static nlds_status descend(fitting *self, size_t setting, double step, double *l
         double loss = 0;
         self->settings[setting] *= step;
         NLDS_TRY(fit_whole_clips(self, &loss));
-        if (loss > *least_loss - LEAST_GAIN) {
+        self->holds_rejected_fit = loss > *least_loss - LEAST_GAIN;
+        if (self->holds_rejected_fit) {
             self->settings[setting] = kept;
             break;
         }
@@ -128,7 +130,7 @@ static nlds_status choose_settings(fitting *self)
             NLDS_TRY(loss == before ? descend(self, setting, 1 / step, &loss) : NLDS_OK);
         }
     }
-    return fit_whole_clips(self, &loss);
+    return self->holds_rejected_fit ? fit_whole_clips(self, &loss) : NLDS_OK;
 }
 
 static nlds_status find_familiar_distance(const fitting *self, size_t first, size_t end,

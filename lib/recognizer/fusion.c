@@ -26,7 +26,7 @@ void nlds_fusion_release(nlds_fusion *fusion)
 {
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         nlds_fused_cue *fused = &fusion->cues[cue];
-        if (fused->gallery != NULL) {
+        if (fused->gallery != NULL && nlds_cues[cue]->collect != NULL) {
             nlds_cues[cue]->destroy_gallery(fused->gallery);
         }
         if (fused->vocabulary != NULL) {
@@ -120,7 +120,9 @@ nlds_status nlds_fusion_prepare(nlds_fusion *fusion)
             fused->members[count] = fusion->landmarks[i].encodings[cue];
             count += fused->members[count] != NULL;
         }
-        if (count > 0) {
+        if (nlds_cues[cue]->collect == NULL) {
+            fused->gallery = fused->members;
+        } else if (count > 0) {
             NLDS_TRY(
                 nlds_cues[cue]->collect(fused->vocabulary, fused->members, count, &fused->gallery));
         }

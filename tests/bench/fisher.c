@@ -30,8 +30,11 @@ static void fit(void *argument)
 static void encode(void *argument)
 {
     job *self = argument;
-    require_ok(nlds_fisher_encode_floats(self->fisher, self->context, self->rows, self->dimension,
-                                         CLIP_ROWS, self->vector));
+    float *sums = require_memory(nlds_fisher_get_sum_count(self->fisher), sizeof *sums);
+    require_ok(nlds_fisher_accumulate_floats(self->fisher, self->context, self->rows,
+                                             self->dimension, CLIP_ROWS, sums));
+    nlds_fisher_finish_floats(self->fisher, sums, self->vector);
+    free(sums);
 }
 
 static void measure(nlds_context *context, size_t dimension)

@@ -127,6 +127,14 @@ static void assert_vector_of(const nlds_fisher *fisher, const float *rows, size_
     assert_close(error, 0, 1e-4);
 }
 
+static void encode(const nlds_fisher *fisher, const nlds_context *context, const float *rows,
+                   size_t stride, size_t count, float *vector)
+{
+    float *sums = scratch(nlds_fisher_get_sum_count(fisher), sizeof *sums);
+    assert_ok(nlds_fisher_accumulate_floats(fisher, context, rows, stride, count, sums));
+    nlds_fisher_finish_floats(fisher, sums, vector);
+}
+
 START_TEST(vectors_follow_the_formulas_on_tails_and_odd_strides)
 {
     static const size_t SHAPES[][4] = {
@@ -147,7 +155,7 @@ START_TEST(vectors_follow_the_formulas_on_tails_and_odd_strides)
             memcpy(spaced + i * stride, rows + i * dimension, dimension * sizeof *rows);
         }
         float *vector = guarded_allocate(size * sizeof *vector);
-        assert_ok(nlds_fisher_encode_floats(fisher, context, spaced, stride, count, vector));
+        encode(fisher, context, spaced, stride, count, vector);
         assert_vector_of(fisher, rows, count, vector);
         guarded_free(vector, size * sizeof *vector);
         guarded_free(spaced, bytes);
@@ -172,7 +180,7 @@ START_TEST(the_sums_of_two_sets_add_up)
     }
     nlds_fisher_finish_floats(fisher, sums, vector);
     assert_vector_of(fisher, rows, 50, vector);
-    assert_ok(nlds_fisher_encode_floats(fisher, context, NULL, 10, 0, vector));
+    encode(fisher, context, NULL, 10, 0, vector);
     for (size_t i = 0; i < COUNT_OF(vector); i++) {
         assert_true(vector[i] == 0);
     }
@@ -234,7 +242,7 @@ START_TEST(few_distinct_rows_give_fewer_components_and_gaussians)
         assert_true(self.gaussians == distinct);
         assert_true(self.components == (distinct > 1 ? distinct - 1 : 1));
         float vector[24];
-        assert_ok(nlds_fisher_encode_floats(fisher, context, rows, 9, 1, vector));
+        encode(fisher, context, rows, 9, 1, vector);
         double square = 0;
         for (size_t i = 0; i < nlds_fisher_get_size(fisher); i++) {
             square += vector[i] * vector[i];

@@ -195,22 +195,26 @@ START_TEST(a_stored_classifier_gives_the_same_bits)
     const data_set data = make_data(NLDS_KERNEL_RBF, 10);
     data.kernel[0] = -1;
     nlds_ridge *ridge = fit(data, 0.1);
-    nlds_writer writer = {scratch(1000, 1), 0};
-    nlds_ridge_write(&writer, ridge);
+    const size_t saved_size = nlds_ridge_get_saved_size(ridge);
+    unsigned char *saved = scratch(saved_size, 1);
+    nlds_reader payload;
+    nlds_reader fields;
+    assert_ok(nlds_ridge_save(ridge, saved, saved_size));
+    assert_ok(nlds_record_open(NLDS_RECORD_RIDGE, saved, saved_size, &payload));
+    assert_ok(nlds_read_chunk(&payload, "ridge", 1, &fields));
     nlds_ridge *loaded = NULL;
-    assert_ok(nlds_ridge_read(&(nlds_reader){writer.data, writer.size}, &loaded));
+    assert_ok(nlds_ridge_load(saved, saved_size, &loaded));
     assert_true(nlds_ridge_was_indefinite(loaded));
     assert_all_close(score(loaded, data.kernel, 10), score(ridge, data.kernel, 10), 30, 0);
     assert_all_close(held_out_scores(loaded), held_out_scores(ridge), 30, 0);
     nlds_ridge_destroy(loaded);
     nlds_ridge_destroy(ridge);
-    for (size_t size = 0; size < writer.size; size++) {
-        assert_fails(nlds_ridge_read(&(nlds_reader){writer.data, size}, &loaded), NLDS_ERROR_FORMAT,
+    for (size_t size = 0; size < fields.remaining; size++) {
+        assert_fails(nlds_ridge_read(&(nlds_reader){fields.data, size}, &loaded), NLDS_ERROR_FORMAT,
                      "");
     }
-    memset(writer.data + writer.size - 8, 0xff, 8);
-    assert_fails(nlds_ridge_read(&(nlds_reader){writer.data, writer.size}, &loaded),
-                 NLDS_ERROR_FORMAT, "held-out");
+    memset(saved + saved_size - 8, 0xff, 8);
+    assert_fails(nlds_ridge_read(&fields, &loaded), NLDS_ERROR_FORMAT, "held-out");
     assert_true(loaded == NULL);
 }
 END_TEST
