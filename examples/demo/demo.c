@@ -239,7 +239,7 @@ int main(void)
     classify_by_cuboids(clips, context, predicted);
     works &= report("Log-Euclidean cuboids and EMD", predicted);
     classify_by_recognizer(clips, context, predicted);
-    works &= report("The recognizer, which fuses both", predicted);
+    works &= report("The recognizer, which adds more cues", predicted);
 
     for (size_t i = 0; i < CLIPS; i++) {
         nlds_clip_destroy(clips[i].clip);

@@ -94,7 +94,7 @@ static gap rank_each(const float *values, size_t count, size_t rank)
     return (gap){value_of(up_to), value_of(above)};
 }
 
-/* The values of ranks `rank - 1` and `rank`. Halving the range of all floats takes at most 32
+/* The values of ranks `rank - 1` and `rank`. Halving a range of floats takes many
  * passes, but they only count, which vectorises where a partition does not. */
 static gap find_gap_below_rank(const float *values, size_t count, size_t rank)
 {

@@ -221,7 +221,9 @@ nlds_status nlds_read_double(nlds_reader *reader, const char *name, double least
     double value = 0;
     NLDS_TRY(nlds_read_u64(reader, name, &bits));
     memcpy(&value, &bits, sizeof value);
-    if (nlds_validate_range(name, value, least, most) != NLDS_OK) {
+    /* The call that words the fault sets the floating-point modes, which is slow. */
+    if (!(value >= least && value <= most)) {
+        (void)nlds_validate_range(name, value, least, most);
         nlds_error_prefix("the data is malformed");
         return NLDS_ERROR_FORMAT;
     }

@@ -23,10 +23,10 @@ static int digits_to_tell_apart(double a, double b)
 
 nlds_status nlds_validate_range(const char *name, double value, double least, double most)
 {
-    if (isgreaterequal(value, least) && islessequal(value, most)) {
+    NLDS_DEFAULT_FLOATING_POINT; /* comparing NaN can trap */
+    if (value >= least && value <= most) {
         return NLDS_OK;
     }
-    NLDS_DEFAULT_FLOATING_POINT; /* comparing NaN with < can trap */
     const int digits = digits_to_tell_apart(value, value < least ? least : most);
     /* More would print a bound of 0.1 as 0.10000000000000001. */
     const int bound_digits = digits < DBL_DIG ? digits : DBL_DIG;

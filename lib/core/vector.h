@@ -215,18 +215,6 @@ NLDS_INLINE unsigned nlds_longs_bits(nlds_longs mask)
 
 /* The same for floats. */
 
-/* For filling a plane that has left the caches: asks for the memory a few rows further on. */
-NLDS_INLINE void nlds_fetch_for_writing(const float *pixel)
-{
-    __builtin_prefetch(pixel + 768, 1);
-}
-
-NLDS_INLINE nlds_floats nlds_floats_lane_numbers(void)
-{
-    static const float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return nlds_floats_load(numbers);
-}
-
 NLDS_INLINE nlds_floats nlds_floats_load_first(const float *source, size_t count)
 {
 #if NLDS_VECTOR_BYTES == 64
@@ -322,6 +310,19 @@ NLDS_INLINE unsigned nlds_ints_bits(nlds_ints mask)
     }
     return bits;
 #endif
+}
+
+NLDS_INLINE nlds_floats nlds_floats_lane_numbers(void)
+{
+    static const float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return nlds_floats_load(numbers);
+}
+
+/* For filling a plane that has left the caches. 3 KiB on is as far as a loop gets while main memory
+ * answers. */
+NLDS_INLINE void nlds_fetch_for_writing(const float *pixel)
+{
+    __builtin_prefetch(pixel + 3072 / sizeof *pixel, 1);
 }
 
 #endif

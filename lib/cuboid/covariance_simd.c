@@ -56,17 +56,12 @@ NLDS_INLINE void add_frame(const nlds_cuboid *cuboid, const double *origin, size
     const size_t stride = cuboid->grey->shape.stride;
     const size_t height = cuboid->grey->shape.height;
     const nlds_cuboid_slice slice = nlds_cuboid_slice_at(cuboid, t);
-    const nlds_cuboid_slice next = nlds_cuboid_slice_at(cuboid, t + 1);
     const nlds_doubles t_weight =
         nlds_doubles_splat(nlds_difference_weight(t, cuboid->frame_count));
     nlds_doubles rows_down = {0};
     for (size_t y = cuboid->y.first; y < cuboid->y.end; y++) {
         const size_t at = y * stride + x;
         const float *pixel = slice.now + at;
-        /* Older frames have left the caches. */
-        __builtin_prefetch(next.after + at + NLDS_DOUBLE_LANES);
-        __builtin_prefetch(next.u + at + NLDS_DOUBLE_LANES);
-        __builtin_prefetch(next.v + at + NLDS_DOUBLE_LANES);
         const nlds_doubles u = nlds_doubles_load_floats(slice.u + at);
         const nlds_doubles v = nlds_doubles_load_floats(slice.v + at);
         const nlds_doubles features[ROW_FEATURES] = {
@@ -85,6 +80,18 @@ NLDS_INLINE void add_frame(const nlds_cuboid *cuboid, const double *origin, size
     }
 }
 
+/* Older frames have left the caches. */
+NLDS_INLINE void fetch_frame(const nlds_cuboid *cuboid, size_t t)
+{
+    const nlds_cuboid_slice slice = nlds_cuboid_slice_at(cuboid, t);
+    for (size_t y = cuboid->y.first; y < cuboid->y.end; y++) {
+        const size_t at = y * cuboid->grey->shape.stride + cuboid->x.first + NLDS_DOUBLE_LANES;
+        __builtin_prefetch(slice.after + at);
+        __builtin_prefetch(slice.u + at);
+        __builtin_prefetch(slice.v + at);
+    }
+}
+
 /* The products with t take no multiplication: subtracting the running totals after each frame
  * counts a frame once for each frame from it to the end. That measures t back from the end, a shift
  * which changes no covariance. */
@@ -96,6 +103,9 @@ NLDS_INLINE void sum_strip(const nlds_cuboid *cuboid, const double *origin, size
         x_weight[lane] = nlds_difference_weight(x + lane, cuboid->grey->shape.width);
     }
     for (size_t t = cuboid->t.first; t < cuboid->t.end; t++) {
+        if (x == cuboid->x.first) {
+            fetch_frame(cuboid, t + 1);
+        }
         add_frame(cuboid, origin, x, t, x_weight, checks_flow, sums);
         sums->t_squared += sums->products[0][0] - 2 * sums->times_t[0];
 #pragma GCC unroll 7

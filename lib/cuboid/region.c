@@ -7,7 +7,7 @@
 nlds_status nlds_region_allocate(nlds_region *region, size_t width, size_t height)
 {
     *region = (nlds_region){.width = width, .height = height};
-    NLDS_TRY(NLDS_NEW(region->runs, nlds_divide_up(width, 2) * height));
+    NLDS_TRY(NLDS_NEW(region->runs, nlds_region_most_runs(width, height)));
     nlds_region_read(region, NULL, NULL);
     return NLDS_OK;
 }

@@ -22,11 +22,16 @@ typedef struct nlds_region {
     size_t count;
 } nlds_region;
 
+static inline size_t nlds_region_most_runs(size_t width, size_t height)
+{
+    return (width + 1) / 2 * height;
+}
+
 /* It starts as the whole frame, with room for any region. */
 nlds_status nlds_region_allocate(nlds_region *region, size_t width, size_t height);
 void nlds_region_free(nlds_region *region);
 
-/* Appends what the frame holds of a run. */
+/* Appends what the frame holds of a run, which must come after the last and not touch it. */
 void nlds_region_add(nlds_region *region, ptrdiff_t y, ptrdiff_t first, ptrdiff_t end);
 
 /* Takes the pixels of a mask that are above 0, or all if it is NULL. `row` is scratch for one. */

@@ -33,8 +33,8 @@ struct nlds_response_loops {
     void (*respond)(const nlds_filters *filters, const nlds_plane_shape *shape,
                     const float *const *smoothed, const nlds_region *region, float *response);
 
-    /* From NLDS_PEAK_FRAMES bordered responses, lists the middle one's peaks in a region row by
-     * row, and returns their number. Only responses next to the region play a part. */
+    /* From NLDS_PEAK_FRAMES responses, lists the middle one's peaks in a region row by
+     * row, and returns their number. The responses may be stale beyond a pixel from the region. */
     size_t (*find_peaks)(const nlds_plane_shape *shape, const float *const *responses,
                          const nlds_region *region, nlds_pixel *peaks);
 };

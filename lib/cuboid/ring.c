@@ -19,9 +19,10 @@ nlds_plane_shape nlds_plane_shape_of(size_t width, size_t height)
 
 nlds_status nlds_ring_allocate(nlds_ring *ring)
 {
+    const size_t room = ring->scrolls ? ring->shape.size : 0;
     NLDS_TRY(NLDS_NEW_ZEROED(ring->filled, ring->length));
-    NLDS_TRY(NLDS_NEW(ring->block, (ring->length + 2) * ring->shape.size));
-    ring->planes = ring->block + ring->shape.size;
+    NLDS_TRY(NLDS_NEW(ring->block, ring->length * ring->shape.size + 2 * room));
+    ring->planes = ring->block + room;
     return NLDS_OK;
 }
 

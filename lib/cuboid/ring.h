@@ -24,14 +24,15 @@ typedef struct nlds_plane_shape {
 typedef struct nlds_ring {
     nlds_plane_shape shape;
     size_t length; /* may be 0 */
+    bool scrolls;  /* it then has room for one more plane at each end */
     float *planes;
     bool *filled;
-    float *block; /* holds the planes, and room for one more at each end to scroll into */
+    float *block; /* holds the planes */
 } nlds_ring;
 
 nlds_plane_shape nlds_plane_shape_of(size_t width, size_t height);
 
-/* Takes the memory for a ring whose first two fields are set. */
+/* Takes the memory for a ring whose first three fields are set. */
 nlds_status nlds_ring_allocate(nlds_ring *ring);
 void nlds_ring_free(nlds_ring *ring);
 

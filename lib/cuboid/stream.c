@@ -27,7 +27,7 @@ struct nlds_cuboid_stream {
     nlds_ring rings[RING_COUNT];
     nlds_region *masks;     /* a ring too, of delay + 1 */
     nlds_region responding; /* where the masks need a response */
-    float *lines;
+    float *lines;           /* scratch for smoothing, and for a row of a mask */
     nlds_maxima maxima;
     /* Counts of frames, each stage trailing the one before. */
     size_t pushed;
@@ -72,13 +72,17 @@ static void plan_rings(nlds_cuboid_stream *stream)
     };
     stream->delay = delay;
     for (size_t i = 0; i < RING_COUNT; i++) {
-        stream->rings[i] = (nlds_ring){.shape = stream->shape, .length = lengths[i]};
+        stream->rings[i] = (nlds_ring){.shape = stream->shape,
+                                       .length = lengths[i],
+                                       .scrolls = (stream->jobs & NLDS_CUBOID_SCROLL) != 0};
     }
 }
 
 static nlds_status allocate_rings(nlds_cuboid_stream *stream)
 {
-    size_t bytes = 0;
+    size_t bytes = (stream->delay + 1) *
+                   nlds_region_most_runs(stream->shape.width, stream->shape.height) *
+                   sizeof(nlds_run);
     for (size_t i = 0; i < RING_COUNT; i++) {
         bytes += stream->rings[i].length * stream->shape.size * sizeof(float);
     }

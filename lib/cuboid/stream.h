@@ -22,7 +22,9 @@ typedef struct nlds_cuboid_stream nlds_cuboid_stream;
 typedef enum nlds_cuboid_jobs {
     NLDS_CUBOID_DETECT = 1,
     NLDS_CUBOID_DESCRIBE = 2,
-    NLDS_CUBOID_DETECT_AND_DESCRIBE = 3
+    NLDS_CUBOID_DETECT_AND_DESCRIBE = 3,
+    NLDS_CUBOID_SCROLL = 4,
+    NLDS_CUBOID_ALL_JOBS = 7
 } nlds_cuboid_jobs;
 
 #define NLDS_DEFAULT_SIGMA 2.0
@@ -61,7 +63,8 @@ typedef struct nlds_cuboid_slot {
     nlds_region *mask;
 } nlds_cuboid_slot;
 
-/* A push without its copy: open, fill the slot, and close. */
+/* A push without its copy: open, fill the slot, and close. It adds nothing to the rightward flow.
+ */
 nlds_cuboid_slot nlds_cuboid_stream_open(nlds_cuboid_stream *stream);
 bool nlds_cuboid_stream_close(nlds_cuboid_stream *stream, const nlds_context *context);
 
@@ -80,12 +83,12 @@ const nlds_cuboid_maximum *nlds_cuboid_stream_get_maxima(const nlds_cuboid_strea
 void nlds_cuboid_stream_covariance(const nlds_cuboid_stream *stream, const nlds_context *context,
                                    size_t x, size_t y, double *covariance);
 
-/* The sum of u over all known, unmasked flow of pushed views: the mirror rule flips a clip if it is
+/* The sum of u over all known, unmasked flow so far: the mirror rule flips a clip if it is
  * < 0. */
 double nlds_cuboid_stream_get_rightward_flow(const nlds_cuboid_stream *stream);
 
 /* Moves what is at (x, y) in every frame held to (x + dx, y + dy). Edges repeat, but those of masks
- * do not. */
+ * do not. The stream must have this job. */
 void nlds_cuboid_stream_scroll(nlds_cuboid_stream *stream, ptrdiff_t dx, ptrdiff_t dy);
 
 #endif

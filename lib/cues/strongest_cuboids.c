@@ -55,8 +55,8 @@ static nlds_status create(const double *options, const nlds_context *context, si
     self->width = width;
     self->height = height;
     NLDS_TRY_OR_CLEAN_UP(nlds_cuboid_stream_create(width, height, options[NLDS_CUBOIDS_SIGMA],
-                                                   options[NLDS_CUBOIDS_TAU],
-                                                   NLDS_CUBOID_DETECT_AND_DESCRIBE, &self->stream));
+                                                   options[NLDS_CUBOIDS_TAU], NLDS_CUBOID_ALL_JOBS,
+                                                   &self->stream));
     *out = self;
     return NLDS_OK;
 clean_up:

@@ -7,7 +7,7 @@
 enum {
     /* The covariances of cuboids and of dense blocks get unrolled loops. */
     USUAL_SIZE = 8,
-    BLOCK_SIZE = 10,
+    DENSE_CUE_SIZE = 10,
     MAX_SWEEPS = 60 /* a guard: convergence is quadratic, and takes about five */
 };
 
@@ -150,9 +150,9 @@ NLDS_INLINE nlds_status decompose_sized(nlds_jacobi *jacobi, size_t size)
 
 static nlds_status decompose(nlds_jacobi *jacobi)
 {
-    return jacobi->size == USUAL_SIZE   ? decompose_sized(jacobi, USUAL_SIZE)
-           : jacobi->size == BLOCK_SIZE ? decompose_sized(jacobi, BLOCK_SIZE)
-                                        : decompose_sized(jacobi, jacobi->size);
+    return jacobi->size == USUAL_SIZE       ? decompose_sized(jacobi, USUAL_SIZE)
+           : jacobi->size == DENSE_CUE_SIZE ? decompose_sized(jacobi, DENSE_CUE_SIZE)
+                                            : decompose_sized(jacobi, jacobi->size);
 }
 
 NLDS_INLINE void compose_sized(nlds_jacobi *jacobi, size_t size)

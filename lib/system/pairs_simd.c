@@ -1,5 +1,6 @@
 #include "system/pairs.h"
 
+#include "core/size.h"
 #include "system/profile.h"
 #include "system/singular.h"
 #include "system/stein.h"
@@ -173,7 +174,9 @@ static nlds_doubles log_cosines(nlds_doubles *matrix, size_t size)
     const double most = 1 / LEAST_COSINE;
     nlds_longs regular = (nlds_longs)(sum_of_squares(inverse, size, size) <= most * most);
     if (nlds_longs_bits(~regular) != 0) {
-        regular |= (nlds_longs)(largest_singular_value(inverse, size, size, matrix) <= most);
+        nlds_doubles norm = {0};
+        largest_singular_values(inverse, 1, 0, size, size, matrix, &norm);
+        regular |= (nlds_longs)(norm <= most);
     }
     return nlds_doubles_select(regular, sum, nlds_doubles_splat(-(double)INFINITY));
 }
@@ -183,18 +186,11 @@ NLDS_INLINE nlds_doubles evaluate_lanes(nlds_measure_type type, const lane_pairs
     const size_t rows = pairs->equation.rows;
     const size_t columns = pairs->equation.columns;
     nlds_doubles *solution = pairs->equation.solution;
-    solve_stein(&pairs->equation);
     if (type == NLDS_MEASURE_MARTIN) {
         return log_cosines(solution, rows);
     }
     if (type == NLDS_MEASURE_FROBENIUS) {
         return sum_of_squares(solution, rows, columns);
-    }
-    if (type == NLDS_MEASURE_MAX_SINGULAR_VALUE) {
-        if (rows == 0 || columns == 0) {
-            return (nlds_doubles){0};
-        }
-        return largest_singular_value(solution, rows, columns, solution + rows * columns);
     }
     nlds_doubles sum = driven(pairs);
     if (type == NLDS_MEASURE_TRACE) {
@@ -206,9 +202,25 @@ NLDS_INLINE nlds_doubles evaluate_lanes(nlds_measure_type type, const lane_pairs
 NLDS_INLINE_LARGE void evaluate_shape(const nlds_pairs *pairs, size_t rows, size_t columns,
                                       double *values, double *work)
 {
-    for (size_t lane = 0; lane < NLDS_BUNDLE_WIDTH; lane += NLDS_DOUBLE_LANES) {
-        const lane_pairs some = select_lanes(pairs, lane, rows, columns, (nlds_doubles *)work);
-        nlds_doubles_store(values + lane, evaluate_lanes(pairs->type, &some));
+    const bool is_singular = pairs->type == NLDS_MEASURE_MAX_SINGULAR_VALUE;
+    const size_t step = nlds_pair_work_size(nlds_max(rows, columns)) / NLDS_BUNDLE_WIDTH;
+    nlds_doubles *solutions = (nlds_doubles *)work;
+    for (size_t lane = 0; lane < NLDS_BUNDLE_WIDTH; lane += MOST_MATRICES * NLDS_DOUBLE_LANES) {
+        nlds_doubles results[MOST_MATRICES] = {0};
+#pragma GCC unroll 1
+        for (size_t i = 0; i < MOST_MATRICES; i++) {
+            const lane_pairs some = select_lanes(pairs, lane + i * NLDS_DOUBLE_LANES, rows, columns,
+                                                 solutions + i * step);
+            solve_stein(&some.equation);
+            if (!is_singular) {
+                results[i] = evaluate_lanes(pairs->type, &some);
+            }
+        }
+        if (is_singular && rows > 0 && columns > 0) {
+            largest_singular_values(solutions, MOST_MATRICES, step, rows, columns,
+                                    solutions + rows * columns, results);
+        }
+        memcpy(values + lane, results, sizeof results);
     }
 }
 

@@ -7,6 +7,11 @@
 
 #include <float.h>
 
+enum {
+    /* Each step waits for a root or a division, so this many matrices take theirs in turn. */
+    MOST_MATRICES = NLDS_DOUBLE_LANES < NLDS_BUNDLE_WIDTH ? 2 : 1
+};
+
 /* Divides by the largest entry, so that no square overflows or vanishes, and returns it. */
 NLDS_INLINE nlds_doubles normalise(nlds_doubles *matrix, size_t rows, size_t columns)
 {
@@ -157,18 +162,30 @@ typedef struct tridiagonal {
     nlds_doubles *couplings; /* [i] is the square of entry (i, i - 1), and [0] is 0 */
 } tridiagonal;
 
-NLDS_INLINE void reduce(nlds_doubles *gram, const tridiagonal *form, nlds_doubles *work)
+/* The form's work starts after its couplings, and its Gram matrix after that. */
+NLDS_INLINE nlds_doubles *gram_of(const tridiagonal *form)
 {
-    const size_t size = form->size;
+    return form->couplings + 2 * form->size;
+}
+
+NLDS_INLINE void reduce(const tridiagonal *forms, size_t count)
+{
+    const size_t size = forms->size;
     for (size_t row = size - 1; row >= 2; row--) {
-        form->couplings[row] = reflect(gram, size, row, work);
+#pragma GCC unroll 1
+        for (const tridiagonal *form = forms; form < forms + count; form++) {
+            form->couplings[row] = reflect(gram_of(form), size, row, form->couplings + size);
+        }
     }
-    if (size > 1) {
-        form->couplings[1] = gram[size] * gram[size];
-    }
-    form->couplings[0] = (nlds_doubles){0};
-    for (size_t i = 0; i < size; i++) {
-        form->diagonal[i] = gram[i * size + i];
+    for (const tridiagonal *form = forms; form < forms + count; form++) {
+        const nlds_doubles *gram = gram_of(form);
+        if (size > 1) {
+            form->couplings[1] = gram[size] * gram[size];
+        }
+        form->couplings[0] = (nlds_doubles){0};
+        for (size_t i = 0; i < size; i++) {
+            form->diagonal[i] = gram[i * size + i];
+        }
     }
 }
 
@@ -227,44 +244,66 @@ NLDS_INLINE jet characteristic(const tridiagonal *form, nlds_doubles x)
 /* From above, Laguerre's step never passes the largest root, and the step p p' / (p'^2 - p p'')
  * never falls short of it. A lane stops once the two agree. Every step covers at least a fixed
  * share of the way, so that a multiple root only takes longer. */
-NLDS_INLINE nlds_doubles largest_eigenvalue(const tridiagonal *form)
+NLDS_INLINE nlds_doubles laguerre_step(const tridiagonal *form, nlds_doubles x, nlds_longs *active)
 {
     const double tolerance = 1e-13;
     const double size = (double)form->size;
-    nlds_doubles x = eigenvalue_bound(form);
-    nlds_longs active = (nlds_longs)(x > 0);
-    while (form->size > 2 && nlds_longs_bits(active) != 0) {
-        const jet p = characteristic(form, x);
-        const nlds_doubles square = p.slope * p.slope;
-        const nlds_doubles mixed = p.value * p.bend;
-        const nlds_doubles discriminant = nlds_doubles_fma(
-            square, nlds_doubles_splat((size - 1) * (size - 1)), mixed * (-2 * size * (size - 1)));
-        const nlds_doubles step =
-            size * p.value /
-            (p.slope + nlds_doubles_sqrt(nlds_doubles_max(discriminant, (nlds_doubles){0})));
-        active &= (nlds_longs)(p.value > 0) & (nlds_longs)(p.slope > 0);
-        const nlds_doubles reach = nlds_doubles_fma(x, nlds_doubles_splat(tolerance), step);
-        const nlds_doubles next = nlds_doubles_select(active, x - step, x);
-        active &=
-            (nlds_longs)(next < x) & (nlds_longs)(p.value * p.slope > reach * (square - 2 * mixed));
-        x = next;
-    }
-    return x;
+    const jet p = characteristic(form, x);
+    const nlds_doubles square = p.slope * p.slope;
+    const nlds_doubles mixed = p.value * p.bend;
+    const nlds_doubles discriminant = nlds_doubles_fma(
+        square, nlds_doubles_splat((size - 1) * (size - 1)), mixed * (-2 * size * (size - 1)));
+    const nlds_doubles step =
+        size * p.value /
+        (p.slope + nlds_doubles_sqrt(nlds_doubles_max(discriminant, (nlds_doubles){0})));
+    *active &= (nlds_longs)(p.value > 0) & (nlds_longs)(p.slope > 0);
+    const nlds_doubles reach = nlds_doubles_fma(x, nlds_doubles_splat(tolerance), step);
+    const nlds_doubles next = nlds_doubles_select(*active, x - step, x);
+    *active &=
+        (nlds_longs)(next < x) & (nlds_longs)(p.value * p.slope > reach * (square - 2 * mixed));
+    return next;
 }
 
-/* Overwrites the matrix. For n its shorter side, `work` holds n^2 + 3 n vectors. */
-NLDS_INLINE_LARGE nlds_doubles largest_singular_value(nlds_doubles *matrix, size_t rows,
-                                                      size_t columns, nlds_doubles *work)
+NLDS_INLINE void largest_eigenvalues(const tridiagonal *forms, size_t count, nlds_doubles *out)
 {
-    const nlds_doubles scale = normalise(matrix, rows, columns);
-    const vector_set set = rows <= columns ? (vector_set){matrix, rows, columns, columns, 1}
-                                           : (vector_set){matrix, columns, rows, 1, columns};
-    const size_t size = set.count;
-    const tridiagonal form = {size, work, work + size};
-    nlds_doubles *gram = work + 3 * size;
-    fill_gram(&set, gram);
-    reduce(gram, &form, work + 2 * size);
-    return scale * nlds_doubles_sqrt(largest_eigenvalue(&form));
+    nlds_longs active[MOST_MATRICES];
+    for (size_t i = 0; i < count; i++) {
+        out[i] = eigenvalue_bound(&forms[i]);
+        active[i] = (nlds_longs)(out[i] > 0);
+    }
+    while (forms->size > 2 && nlds_longs_bits(active[0] | active[count - 1]) != 0) {
+        UNROLLED
+        for (size_t i = 0; i < count; i++) {
+            out[i] = laguerre_step(&forms[i], out[i], &active[i]);
+        }
+    }
+}
+
+/* Of `count` matrices, which are `step` vectors apart and are overwritten. For n their shorter
+ * side, each has n^2 + 3 n vectors of work, as far apart. */
+NLDS_INLINE_LARGE void largest_singular_values(nlds_doubles *matrices, size_t count, size_t step,
+                                               size_t rows, size_t columns, nlds_doubles *work,
+                                               nlds_doubles *out)
+{
+    nlds_doubles scales[MOST_MATRICES];
+    tridiagonal forms[MOST_MATRICES];
+    const size_t size = rows <= columns ? rows : columns;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < count; i++) {
+        nlds_doubles *matrix = matrices + i * step;
+        scales[i] = normalise(matrix, rows, columns);
+        const vector_set set = rows <= columns ? (vector_set){matrix, rows, columns, columns, 1}
+                                               : (vector_set){matrix, columns, rows, 1, columns};
+        fill_gram(&set, work + i * step + 3 * size);
+    }
+    for (size_t i = 0; i < count; i++) {
+        forms[i] = (tridiagonal){size, work + i * step, work + i * step + size};
+    }
+    reduce(forms, count);
+    largest_eigenvalues(forms, count, out);
+    for (size_t i = 0; i < count; i++) {
+        out[i] = scales[i] * nlds_doubles_sqrt(out[i]);
+    }
 }
 
 #endif

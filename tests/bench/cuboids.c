@@ -177,7 +177,7 @@ int main(void)
     const bool passed = memory_is_constant(work);
 
     require_ok(nlds_cuboid_stream_create(WIDTH, HEIGHT, NLDS_DEFAULT_SIGMA, NLDS_DEFAULT_TAU,
-                                         NLDS_CUBOID_DETECT_AND_DESCRIBE, &work->stream));
+                                         NLDS_CUBOID_ALL_JOBS, &work->stream));
     nlds_filters_design(&work->filters, NLDS_DEFAULT_SIGMA, NLDS_DEFAULT_TAU);
     work->planes = (nlds_ring){.shape = nlds_plane_shape_of(WIDTH, HEIGHT), .length = 8};
     require_ok(nlds_ring_allocate(&work->planes));

@@ -11,8 +11,8 @@ static nlds_cuboid_stream *make_stream(const volume *clip)
 {
     nlds_cuboid_stream *stream = NULL;
     assert_ok(nlds_cuboid_stream_create((size_t)clip->width, (size_t)clip->height,
-                                        NLDS_DEFAULT_SIGMA, NLDS_DEFAULT_TAU,
-                                        NLDS_CUBOID_DETECT_AND_DESCRIBE, &stream));
+                                        NLDS_DEFAULT_SIGMA, NLDS_DEFAULT_TAU, NLDS_CUBOID_ALL_JOBS,
+                                        &stream));
     return stream;
 }
 
@@ -111,7 +111,7 @@ START_TEST(a_ring_holds_its_planes_through_any_scrolls)
 {
     nlds_random random = {5};
     volume clip = noise_volume(5, 19, 7, 3);
-    nlds_ring ring = {.shape = nlds_plane_shape_of(19, 7), .length = 3};
+    nlds_ring ring = {.shape = nlds_plane_shape_of(19, 7), .length = 3, .scrolls = true};
     assert_ok(nlds_ring_allocate(&ring));
     for (size_t round = 0; round < 200; round++) {
         /* Mostly one way, so that the planes reach the end of their block. */
