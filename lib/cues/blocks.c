@@ -4,7 +4,6 @@
 #include "core/quantile.h"
 #include "core/random.h"
 #include "core/size.h"
-#include "cues/descriptors.h"
 #include "cues/slabs.h"
 #include "logcov/mapping.h"
 

@@ -8,9 +8,10 @@
 
 /* So many columns are summed at once: a whole number of vectors, and of cells. */
 enum {
+    LANES = NLDS_FLOAT_LANES,
     SIDE = NLDS_CELL_SIDE,
-    COLUMNS = NLDS_FLOAT_LANES > SIDE ? NLDS_FLOAT_LANES : SIDE,
-    VECTORS = COLUMNS / NLDS_FLOAT_LANES,
+    COLUMNS = LANES > SIDE ? LANES : SIDE,
+    VECTORS = COLUMNS / LANES,
     CELLS = COLUMNS / SIDE
 };
 
@@ -131,7 +132,7 @@ static void measure_flow(const float *u, const float *v, size_t stride, size_t c
 static void subtract_ramp(float *row, size_t width, float first, float slope)
 {
     nlds_floats places = nlds_floats_lane_numbers();
-    for (size_t x = 0; x < width; x += NLDS_FLOAT_LANES, places += (float)NLDS_FLOAT_LANES) {
+    for (size_t x = 0; x < width; x += LANES, places += (float)LANES) {
         const nlds_floats pixels = nlds_floats_load_up_to(row + x, width - x);
         nlds_floats_store_up_to(row + x, pixels - (first + slope * places), width - x);
     }
@@ -181,12 +182,12 @@ NLDS_INLINE bool reaches(const split *across, const split *down, size_t run)
 NLDS_INLINE nlds_floats load_clamped(const float *row, ptrdiff_t x, size_t width)
 {
 #ifdef NLDS_X86
-    if (width >= NLDS_FLOAT_LANES) {
-        const size_t first = nlds_clamped(0, x, width - NLDS_FLOAT_LANES + 1);
+    if (width >= LANES) {
+        const size_t first = nlds_clamped(0, x, width - LANES + 1);
         const nlds_floats places = nlds_floats_min(
             nlds_floats_max(nlds_floats_lane_numbers() + (float)(x - (ptrdiff_t)first),
                             (nlds_floats){0}),
-            nlds_floats_splat(NLDS_FLOAT_LANES - 1));
+            nlds_floats_splat(LANES - 1));
 #if NLDS_VECTOR_BYTES == 64
         return _mm512_permutexvar_ps(_mm512_cvttps_epi32(places), nlds_floats_load(row + first));
 #else
@@ -195,7 +196,7 @@ NLDS_INLINE nlds_floats load_clamped(const float *row, ptrdiff_t x, size_t width
     }
 #endif
     nlds_floats pixels = {0};
-    for (size_t lane = 0; lane < NLDS_FLOAT_LANES; lane++) {
+    for (size_t lane = 0; lane < LANES; lane++) {
         pixels[lane] = row[nlds_clamped(lane, x, width)];
     }
     return pixels;
@@ -214,7 +215,7 @@ NLDS_INLINE void warp_run(const float *const *rows, size_t width, const split *a
     const float first_x = shift_at(across, kind == SLOPING ? run : 0) - across->whole;
     const float first_y = shift_at(down, kind == SLOPING ? run : 0) - down->whole;
 #pragma GCC unroll 2
-    for (size_t i = 0; i < NLDS_WARP_RUN; i += NLDS_FLOAT_LANES) {
+    for (size_t i = 0; i < NLDS_WARP_RUN; i += LANES) {
         const size_t x = run + i;
         if (!is_inner && x >= width) {
             break;
@@ -235,7 +236,7 @@ NLDS_INLINE void warp_run(const float *const *rows, size_t width, const split *a
                                       part_x * load_row(rows[1], right, width, is_inner);
             pixels = (1 - part_y) * above + part_y * below;
         }
-        nlds_floats_store_up_to(target + x, pixels, is_inner ? NLDS_FLOAT_LANES : width - x);
+        nlds_floats_store_up_to(target + x, pixels, is_inner ? LANES : width - x);
     }
 }
 

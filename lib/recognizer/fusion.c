@@ -120,7 +120,7 @@ nlds_status nlds_fusion_prepare(nlds_fusion *fusion)
             fused->members[count] = fusion->landmarks[i].encodings[cue];
             count += fused->members[count] != NULL;
         }
-        if (nlds_cues[cue]->collect == NULL) {
+        if (count > 0 && nlds_cues[cue]->collect == NULL) {
             fused->gallery = fused->members;
         } else if (count > 0) {
             NLDS_TRY(

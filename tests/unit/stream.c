@@ -141,7 +141,7 @@ START_TEST(a_mask_keeps_the_maxima_under_it)
     const volume mask = black_volume(50, 40, 24);
     FOR_EACH_VOXEL (&mask) {
         const bool is_in_patch = (x + 17 * t) % 50 < 16 && (y + 11 * t) % 40 < 14;
-        mask.grey[voxel(&mask, x, y, t)] = is_in_patch && x % 7 != 3;
+        mask.grey[voxel(&mask, x, y, t)] = is_in_patch && x % 7 != 3 ? 1 : 0;
     }
     nlds_cuboid_stream *streams[] = {make_stream(&clip), make_stream(&clip)};
     size_t total = 0;
