@@ -318,6 +318,13 @@ NLDS_INLINE nlds_floats nlds_floats_lane_numbers(void)
     return nlds_floats_load(numbers);
 }
 
+/* Of up to `lanes` pixels: the neighbour `step` floats on, less that as far back. */
+NLDS_INLINE nlds_floats nlds_floats_difference(const float *pixel, size_t step, size_t lanes)
+{
+    return nlds_floats_load_up_to(pixel + step, lanes) -
+           nlds_floats_load_up_to(pixel - step, lanes);
+}
+
 /* For filling a plane that has left the caches. 3 KiB on is as far as a loop gets while main memory
  * answers. */
 NLDS_INLINE void nlds_fetch_for_writing(const float *pixel)

@@ -69,12 +69,6 @@ NLDS_INLINE void add_directions(nlds_floats *bins, nlds_floats x, nlds_floats y)
     bins[7] += smaller_size(right, above);
 }
 
-NLDS_INLINE nlds_floats difference(const float *pixel, size_t step, size_t lanes)
-{
-    return nlds_floats_load_up_to(pixel + step, lanes) -
-           nlds_floats_load_up_to(pixel - step, lanes);
-}
-
 NLDS_INLINE nlds_floats curvature(const float *pixel, size_t step, size_t lanes)
 {
     return nlds_floats_abs((nlds_floats_load_up_to(pixel + step, lanes) +
@@ -96,7 +90,8 @@ NLDS_INLINE void sum_gradients(const float *pixel, size_t stride, size_t lanes, 
         /* There are too many rows for the processor to foresee: fetch rightwards, and below. */
         __builtin_prefetch(pixel + stride + (size_t)3 * SIDE);
         __builtin_prefetch(pixel + (SIDE + 1) * stride, 0, 2);
-        add_directions(bins, difference(pixel, 1, lanes), difference(pixel, stride, lanes));
+        add_directions(bins, nlds_floats_difference(pixel, 1, lanes),
+                       nlds_floats_difference(pixel, stride, lanes));
     }
     for (size_t bin = 0; bin < NLDS_DIRECTIONS; bin++) {
         add_to(sums, first + bin, bins[bin]);
@@ -135,16 +130,16 @@ NLDS_INLINE void sum_moments(const nlds_dense_strip *strip, const float *grey, s
         const float *u = grey + strip->plane_size;
         const float *v = u + strip->plane_size;
         nlds_floats *features = rows[row];
-        features[0] = difference(grey, 1, lanes);
-        features[1] = difference(grey, stride, lanes);
+        features[0] = nlds_floats_difference(grey, 1, lanes);
+        features[1] = nlds_floats_difference(grey, stride, lanes);
         features[2] = curvature(grey, 1, lanes);
         features[3] = curvature(grey, stride, lanes);
         features[4] = nlds_floats_load_up_to(u, lanes);
         features[5] = nlds_floats_load_up_to(v, lanes);
-        features[6] = difference(u, 1, lanes);
-        features[7] = difference(u, stride, lanes);
-        features[8] = difference(v, 1, lanes);
-        features[9] = difference(v, stride, lanes);
+        features[6] = nlds_floats_difference(u, 1, lanes);
+        features[7] = nlds_floats_difference(u, stride, lanes);
+        features[8] = nlds_floats_difference(v, 1, lanes);
+        features[9] = nlds_floats_difference(v, stride, lanes);
     }
     size_t product = NLDS_DENSE_SECOND_MOMENTS;
 #pragma GCC unroll 10
