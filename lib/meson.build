@@ -220,7 +220,8 @@ simd_sources = files(
   'linalg/product_simd.c',
   'linalg/tridiagonal_simd.c',
   'logcov/samples_simd.c',
-  'motion/planes_simd.c',
+  'motion/cell_simd.c',
+  'motion/warp_simd.c',
   'system/centring_simd.c',
   'system/pairs_simd.c',
 )

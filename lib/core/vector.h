@@ -81,6 +81,10 @@ typedef long long nlds_integer_register NLDS_VECTOR_OF(NLDS_VECTOR_BYTES); /* fo
     {                                                                                              \
         return (vector)((mask)value & ~(mask)vector##_splat((number)-0.0));                        \
     }                                                                                              \
+    NLDS_INLINE mask vector##_both_within(vector a, vector b, number limit)                        \
+    {                                                                                              \
+        return (mask)(vector##_abs(a) <= limit) & (mask)(vector##_abs(b) <= limit);                \
+    }                                                                                              \
     NLDS_INLINE number vector##_sum(vector value)                                                  \
     {                                                                                              \
         number sum = 0;                                                                            \

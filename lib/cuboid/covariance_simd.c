@@ -30,12 +30,6 @@ NLDS_INLINE nlds_doubles gradient(const float *from, const float *to, nlds_doubl
                             nlds_doubles_splat(-origin));
 }
 
-NLDS_INLINE nlds_longs known_lanes(nlds_doubles u, nlds_doubles v)
-{
-    return (nlds_longs)(nlds_doubles_abs(u) <= (double)NLDS_LARGEST_KNOWN_FLOW) &
-           (nlds_longs)(nlds_doubles_abs(v) <= (double)NLDS_LARGEST_KNOWN_FLOW);
-}
-
 NLDS_INLINE void add_products(const nlds_doubles *features, nlds_longs known, strip_sums *sums)
 {
     nlds_doubles kept[ROW_FEATURES];
@@ -75,7 +69,8 @@ NLDS_INLINE void add_frame(const nlds_cuboid *cuboid, const double *origin, size
             u - origin[NLDS_FEATURE_U],
             v - origin[NLDS_FEATURE_V],
         };
-        add_products(features, checks_flow ? known_lanes(u, v) : ~(nlds_longs){0}, sums);
+        const nlds_longs known = nlds_doubles_both_within(u, v, (double)NLDS_LARGEST_KNOWN_FLOW);
+        add_products(features, checks_flow ? known : ~(nlds_longs){0}, sums);
         rows_down += 1;
     }
 }
@@ -184,9 +179,8 @@ static double sum_rightward(const nlds_plane_shape *shape, const float *u, const
         nlds_floats sum = {0};
         for (size_t i = run->y * shape->stride + run->first; i < end; i += NLDS_FLOAT_LANES) {
             const nlds_floats rightward = nlds_floats_load_up_to(u + i, end - i);
-            const nlds_ints known =
-                (nlds_ints)(nlds_floats_abs(rightward) <= NLDS_LARGEST_KNOWN_FLOW) &
-                (nlds_ints)(nlds_floats_abs(nlds_floats_load(v + i)) <= NLDS_LARGEST_KNOWN_FLOW);
+            const nlds_ints known = nlds_floats_both_within(rightward, nlds_floats_load(v + i),
+                                                            NLDS_LARGEST_KNOWN_FLOW);
             sum += (nlds_floats)((nlds_ints)rightward & known);
         }
         total += nlds_floats_sum(sum);

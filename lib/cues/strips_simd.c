@@ -14,8 +14,7 @@ static void tame_flow(const float *u, const float *v, size_t count, float fastes
     for (size_t i = 0; i < count; i += NLDS_FLOAT_LANES) {
         const nlds_floats x = nlds_floats_load_up_to(u + i, count - i);
         const nlds_floats y = nlds_floats_load_up_to(v + i, count - i);
-        const nlds_ints known = (nlds_ints)(nlds_floats_abs(x) <= NLDS_LARGEST_KNOWN_FLOW) &
-                                (nlds_ints)(nlds_floats_abs(y) <= NLDS_LARGEST_KNOWN_FLOW);
+        const nlds_ints known = nlds_floats_both_within(x, y, NLDS_LARGEST_KNOWN_FLOW);
         const nlds_floats tame_x = nlds_floats_max(nlds_floats_min(x, most), -most);
         const nlds_floats tame_y = nlds_floats_max(nlds_floats_min(y, most), -most);
         nlds_floats_store_up_to(tame_u + i, nlds_floats_select(known, tame_x, zero), count - i);

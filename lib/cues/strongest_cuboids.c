@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/size.h"
 #include "cuboid/stream.h"
+#include "motion/warp.h"
 
 #include <math.h>
 #include <string.h>
@@ -127,7 +128,7 @@ static void copy_shifted(const observer *self, const nlds_context *context, cons
                          nlds_shift shift, float *target, size_t stride)
 {
     const nlds_affine field = {{shift.x}, {shift.y}};
-    nlds_plane_loops_for(context)->warp(source, self->width, self->height, &field, target, stride);
+    nlds_warp_loops_for(context)->warp(source, self->width, self->height, &field, target, stride);
 }
 
 /* The moving cells, less a shift of whole pixels. */

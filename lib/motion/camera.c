@@ -3,6 +3,7 @@
 #include "core/quantile.h"
 #include "linalg/small.h"
 #include "motion/options.h"
+#include "motion/warp.h"
 
 #include <math.h>
 
@@ -180,14 +181,14 @@ void nlds_camera_steady(const nlds_camera *camera, const nlds_cells *grid,
     const nlds_shift corner = flow_at_row_start(camera, grid, 0);
     const nlds_affine field = {{corner.x, camera->per_x.x, camera->per_y.x},
                                {corner.y, camera->per_x.y, camera->per_y.y}};
-    nlds_plane_loops_for(context)->warp(after, grid->width, grid->height, &field, steadied,
-                                        grid->width);
+    nlds_warp_loops_for(context)->warp(after, grid->width, grid->height, &field, steadied,
+                                       grid->width);
 }
 
 void nlds_camera_subtract(const nlds_camera *camera, const nlds_cells *grid,
                           const nlds_context *context, float *u, float *v)
 {
-    const struct nlds_plane_loops *loops = nlds_plane_loops_for(context);
+    const struct nlds_warp_loops *loops = nlds_warp_loops_for(context);
     for (size_t y = 0; y < grid->height; y++) {
         const nlds_shift start = flow_at_row_start(camera, grid, y);
         loops->subtract_ramp(u + y * grid->width, grid->width, start.x, camera->per_x.x);

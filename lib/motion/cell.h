@@ -2,6 +2,8 @@
 #ifndef NLDS_MOTION_CELL_H
 #define NLDS_MOTION_CELL_H
 
+#include "core/dispatch.h"
+
 /* Motion is judged in square cells of this many pixels a side. */
 enum {
     NLDS_CELL_SIDE = 4
@@ -54,5 +56,16 @@ static inline float nlds_cell_edge_energy(const nlds_cell *cell)
 {
     return cell->change[NLDS_SUM_XX] + cell->change[NLDS_SUM_YY];
 }
+
+/* These measure a row of `count` cells. Rows of pixels are `stride` floats apart. */
+struct nlds_cell_loops {
+    /* Reads one pixel beyond the cells on each side. */
+    void (*measure_change)(const float *before, const float *after, size_t stride, size_t count,
+                           nlds_cell *cells);
+    void (*measure_flow)(const float *u, const float *v, size_t stride, size_t count,
+                         nlds_cell *cells);
+};
+
+NLDS_DECLARE_LOOPS(nlds_cell_loops);
 
 #endif

@@ -32,7 +32,7 @@ void nlds_cells_release(nlds_cells *grid)
 void nlds_cells_measure_flow(nlds_cells *grid, const nlds_context *context, const float *u,
                              const float *v)
 {
-    const struct nlds_plane_loops *loops = nlds_plane_loops_for(context);
+    const struct nlds_cell_loops *loops = nlds_cell_loops_for(context);
     for (size_t row = 0; row < grid->rows; row++) {
         const size_t start = nlds_cells_first_pixel(grid, row, 0);
         loops->measure_flow(u + start, v + start, grid->width, grid->columns,
@@ -43,7 +43,7 @@ void nlds_cells_measure_flow(nlds_cells *grid, const nlds_context *context, cons
 void nlds_cells_measure_change(nlds_cells *grid, const nlds_context *context, const float *before,
                                const float *after)
 {
-    const struct nlds_plane_loops *loops = nlds_plane_loops_for(context);
+    const struct nlds_cell_loops *loops = nlds_cell_loops_for(context);
     const size_t columns = grid->columns;
     double sum = 0;
     double squares = 0;

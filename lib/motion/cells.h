@@ -3,7 +3,7 @@
 #define NLDS_MOTION_CELLS_H
 
 #include "core/size.h"
-#include "motion/planes.h"
+#include "motion/cell.h"
 
 /* Half a grey level, on the scale 0 to 1: rounding alone gives this much. */
 #define NLDS_LEAST_CHANGE (0.5F / 255)

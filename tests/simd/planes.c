@@ -1,5 +1,6 @@
 /* The recognizer's pixel loops at each level, against brute force. */
-#include "motion/planes.h"
+#include "motion/cell.h"
+#include "motion/warp.h"
 #include "support/generate.h"
 #include "support/guarded.h"
 #include "support/suite.h"
@@ -66,7 +67,7 @@ static void check_flow(const float *u, const float *v, size_t width, size_t left
 START_TEST(cells_are_measured_at_any_width)
 {
     nlds_context *context = make_context(1, _i);
-    const struct nlds_plane_loops *loops = nlds_plane_loops_for(context);
+    const struct nlds_cell_loops *loops = nlds_cell_loops_for(context);
     nlds_random random = {5};
     for (size_t count = 1; count <= 10; count++) {
         const size_t width = count * NLDS_CELL_SIDE + 2;
@@ -118,7 +119,7 @@ START_TEST(planes_shift_by_any_amount)
         float *target = random_plane(&random, pixels);
         for (size_t i = 0; i < COUNT_OF(shifts); i++) {
             const nlds_affine field = {{shifts[i][0]}, {shifts[i][1]}};
-            nlds_plane_loops_for(context)->warp(source, width, HEIGHT, &field, target, width);
+            nlds_warp_loops_for(context)->warp(source, width, HEIGHT, &field, target, width);
             for (size_t y = 0; y < HEIGHT; y++) {
                 for (size_t x = 0; x < width; x++) {
                     assert_close(target[y * width + x],
@@ -160,7 +161,7 @@ START_TEST(planes_follow_a_zoom_and_a_roll)
                     source[y * side + x] = (float)surface((double)x, (double)y);
                 }
             }
-            nlds_plane_loops_for(context)->warp(source, side, side, field, target, side);
+            nlds_warp_loops_for(context)->warp(source, side, side, field, target, side);
             for (size_t i = 0; i < pixels; i++) {
                 const size_t row = i / side;
                 const double x = (double)(i % side);

@@ -1,9 +1,8 @@
-/* Loops over every pixel of packed float planes. */
-#ifndef NLDS_MOTION_PLANES_H
-#define NLDS_MOTION_PLANES_H
+/* Taking an affine motion out of packed float planes: out of a frame, and out of its flow. */
+#ifndef NLDS_MOTION_WARP_H
+#define NLDS_MOTION_WARP_H
 
 #include "core/dispatch.h"
-#include "motion/cell.h"
 
 /* Each of dx and dy is [0] + [1] x + [2] y. */
 typedef struct nlds_affine {
@@ -16,14 +15,7 @@ enum {
     NLDS_WARP_RUN = 16
 };
 
-/* The first two measure a row of `count` cells. Rows of pixels are `stride` floats apart. */
-struct nlds_plane_loops {
-    /* Reads one pixel beyond the cells on each side. */
-    void (*measure_change)(const float *before, const float *after, size_t stride, size_t count,
-                           nlds_cell *cells);
-    void (*measure_flow)(const float *u, const float *v, size_t stride, size_t count,
-                         nlds_cell *cells);
-
+struct nlds_warp_loops {
     /* Takes first + slope x from each pixel x of a row. */
     void (*subtract_ramp)(float *row, size_t width, float first, float slope);
 
@@ -33,6 +25,6 @@ struct nlds_plane_loops {
                  float *target, size_t target_stride);
 };
 
-NLDS_DECLARE_LOOPS(nlds_plane_loops);
+NLDS_DECLARE_LOOPS(nlds_warp_loops);
 
 #endif
