@@ -25,7 +25,7 @@ const std::map<std::string, std::vector<Setting>> methods = {
          {"patch", 8, 4, 32, true},
          {"stride", 6, 1, 32, true},
          {"descents", 8, 1, 200, true},
-         {"refinements", 2, 0, 100, true},
+         {"refinements", 0, 0, 100, true},
          {"alpha", 20, 0.01, 1000, false},
          {"delta", 5, 0, 1000, false},
          {"gamma", 10, 0, 1000, false},
