@@ -17,7 +17,7 @@ enum {
     FITTED_BLOCKS = 20000,
     /* With fewer, the Gaussians would learn the training clips by heart. */
     BLOCKS_PER_GAUSSIAN = 200,
-    BATCH = 2 * NLDS_BLOCK_ROWS,
+    BATCH = NLDS_BLOCK_ROWS,
     MOST_COMPONENTS = 128,
     MOST_GAUSSIANS = 256
 };

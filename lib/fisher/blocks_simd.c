@@ -6,11 +6,8 @@
 enum {
     PROJECTION_WIDTH = NLDS_VECTOR_BYTES == 64 ? 1 : 2,
     PROJECTION_HEIGHT = 12 / PROJECTION_WIDTH,
-    DISTANCE_HEIGHT = 8
-};
-
-enum {
-    MASK_BITS = 64
+    DISTANCE_HEIGHT = 8,
+    MOMENT_WIDTH = 3
 };
 
 /* Far below any posterior that counts, and far above the slow subnormal numbers. */
@@ -131,8 +128,8 @@ NLDS_INLINE float take_logarithms(const float *log_peaks, size_t width, float *r
     return peak;
 }
 
-/* Turns those into shares of the largest, and gives their sum. */
-NLDS_INLINE float take_exponentials(float peak, size_t width, float *row)
+/* Turns those into shares of the largest, and gives their sums by lane. */
+NLDS_INLINE nlds_floats take_exponentials(float peak, size_t width, float *row)
 {
     const nlds_floats least = nlds_floats_splat(LEAST_EXPONENT);
     nlds_floats total = {0};
@@ -144,7 +141,7 @@ NLDS_INLINE float take_exponentials(float peak, size_t width, float *row)
         nlds_floats_store(row + k, share);
         total += share;
     }
-    return nlds_floats_sum(total);
+    return total;
 }
 
 /* Each step runs over the whole block, so that the rows' chains of latency overlap. */
@@ -155,13 +152,17 @@ static void weigh(const nlds_gaussians *gaussians, const float *points, size_t c
     const nlds_centres centres = {gaussians->dimension, width, gaussians->column_scales,
                                   gaussians->column_shifts};
     float peaks[NLDS_BLOCK_ROWS];
+    nlds_floats lane_totals[NLDS_BLOCK_ROWS];
     float totals[NLDS_BLOCK_ROWS];
     measure(&centres, points, count, posteriors);
     for (size_t i = 0; i < count; i++) {
         peaks[i] = take_logarithms(gaussians->log_peaks, width, posteriors + i * width);
     }
     for (size_t i = 0; i < count; i++) {
-        totals[i] = take_exponentials(peaks[i], width, posteriors + i * width);
+        lane_totals[i] = take_exponentials(peaks[i], width, posteriors + i * width);
+    }
+    for (size_t i = 0; i < count; i++) {
+        totals[i] = nlds_floats_sum(lane_totals[i]);
     }
     for (size_t i = 0; i < count; i++) {
         float *row = posteriors + i * width;
@@ -175,37 +176,62 @@ static void weigh(const nlds_gaussians *gaussians, const float *points, size_t c
     }
 }
 
-/* A bit for each of up to MASK_BITS posteriors that counts. */
-NLDS_INLINE uint64_t find_weighty(const float *posteriors, size_t count)
+/* For a vector of Gaussians, adds the posteriors that count to their masses. In the result, bit i
+ * of a lane is set if that of row i does. */
+NLDS_INLINE nlds_ints add_masses(const float *posteriors, size_t width, size_t count, float *masses)
 {
-    uint64_t bits = 0;
-    for (size_t k = 0; k < count; k += NLDS_FLOAT_LANES) {
-        const nlds_floats values = nlds_floats_load(posteriors + k);
-        bits |= (uint64_t)nlds_ints_bits((nlds_ints)(values >= NLDS_LEAST_POSTERIOR)) << k;
+    nlds_floats sum = nlds_floats_load(masses);
+    nlds_ints rows = {0};
+    nlds_ints bit = rows + 1;
+    for (size_t i = 0; i < count; i++, bit += bit) {
+        const nlds_floats values = nlds_floats_load(posteriors + i * width);
+        const nlds_ints weighty = (nlds_ints)(values >= NLDS_LEAST_POSTERIOR);
+        sum += (nlds_floats)((nlds_ints)values & weighty);
+        rows |= bit & weighty;
     }
-    return bits;
+    nlds_floats_store(masses, sum);
+    return rows;
 }
 
-NLDS_INLINE void add_point(const nlds_gaussians *gaussians, size_t gaussian, const float *point,
-                           float posterior, float *sums)
+/* Adds the rows whose bits are set to one Gaussian's moments, `vectors` wide from `column` on. */
+NLDS_INLINE void add_moments(const nlds_gaussians *gaussians, size_t gaussian, size_t column,
+                             size_t vectors, const float *points, const float *posteriors,
+                             uint64_t rows, float *sums)
 {
     const size_t stride = nlds_padded(gaussians->dimension);
-    const float *scales = gaussians->scales + gaussian * stride;
-    const float *shifts = gaussians->shifts + gaussian * stride;
-    float *first = sums + nlds_gaussians_moments_at(gaussians, gaussian);
-    float *second = first + stride;
-    sums[nlds_gaussians_masses_at(gaussians) + gaussian] += posterior;
-    for (size_t j = 0; j < stride; j += NLDS_FLOAT_LANES) {
-        const nlds_floats residual =
-            nlds_floats_fma(nlds_floats_load(point + j), nlds_floats_load(scales + j),
-                            nlds_floats_load(shifts + j));
-        const nlds_floats weighted = residual * posterior;
-        nlds_floats_store(first + j, nlds_floats_load(first + j) + weighted);
-        nlds_floats_store(second + j,
-                          nlds_floats_fma(weighted, residual, nlds_floats_load(second + j)));
+    const size_t width = nlds_padded(gaussians->count);
+    const float *scales = gaussians->scales + gaussian * stride + column;
+    const float *shifts = gaussians->shifts + gaussian * stride + column;
+    float *moments = sums + nlds_gaussians_moments_at(gaussians, gaussian) + column;
+    nlds_floats first[MOMENT_WIDTH];
+    nlds_floats second[MOMENT_WIDTH];
+#pragma GCC unroll 3
+    for (size_t v = 0; v < vectors; v++) {
+        first[v] = nlds_floats_load(moments + v * NLDS_FLOAT_LANES);
+        second[v] = nlds_floats_load(moments + stride + v * NLDS_FLOAT_LANES);
+    }
+    for (; rows != 0; rows &= rows - 1) {
+        const size_t i = (size_t)__builtin_ctzll(rows);
+        const float posterior = posteriors[i * width + gaussian];
+#pragma GCC unroll 3
+        for (size_t v = 0; v < vectors; v++) {
+            const size_t j = v * NLDS_FLOAT_LANES;
+            const nlds_floats residual =
+                nlds_floats_fma(nlds_floats_load(points + i * stride + column + j),
+                                nlds_floats_load(scales + j), nlds_floats_load(shifts + j));
+            const nlds_floats weighted = residual * posterior;
+            first[v] += weighted;
+            second[v] = nlds_floats_fma(weighted, residual, second[v]);
+        }
+    }
+#pragma GCC unroll 3
+    for (size_t v = 0; v < vectors; v++) {
+        nlds_floats_store(moments + v * NLDS_FLOAT_LANES, first[v]);
+        nlds_floats_store(moments + stride + v * NLDS_FLOAT_LANES, second[v]);
     }
 }
 
+/* Takes one Gaussian at a time, so that its sums stay in registers. */
 static void accumulate(const nlds_gaussians *gaussians, const float *points, size_t count,
                        const float *posteriors, float *sums)
 {
@@ -213,13 +239,25 @@ static void accumulate(const nlds_gaussians *gaussians, const float *points, siz
     const nlds_gaussians mixture = *gaussians;
     const size_t stride = nlds_padded(mixture.dimension);
     const size_t width = nlds_padded(mixture.count);
-    for (size_t i = 0; i < count; i++) {
-        const float *row = posteriors + i * width;
-        for (size_t start = 0; start < width; start += MASK_BITS) {
-            uint64_t bits = find_weighty(row + start, nlds_min(MASK_BITS, width - start));
-            for (; bits != 0; bits &= bits - 1) {
-                const size_t gaussian = start + (size_t)__builtin_ctzll(bits);
-                add_point(&mixture, gaussian, points + i * stride, row[gaussian], sums);
+    const size_t tile = MOMENT_WIDTH * NLDS_FLOAT_LANES;
+    _Static_assert(NLDS_BLOCK_ROWS / 2 < 31, "a lane has a bit for each row of half a block");
+    const size_t half = nlds_min(count, NLDS_BLOCK_ROWS / 2);
+    for (size_t start = 0; start < mixture.count; start += NLDS_FLOAT_LANES) {
+        float *masses = sums + nlds_gaussians_masses_at(&mixture) + start;
+        const float *column = posteriors + start;
+        const nlds_ints early = add_masses(column, width, half, masses);
+        const nlds_ints late = add_masses(column + half * width, width, count - half, masses);
+        unsigned lanes = nlds_ints_bits((nlds_ints)((early | late) > 0));
+        for (; lanes != 0; lanes &= lanes - 1) {
+            const size_t lane = (size_t)__builtin_ctz(lanes);
+            const uint64_t rows = (uint64_t)early[lane] | (uint64_t)late[lane] << half;
+            size_t j = 0;
+            for (; j + tile <= stride; j += tile) {
+                add_moments(&mixture, start + lane, j, MOMENT_WIDTH, points, posteriors, rows,
+                            sums);
+            }
+            for (; j < stride; j += NLDS_FLOAT_LANES) {
+                add_moments(&mixture, start + lane, j, 1, points, posteriors, rows, sums);
             }
         }
     }

@@ -9,8 +9,8 @@
 #include <nlds/mixture.h>
 
 enum {
-    NLDS_BLOCK_ROWS = 24,
-    NLDS_RUN_ROWS = 64 * NLDS_BLOCK_ROWS /* a task's worth, and few enough to sum in floats */
+    NLDS_BLOCK_ROWS = 48,
+    NLDS_RUN_ROWS = 32 * NLDS_BLOCK_ROWS /* a task's worth, and few enough to sum in floats */
 };
 
 /* Coordinates are clamped to this, so that no sum of squares overflows. */

@@ -22,6 +22,7 @@ typedef struct seeding {
     const struct nlds_block_loops *loops;
     nlds_random *random;
     float *gaps;      /* each point's squared distance to the nearest mean so far */
+    double *reaches;  /* the running sum of the gaps */
     float *distances; /* points x CANDIDATES */
     float *scales, *shifts;
 } seeding;
@@ -29,13 +30,18 @@ typedef struct seeding {
 /* A point with a gap, drawn in proportion to it. */
 static size_t draw(const seeding *self, double total)
 {
-    double remaining = nlds_random_uniform(self->random) * total;
-    size_t drawn = 0;
-    for (size_t i = 0; i < self->points->count && remaining >= 0; i++) {
-        drawn = self->gaps[i] > 0 ? i : drawn;
-        remaining -= self->gaps[i];
+    const double target = nlds_random_uniform(self->random) * total;
+    size_t low = 0;
+    size_t high = self->points->count - 1;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (self->reaches[middle] > target) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
     }
-    return drawn;
+    return low;
 }
 
 /* Measures the candidates, and gives the one that would leave the least sum of gaps. */
@@ -49,9 +55,13 @@ static size_t find_best(const seeding *self)
     }
     double totals[CANDIDATES] = {0};
     for (size_t i = 0; i < points->count; i++) {
+        const float gap = self->gaps[i];
+        /* Unrolled first, the loop would not become vector code. */
+#pragma GCC unroll 1
         for (size_t c = 0; c < CANDIDATES; c++) {
             const float distance = self->distances[i * CANDIDATES + c];
-            totals[c] += distance < self->gaps[i] ? distance : self->gaps[i];
+            const float nearer = distance < gap ? distance : gap;
+            totals[c] += nearer;
         }
     }
     size_t best = 0;
@@ -82,6 +92,7 @@ static double add_mean(const seeding *self, double total, float *mean)
         const float gap = distance < self->gaps[i] ? distance : self->gaps[i];
         self->gaps[i] = gap < LEAST_GAP ? 0 : gap;
         remaining += self->gaps[i];
+        self->reaches[i] = remaining;
     }
     return remaining;
 }
@@ -92,11 +103,13 @@ static nlds_status place_means(const nlds_gaussians *gaussians, nlds_context *co
     nlds_status status = NLDS_OK;
     seeding self = {.points = points, .loops = nlds_block_loops_for(context), .random = random};
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.gaps, points->count));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.reaches, points->count));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.distances, nlds_points_size(points->count, CANDIDATES)));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.scales, points->dimension * CANDIDATES));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.shifts, points->dimension * CANDIDATES));
     for (size_t i = 0; i < points->count; i++) {
         self.gaps[i] = FLT_MAX;
+        self.reaches[i] = (double)(i + 1) * FLT_MAX;
     }
     double total = (double)points->count * FLT_MAX;
     for (*placed = 0; *placed < gaussians->count && total > 0; ++*placed) {
@@ -108,6 +121,7 @@ clean_up:
     nlds_free(self.shifts);
     nlds_free(self.scales);
     nlds_free(self.distances);
+    nlds_free(self.reaches);
     nlds_free(self.gaps);
     return status;
 }

@@ -137,8 +137,8 @@ static void encode(const nlds_fisher *fisher, const nlds_context *context, const
 
 START_TEST(vectors_follow_the_formulas_on_tails_and_odd_strides)
 {
-    static const size_t SHAPES[][4] = {
-        {1, 1, 1, 1}, {7, 3, 5, 23}, {17, 16, 16, 25}, {55, 17, 17, 48}, {33, 5, 70, 101}};
+    static const size_t SHAPES[][4] = {{1, 1, 1, 1},     {7, 3, 5, 23},    {17, 16, 16, 25},
+                                       {55, 17, 17, 48}, {33, 5, 70, 101}, {70, 60, 9, 49}};
     nlds_context *context = make_context(1, _i);
     for (size_t s = 0; s < COUNT_OF(SHAPES); s++) {
         const size_t dimension = SHAPES[s][0];
