@@ -15,6 +15,11 @@ static const size_t ROW_FEATURE[ROW_FEATURES] = {NLDS_FEATURE_ONE, NLDS_FEATURE_
                                                  NLDS_FEATURE_FY,  NLDS_FEATURE_FT, NLDS_FEATURE_U,
                                                  NLDS_FEATURE_V};
 
+/* AVX2's registers cannot hold the sums, so two rows share each trip to memory. */
+enum {
+    ROWS_AT_ONCE = NLDS_VECTOR_BYTES == 32 ? 2 : 1
+};
+
 typedef struct strip_sums {
     nlds_doubles products[ROW_FEATURES][ROW_FEATURES]; /* the upper triangle */
     nlds_doubles times_t[ROW_FEATURES];
@@ -30,16 +35,70 @@ NLDS_INLINE nlds_doubles gradient(const float *from, const float *to, nlds_doubl
                             nlds_doubles_splat(-origin));
 }
 
-NLDS_INLINE void add_products(const nlds_doubles *features, nlds_longs known, strip_sums *sums)
+/* One frame of a strip. */
+typedef struct strip_frame {
+    const nlds_cuboid *cuboid;
+    const double *origin;
+    nlds_cuboid_slice slice;
+    size_t x;
+    nlds_doubles x_weight, t_weight;
+} strip_frame;
+
+/* Where the flow is checked and unknown, all features are 0. */
+NLDS_INLINE void read_row(const strip_frame *frame, size_t y, nlds_doubles rows_down,
+                          bool checks_flow, nlds_doubles *features)
 {
-    nlds_doubles kept[ROW_FEATURES];
+    const size_t stride = frame->cuboid->grey->shape.stride;
+    const size_t height = frame->cuboid->grey->shape.height;
+    const double *origin = frame->origin;
+    const nlds_cuboid_slice *slice = &frame->slice;
+    const size_t at = y * stride + frame->x;
+    const float *pixel = slice->now + at;
+    const nlds_doubles u = nlds_doubles_load_floats(slice->u + at);
+    const nlds_doubles v = nlds_doubles_load_floats(slice->v + at);
+    const nlds_doubles all[ROW_FEATURES] = {
+        nlds_doubles_splat(1),
+        rows_down,
+        gradient(pixel - 1, pixel + 1, frame->x_weight, origin[NLDS_FEATURE_FX]),
+        gradient(y > 0 ? pixel - stride : pixel, y + 1 < height ? pixel + stride : pixel,
+                 nlds_doubles_splat(nlds_difference_weight(y, height)), origin[NLDS_FEATURE_FY]),
+        gradient(slice->before + at, slice->after + at, frame->t_weight, origin[NLDS_FEATURE_FT]),
+        u - origin[NLDS_FEATURE_U],
+        v - origin[NLDS_FEATURE_V],
+    };
+    nlds_longs known = ~(nlds_longs){0};
+    if (checks_flow) {
+        known = nlds_doubles_both_within(u, v, (double)NLDS_LARGEST_KNOWN_FLOW);
+    }
 #pragma GCC unroll 7
     for (size_t i = 0; i < ROW_FEATURES; i++) {
-        kept[i] = (nlds_doubles)((nlds_longs)features[i] & known);
-        sums->products[0][i] += kept[i];
+        features[i] = (nlds_doubles)((nlds_longs)all[i] & known);
+    }
+}
+
+NLDS_INLINE void add_rows(const strip_frame *frame, size_t y, size_t count, nlds_doubles *rows_down,
+                          bool checks_flow, strip_sums *sums)
+{
+    nlds_doubles rows[ROWS_AT_ONCE][ROW_FEATURES];
+#pragma GCC unroll 2
+    for (size_t r = 0; r < count; r++) {
+        read_row(frame, y + r, *rows_down, checks_flow, rows[r]);
+        *rows_down += 1;
+    }
 #pragma GCC unroll 7
-        for (size_t j = 1; j <= i; j++) {
-            sums->products[j][i] = nlds_doubles_fma(kept[j], kept[i], sums->products[j][i]);
+    for (size_t i = 0; i < ROW_FEATURES; i++) {
+#pragma GCC unroll 7
+        for (size_t j = 0; j <= i; j++) {
+            nlds_doubles sum = sums->products[j][i];
+#pragma GCC unroll 2
+            for (size_t r = 0; r < count; r++) {
+                if (ROW_FEATURE[j] == NLDS_FEATURE_ONE) {
+                    sum += rows[r][i];
+                } else {
+                    sum = nlds_doubles_fma(rows[r][j], rows[r][i], sum);
+                }
+            }
+            sums->products[j][i] = sum;
         }
     }
 }
@@ -47,31 +106,21 @@ NLDS_INLINE void add_products(const nlds_doubles *features, nlds_longs known, st
 NLDS_INLINE void add_frame(const nlds_cuboid *cuboid, const double *origin, size_t x, size_t t,
                            nlds_doubles x_weight, bool checks_flow, strip_sums *sums)
 {
-    const size_t stride = cuboid->grey->shape.stride;
-    const size_t height = cuboid->grey->shape.height;
-    const nlds_cuboid_slice slice = nlds_cuboid_slice_at(cuboid, t);
-    const nlds_doubles t_weight =
-        nlds_doubles_splat(nlds_difference_weight(t, cuboid->frame_count));
+    const strip_frame frame = {
+        .cuboid = cuboid,
+        .origin = origin,
+        .slice = nlds_cuboid_slice_at(cuboid, t),
+        .x = x,
+        .x_weight = x_weight,
+        .t_weight = nlds_doubles_splat(nlds_difference_weight(t, cuboid->frame_count)),
+    };
     nlds_doubles rows_down = {0};
-    for (size_t y = cuboid->y.first; y < cuboid->y.end; y++) {
-        const size_t at = y * stride + x;
-        const float *pixel = slice.now + at;
-        const nlds_doubles u = nlds_doubles_load_floats(slice.u + at);
-        const nlds_doubles v = nlds_doubles_load_floats(slice.v + at);
-        const nlds_doubles features[ROW_FEATURES] = {
-            nlds_doubles_splat(1),
-            rows_down,
-            gradient(pixel - 1, pixel + 1, x_weight, origin[NLDS_FEATURE_FX]),
-            gradient(y > 0 ? pixel - stride : pixel, y + 1 < height ? pixel + stride : pixel,
-                     nlds_doubles_splat(nlds_difference_weight(y, height)),
-                     origin[NLDS_FEATURE_FY]),
-            gradient(slice.before + at, slice.after + at, t_weight, origin[NLDS_FEATURE_FT]),
-            u - origin[NLDS_FEATURE_U],
-            v - origin[NLDS_FEATURE_V],
-        };
-        const nlds_longs known = nlds_doubles_both_within(u, v, (double)NLDS_LARGEST_KNOWN_FLOW);
-        add_products(features, checks_flow ? known : ~(nlds_longs){0}, sums);
-        rows_down += 1;
+    size_t y = cuboid->y.first;
+    for (; y + ROWS_AT_ONCE <= cuboid->y.end; y += ROWS_AT_ONCE) {
+        add_rows(&frame, y, ROWS_AT_ONCE, &rows_down, checks_flow, sums);
+    }
+    for (; y < cuboid->y.end; y++) {
+        add_rows(&frame, y, 1, &rows_down, checks_flow, sums);
     }
 }
 
