@@ -11,7 +11,7 @@ test_support = static_library(
   dependencies: [check, nlds_private_dep.partial_dependency(compile_args: true, includes: true)],
 )
 test_dep = declare_dependency(
-  compile_args: '-DFIXTURE_FOLDER="' + meson.current_source_dir() / 'fixtures"',
+  compile_args: '-DFIXTURE_FOLDER="' + meson.current_source_dir() / 'formats"',
   include_directories: include_directories('.', '../examples/demo'),
   link_with: test_support,
   dependencies: [check, nlds_private_dep],
@@ -49,6 +49,7 @@ test_sources = [
   'unit/point_set.c',
   'unit/recognizer.c',
   'unit/record.c',
+  'unit/released_answers.c',
   'unit/remedies.c',
   'unit/ridge.c',
   'unit/scanner.c',

@@ -19,7 +19,7 @@ export OPENBLAS_NUM_THREADS=1
 
 mkdir -p "$folder/corpus"
 NLDS_SEED_FOLDER=$folder/corpus "$folder/tests/fuzz/crafted"
-"$folder/tests/fuzz/fuzzer" "${options[@]}" "$folder/corpus" "$root/tests/fixtures"
+"$folder/tests/fuzz/fuzzer" "${options[@]}" "$folder/corpus" "$root/tests/formats"
 
 seeds=$folder/reader-corpus
 mkdir -p "$seeds"

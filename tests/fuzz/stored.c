@@ -1,4 +1,4 @@
-/* Stored recognizers, systems and codebooks, and the released files in tests/fixtures. */
+/* Stored recognizers, systems and codebooks, and the released files in tests/formats. */
 #include "fuzz/loader.h"
 #include "support/filming.h"
 #include "support/fit.h"

@@ -1,4 +1,4 @@
-/* The stored files in tests/fixtures. The build defines FIXTURE_FOLDER. */
+/* The stored files in tests/formats. The build defines FIXTURE_FOLDER. */
 #ifndef NLDS_TESTS_FIXTURES_H
 #define NLDS_TESTS_FIXTURES_H
 
@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    LARGEST_FIXTURE = 1 << 16
+    LARGEST_FIXTURE = 1 << 19
 };
 
 /* The bytes last until the test ends. */

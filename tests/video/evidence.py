@@ -33,7 +33,7 @@ class Evidence(Trained):
         self.assertEqual((still["label"], still["best"], still["nearest"]), ("unknown", [], None))
 
     def test_a_model_without_names_gives_null(self):
-        old = Path(__file__).parent.parent / "fixtures/recognizer-1.nlds"
+        old = Path(__file__).parent.parent / "formats/recognizer-1.nlds"
         nearest = self.objects("predict", old, "data/walk/a_walk.y4m")[0]["nearest"]
         self.assertIsNone(nearest["name"])
         self.assertIn(f"\n  {nearest['label']}: ", self.run_program("info", old).stdout)

@@ -94,7 +94,7 @@ class Models(Trained):
                          "--flow", "farneback radius=3")
         self.assertRegex(self.run_program("evaluate", "--model", "model", "data").stdout,
                          "flow: farneback .* radius=3 ")
-        old = Path(__file__).parent.parent / "fixtures/recognizer-1.nlds"
+        old = Path(__file__).parent.parent / "formats/recognizer-1.nlds"
         self.assertRegex(self.run_program("evaluate", "--model", old, "data").stdout,
                          "flow: farneback .* radius=4 ")
 
