@@ -33,6 +33,12 @@ typedef enum nlds_status {
  *  @threads Any; each thread has its own sentence. */
 NLDS_API const char *nlds_last_error(void);
 
+/** Replaces this thread's sentence. A callback that returns a failure names the cause with it, as
+ *  does a library that is built on this one. Cannot fail.
+ *  @param text Copied, and cut to 1,023 bytes; NULL counts as empty.
+ *  @threads Any. */
+NLDS_API void nlds_set_last_error(const char *text);
+
 /** The name of a status, such as "NLDS_ERROR_DATA".
  *  @return Static text, never NULL; "unknown status" for a value that is none.
  *  @threads Any. */

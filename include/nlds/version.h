@@ -8,11 +8,11 @@
 /** Rises, with the soname, when the ABI breaks. */
 #define NLDS_VERSION_MAJOR 1
 /** Rises when calls or enum members are added. */
-#define NLDS_VERSION_MINOR 1
+#define NLDS_VERSION_MINOR 2
 /** Rises with a release that only mends. */
 #define NLDS_VERSION_PATCH 0
 /** The headers' version as text. */
-#define NLDS_VERSION_STRING "1.1.0"
+#define NLDS_VERSION_STRING "1.2.0"
 /** The headers' version as one number that orders releases. */
 #define NLDS_VERSION_NUMBER                                                                        \
     (NLDS_VERSION_MAJOR * 10000 + NLDS_VERSION_MINOR * 100 + NLDS_VERSION_PATCH)

@@ -9,12 +9,12 @@
 /* Of the largest eigenvalue. Weaker directions would magnify the rounding in the sums. */
 static const double LEAST_EIGENVALUE_SHARE = 1e-7;
 
-nlds_status nlds_basis_fit(nlds_basis *basis, const double *kernel, size_t count)
+nlds_status nlds_nystrom_basis_fit(nlds_nystrom_basis *basis, const double *kernel, size_t count)
 {
     nlds_status status = NLDS_OK;
     double *vectors = NULL;
     double *eigenvalues = NULL;
-    *basis = (nlds_basis){.landmark_count = count};
+    *basis = (nlds_nystrom_basis){.landmark_count = count};
     NLDS_TRY(nlds_blas_reserve());
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_COPY(vectors, kernel, count * count));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(eigenvalues, count));
@@ -69,7 +69,8 @@ nlds_status nlds_normal_equations_add(nlds_normal_equations *equations, const do
 }
 
 nlds_status nlds_normal_equations_solve(const nlds_normal_equations *equations,
-                                        const nlds_basis *basis, double penalty, double *weights)
+                                        const nlds_nystrom_basis *basis, double penalty,
+                                        double *weights)
 {
     nlds_status status = NLDS_OK;
     const size_t side = equations->landmark_count;

@@ -8,15 +8,15 @@
 #include <stddef.h>
 
 /* Coordinates in which the landmarks' kernel is the plain product, strongest first. */
-typedef struct nlds_basis {
+typedef struct nlds_nystrom_basis {
     size_t landmark_count;
     size_t rank;
     double *rows; /* rank x landmark_count: times a row of kernel values, its coordinates */
-} nlds_basis;
+} nlds_nystrom_basis;
 
 /* `kernel` is symmetric and finite. Directions in which it is not clearly positive are left out.
  * The caller frees the rows, after a failure too. */
-nlds_status nlds_basis_fit(nlds_basis *basis, const double *kernel, size_t count);
+nlds_status nlds_nystrom_basis_fit(nlds_nystrom_basis *basis, const double *kernel, size_t count);
 
 /* Sums over items. */
 typedef struct nlds_normal_equations {
@@ -37,6 +37,7 @@ nlds_status nlds_normal_equations_add(nlds_normal_equations *equations, const do
 
 /* Writes classes x landmarks weights, which turn a row of kernel values into scores. */
 nlds_status nlds_normal_equations_solve(const nlds_normal_equations *equations,
-                                        const nlds_basis *basis, double penalty, double *weights);
+                                        const nlds_nystrom_basis *basis, double penalty,
+                                        double *weights);
 
 #endif

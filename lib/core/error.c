@@ -11,6 +11,14 @@ const char *nlds_last_error(void)
     return sentence;
 }
 
+void nlds_set_last_error(const char *text)
+{
+    /* The text may be this thread's own sentence, or a part of it. */
+    const size_t length = text != NULL ? strnlen(text, sizeof sentence - 1) : 0;
+    memmove(sentence, text != NULL ? text : "", length);
+    sentence[length] = '\0';
+}
+
 void nlds_error_set(const char *format, ...)
 {
     va_list arguments;

@@ -148,8 +148,8 @@ static void steady(nlds_analyser *self, const nlds_context *context, nlds_camera
     }
 }
 
-/* Leaves the verdict in the grid's cells. Only if nothing moves within the scene is the sliding of
- * the scene itself looked at. */
+/* Leaves the foreground in the grid's cells. Only if nothing moves within the scene is the sliding
+ * of the scene itself looked at. */
 static void judge_step(nlds_analyser *self, const nlds_context *context, nlds_motion *motion)
 {
     nlds_cells *grid = &self->grid;

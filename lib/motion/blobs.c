@@ -113,7 +113,7 @@ void nlds_draw_cells(const nlds_cells *grid, size_t width, size_t height, unsign
     }
 }
 
-bool nlds_cells_hug_a_side(const nlds_cells *grid)
+bool nlds_foreground_is_at_border(const nlds_cells *grid)
 {
     nlds_box all = NLDS_EMPTY_BOX;
     for (size_t i = 0; i < grid->rows * grid->columns; i++) {

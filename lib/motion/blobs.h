@@ -47,6 +47,6 @@ nlds_box nlds_cells_to_pixels(const nlds_cells *grid, nlds_box cells, size_t wid
 void nlds_draw_cells(const nlds_cells *grid, size_t width, size_t height, unsigned char *pixels);
 
 /* Whether all moving cells lie in a narrow strip along the left or right edge, and reach it. */
-bool nlds_cells_hug_a_side(const nlds_cells *grid);
+bool nlds_foreground_is_at_border(const nlds_cells *grid);
 
 #endif

@@ -12,8 +12,9 @@ enum {
     TERMS = 3 /* 1, x and y */
 };
 
-/* The cells that have a say: those of every few rows whose flow is known and can be measured. */
-typedef struct jury {
+/* The cells that the camera is fitted to: those of every few rows whose flow is known and can be
+ * measured. */
+typedef struct sample_points {
     size_t count;
     float *x; /* from the frame's centre */
     float *y;
@@ -22,7 +23,7 @@ typedef struct jury {
     float *own_u; /* these three are what measure_scatter() leaves */
     float *own_v;
     float *squared_speeds;
-} jury;
+} sample_points;
 
 static float find_least_texture(const nlds_cells *grid, const double *options)
 {
@@ -36,10 +37,10 @@ static float find_least_texture(const nlds_cells *grid, const double *options)
     return (float)textured >= enough ? least : 0;
 }
 
-static jury choose_jury(nlds_cells *grid, const double *options)
+static sample_points choose_sample_points(nlds_cells *grid, const double *options)
 {
     const float least_texture = find_least_texture(grid, options);
-    jury cells = {0};
+    sample_points cells = {0};
     float **const lists[NLDS_SAMPLE_LISTS] = {
         &cells.x, &cells.y, &cells.u, &cells.v, &cells.own_u, &cells.own_v, &cells.squared_speeds};
     for (size_t i = 0; i < NLDS_SAMPLE_LISTS; i++) {
@@ -59,7 +60,7 @@ static jury choose_jury(nlds_cells *grid, const double *options)
     return cells;
 }
 
-static void find_own_flow(const jury *cells, nlds_camera camera, float *restrict own_u,
+static void find_own_flow(const sample_points *cells, nlds_camera camera, float *restrict own_u,
                           float *restrict own_v, float *restrict squared_speeds)
 {
     for (size_t i = 0; i < cells->count; i++) {
@@ -72,7 +73,7 @@ static void find_own_flow(const jury *cells, nlds_camera camera, float *restrict
     }
 }
 
-static float measure_scatter(const jury *cells, const nlds_camera *camera)
+static float measure_scatter(const sample_points *cells, const nlds_camera *camera)
 {
     find_own_flow(cells, *camera, cells->own_u, cells->own_v, cells->squared_speeds);
     return sqrtf(nlds_median(cells->squared_speeds, cells->count));
@@ -93,7 +94,8 @@ static void add_weighted(weighted *sums, weighted terms, double factor)
 }
 
 /* One round of least squares under Tukey's weights, which are 0 for own flow beyond `cut`. */
-static void refine(const jury *cells, const nlds_cells *grid, float cut, nlds_camera *camera)
+static void refine(const sample_points *cells, const nlds_cells *grid, float cut,
+                   nlds_camera *camera)
 {
     weighted one = {0}, x = {0}, y = {0}, u = {0}, v = {0};
     for (size_t i = 0; i < cells->count; i++) {
@@ -109,7 +111,7 @@ static void refine(const jury *cells, const nlds_cells *grid, float cut, nlds_ca
     /* Only the upper triangle is read, and the last column on the right is unused. */
     double normal[TERMS * TERMS] = {one.alone, x.alone, y.alone, 0, x.by_x, y.by_x, 0, 0, y.by_y};
     double right[TERMS * TERMS] = {u.alone, v.alone, 0, u.by_x, v.by_x, 0, u.by_y, v.by_y, 0};
-    /* A jury that covers little of the frame says little about zoom and roll. */
+    /* Points that cover little of the frame say little about zoom and roll. */
     const double narrowest = 0.05 * (double)grid->height;
     normal[TERMS + 1] += normal[0] * narrowest * narrowest;
     normal[2 * TERMS + 2] += normal[0] * narrowest * narrowest;
@@ -133,7 +135,8 @@ static nlds_shift greatest_flow(const nlds_camera *camera, const nlds_cells *gri
 }
 
 /* Without an affine fit, the median flow counts wholly if it is rigid, and otherwise not at all. */
-static bool is_rigid_pan(const jury *cells, const nlds_camera *camera, const double *options)
+static bool is_rigid_pan(const sample_points *cells, const nlds_camera *camera,
+                         const double *options)
 {
     const float length = sqrtf(nlds_shift_squared_length(camera->pan));
     return length >= (float)options[NLDS_MOTION_LEAST_PAN] &&
@@ -144,7 +147,7 @@ static bool is_rigid_pan(const jury *cells, const nlds_camera *camera, const dou
 nlds_camera nlds_find_camera(nlds_cells *grid, const double *options)
 {
     const nlds_camera at_rest = {0};
-    const jury cells = choose_jury(grid, options);
+    const sample_points cells = choose_sample_points(grid, options);
     const bool is_affine = options[NLDS_MOTION_CAMERA_IS_AFFINE] != 0;
     nlds_camera camera = {
         .pan = {nlds_median(cells.u, cells.count), nlds_median(cells.v, cells.count)}};

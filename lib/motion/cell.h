@@ -41,12 +41,12 @@ static inline nlds_shift nlds_shift_less(nlds_shift a, nlds_shift b)
 typedef struct nlds_cell {
     nlds_shift flow;                /* the mean of its known vectors; NaN if there are none */
     float change[NLDS_CHANGE_SUMS]; /* means over its pixels */
-    /* The verdict of nlds_find_foreground(); both are 0 unless the cell moves. */
+    /* Set by nlds_find_foreground(); both are 0 unless the cell moves. */
     nlds_shift motion; /* its flow without the camera's */
     float weight;      /* up to 1, by how much it changes */
 } nlds_cell;
 
-static inline void nlds_cell_clear_verdict(nlds_cell *cell)
+static inline void nlds_cell_set_background(nlds_cell *cell)
 {
     cell->motion = (nlds_shift){0, 0};
     cell->weight = 0;

@@ -134,7 +134,7 @@ size_t nlds_clutter_remove(nlds_clutter *clutter, nlds_cells *grid, const nlds_f
         for (size_t i = 0; i < blob->patch.cell_count; i++) {
             clutter->present[blob->cells[i]].credit = credit;
             if (!counts) {
-                nlds_cell_clear_verdict(&grid->cells[blob->cells[i]]);
+                nlds_cell_set_background(&grid->cells[blob->cells[i]]);
             }
         }
     }

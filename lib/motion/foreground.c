@@ -74,7 +74,7 @@ static void judge_cells(nlds_cells *grid, thresholds least, const nlds_camera *c
     nlds_cell *cell = grid->cells;
     for (size_t row = 0; row < grid->rows; row++) {
         for (size_t column = 0; column < grid->columns; column++, cell++) {
-            nlds_cell_clear_verdict(cell);
+            nlds_cell_set_background(cell);
             const bool is_inside = row >= margin_y && row + margin_y < grid->rows &&
                                    column >= margin_x && column + margin_x < grid->columns;
             if (cell->change[NLDS_SUM_TT] <= least_energy || !is_inside) {
@@ -106,7 +106,7 @@ static size_t drop_lone_cells(nlds_cells *grid)
                 (row + 1 < grid->rows && (cell + columns)->weight > 0)) {
                 count++;
             } else {
-                nlds_cell_clear_verdict(cell);
+                nlds_cell_set_background(cell);
             }
         }
     }
@@ -146,7 +146,7 @@ size_t nlds_find_foreground(nlds_cells *grid, const double *options, const float
         return count;
     }
     for (size_t i = 0; i < grid->rows * grid->columns; i++) {
-        nlds_cell_clear_verdict(&grid->cells[i]);
+        nlds_cell_set_background(&grid->cells[i]);
     }
     return 0;
 }

@@ -20,7 +20,7 @@ static const nlds_option OPTIONS[] = {
 
     [NLDS_MOTION_CAMERA_IS_AFFINE] = {"camera is affine", "the model of the camera",
                                       NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 0, 1, 1, 0},
-    /* Cells beyond this many median distances from the camera's flow have no say in it. */
+    /* Cells beyond this many median distances from the camera's flow get no weight in its fit. */
     [NLDS_MOTION_TUKEY_MULTIPLE] = NLDS_THRESHOLD("tukey multiple", 1, 100, 2.5),
     /* From this speed on, the camera's motion is taken out no less exactly. */
     [NLDS_MOTION_UNSTEADY_SPEED] = NLDS_THRESHOLD("unsteady speed", 0.01, 100, 0.5),

@@ -1,11 +1,11 @@
 #include "recognizer/recognizer.h"
 
+#include "clip/clip.h"
 #include "core/memory.h"
 #include "core/validate.h"
 #include "linalg/gate.h"
-#include "recognizer/clip.h"
-#include "recognizer/prediction.h"
-#include "recognizer/train.h"
+#include "model/prediction.h"
+#include "train/train.h"
 
 nlds_status nlds_recognizer_create(nlds_recognizer **out)
 {
@@ -50,13 +50,6 @@ void nlds_recognizer_forget_model(nlds_recognizer *recognizer)
 {
     nlds_model_release(recognizer->model);
     recognizer->model = NULL;
-}
-
-nlds_status nlds_clip_create(const nlds_recognizer *recognizer, nlds_clip **out)
-{
-    NLDS_TRY(NLDS_CLEAR_OUT(out));
-    NLDS_TRY(NLDS_NOT_NULL(recognizer));
-    return nlds_clip_create_with(&recognizer->options, out);
 }
 
 static nlds_status validate_channels(const nlds_timeline *timeline, size_t expected)

@@ -2,9 +2,9 @@
 #ifndef NLDS_RECOGNIZER_RECOGNIZER_H
 #define NLDS_RECOGNIZER_RECOGNIZER_H
 
+#include "model/model.h"
 #include "recognizer/clip_names.h"
-#include "recognizer/model.h"
-#include "recognizer/training_set.h"
+#include "train/training_set.h"
 
 struct nlds_recognizer {
     nlds_options options;

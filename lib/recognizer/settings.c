@@ -1,7 +1,7 @@
 /* The public setters and getters of a recognizer's options. */
+#include "actors/viewport.h"
 #include "core/validate.h"
 #include "motion/options.h"
-#include "motion/viewport.h"
 #include "recognizer/recognizer.h"
 
 #include <string.h>

@@ -2,9 +2,9 @@
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/validate.h"
-#include "recognizer/model_format.h"
+#include "model/format.h"
+#include "model/version_1.h"
 #include "recognizer/recognizer.h"
-#include "recognizer/version_1.h"
 
 /* Options that are only recorded may have changed since the model took its copy of the options. */
 static void write_recognizer(nlds_writer *writer, const void *object)

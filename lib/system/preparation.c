@@ -169,7 +169,7 @@ static nlds_status prepare_bundle(void *argument, size_t task, size_t worker)
 }
 
 nlds_status nlds_bundles_prepare(nlds_bundles *set, nlds_measure measure, nlds_measure_form form,
-                                 nlds_side side, nlds_context *context,
+                                 nlds_operand side, nlds_context *context,
                                  const nlds_system_list *list)
 {
     set->name = list->name;

@@ -2,7 +2,7 @@
 #ifndef ACCURACY_ACCURACY_HPP
 #define ACCURACY_ACCURACY_HPP
 
-#include "fused_method.hpp"
+#include "methods/fused_method.hpp"
 
 namespace accuracy
 {

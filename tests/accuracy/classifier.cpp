@@ -2,8 +2,8 @@
 // unknown ones.
 #include "accuracy.hpp"
 
-#include "text.hpp"
-#include "work.hpp"
+#include "common/text.hpp"
+#include "dataset/work.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,9 +1,9 @@
 // Reproduces the tables and plots of docs/accuracy.md, with the code that nlds-video runs.
 #include "accuracy.hpp"
 
-#include "files.hpp"
-#include "text.hpp"
-#include "walk.hpp"
+#include "common/files.hpp"
+#include "common/text.hpp"
+#include "reader/walk.hpp"
 
 #include <getopt.h>
 

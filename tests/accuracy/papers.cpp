@@ -1,8 +1,8 @@
 // The two papers' experiments.
 #include "accuracy.hpp"
 
-#include "files.hpp"
-#include "text.hpp"
+#include "common/files.hpp"
+#include "common/text.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
 // The recognizer, trained on clean clips and tested on altered and on joined ones.
 #include "accuracy.hpp"
 
-#include "text.hpp"
-#include "walk.hpp"
-#include "work.hpp"
+#include "common/text.hpp"
+#include "dataset/work.hpp"
+#include "reader/walk.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>

@@ -11,12 +11,18 @@ LINES = [
     ["core", "linalg", "logcov", "cuboid", "codebook", "emd"],
     ["core", "linalg", "classify"],
     ["core", "linalg", "fisher"],
-    ["core", "linalg", "motion"],
+    ["core", "linalg", "motion", "actors", "feed"],
 ]
 ALLOWED = {folder: set(line[:i + 1]) for line in LINES for i, folder in enumerate(line)}
-ALLOWED["cues"] = {"cues", *ALLOWED} - {"classify"}
-ALLOWED["recognizer"] = {"recognizer", *ALLOWED}
-FILES = sorted(ROOT.glob("lib/*/*.[ch]"))
+ALLOWED["cues"] = {"cues", *ALLOWED} - {"classify", "actors", "feed"}
+for upper in ["clip", "model", "train", "scan", "recognizer"]:
+    ALLOWED[upper] = {upper, *ALLOWED}
+FILES = sorted(ROOT.glob("lib/**/*.[ch]"))
+DEFINITION = re.compile(r"^(?!static)\w[\w *]*?\b(nlds_\w+)\([^;{]*\)\n\{", re.M)
+
+
+def layer_of(path):
+    return path.relative_to(ROOT / "lib").parts[0]
 
 
 def code(path):
@@ -36,44 +42,47 @@ def module_of(path):
     return re.sub(r"_(simd|loops|vector)$", "", path.stem)
 
 
+def names_used(path):
+    """A header may declare what another module defines; only code uses it."""
+    return re.findall(r"\bnlds_\w+", "\n".join(re.findall(r"^ .*", code(path), re.M)))
+
+
 def needs_within(folder):
     """The other modules of its folder that each one includes, or names a function of."""
-    paths = [path for path in FILES if path.parent.name == folder]
-    homes = {name: module_of(path) for path in paths for name in
-             re.findall(r"^(?!static)\w[\w *]*?\b(nlds_\w+)\([^;{]*\)\n\{", code(path), re.M)}
-    homes |= {f"{folder}/{path.name}": module_of(path) for path in paths}
+    paths = [path for path in FILES if path.parent == folder]
+    homes = {name: module_of(path) for path in paths for name in DEFINITION.findall(code(path))}
+    homes |= {path.relative_to(ROOT / "lib").as_posix(): module_of(path) for path in paths}
     needs = {module_of(path): set() for path in paths}
     for path in paths:
-        # A header may declare what another module defines; only code uses it.
-        code_only = "\n".join(re.findall(r"^ .*", code(path), re.M))
-        names = includes(path) + re.findall(r"\bnlds_\w+", code_only)
+        names = includes(path) + names_used(path)
         needs[module_of(path)] |= {homes[name] for name in names if name in homes}
     return {module: others - {module} for module, others in needs.items()}
 
 
 class Layers(unittest.TestCase):
-    def test_includes_point_one_way(self):
-        self.assertEqual({path.parent.name for path in FILES}, set(ALLOWED))
-        # A public header belongs to the folder that defines its calls.
-        homes = {name: path.parent.name for path in FILES
-                 for name in re.findall(r"^\w[\w *]*?\b(nlds_\w+)\([^;{]*\)\n\{", code(path), re.M)}
-        owners = {f"nlds/{header.name}": {homes.get(name) for name in re.findall(
-            r"^NLDS_API\s[^;(]*?(\w+)\(", code(header), re.M)} - {None}
-            for header in ROOT.glob("include/nlds/*.h")}
+    def test_includes_and_calls_point_one_way(self):
+        self.assertEqual(set(map(layer_of, FILES)), set(ALLOWED))
+        homes = {name: layer_of(path) for path in FILES for name in DEFINITION.findall(code(path))}
         for path in FILES:
-            for name in includes(path):
-                with self.subTest(file=str(path.relative_to(ROOT)), includes=name):
-                    self.assertFalse(name.startswith("..") or name == "nlds/nlds.h")
-                    folders = owners.get(name, {name.split("/")[0]} & set(ALLOWED))
-                    self.assertEqual(folders - ALLOWED[path.parent.name], set())
+            with self.subTest(file=str(path.relative_to(ROOT))):
+                self.assertEqual([name for name in includes(path)
+                                  if name.startswith("..") or name == "nlds/nlds.h"], [])
+                needed = {name.split("/")[0] for name in includes(path)} & set(ALLOWED)
+                needed |= {homes[name] for name in names_used(path) if name in homes}
+                self.assertEqual(needed - ALLOWED[layer_of(path)], set())
 
     def test_no_modules_of_a_folder_need_each_other(self):
-        for folder in ALLOWED:
-            with self.subTest(folder=folder):
+        for folder in {path.parent for path in FILES}:
+            with self.subTest(folder=folder.name):
                 try:
                     graphlib.TopologicalSorter(needs_within(folder)).prepare()
                 except graphlib.CycleError as error:
                     self.fail(" needs ".join(reversed(error.args[1])))
+
+    def test_no_two_types_have_one_name(self):
+        names = [name for path in FILES if path.suffix == ".h"
+                 for name in re.findall(r"^} (nlds_\w+);", code(path), re.M)]
+        self.assertEqual({name for name in names if names.count(name) > 1}, set())
 
     def test_only_linalg_names_lapack_or_blas(self):
         users = files_that_match(r"LAPACKE?_|cblas_|lapacke?\.h|cblas\.h")
@@ -106,7 +115,7 @@ class Layers(unittest.TestCase):
                          {"nlds/nlds.h", "nlds/api.h"})
 
     def test_the_build_names_every_source_file(self):
-        for folder, pattern in [("lib", "*/*.c"), ("examples", "*.c"), ("tests", "unit/*.c"),
+        for folder, pattern in [("lib", "**/*.c"), ("examples", "*.c"), ("tests", "unit/*/*.c"),
                                 ("tests", "simd/*.c"), ("tests", "bench/**/*.c"),
                                 ("tests", "oracle/*.py"), ("tests", "python/*.py")]:
             listing = read(ROOT / folder / "meson.build")

@@ -57,7 +57,7 @@ class Manual(unittest.TestCase):
         self.assertEqual(set(ROOT.glob("docs/*.md")) - linked, set())
 
     def test_calls_that_pages_name_exist(self):
-        code = [*ROOT.glob("include/nlds/*"), *ROOT.glob("lib/*/*.h")]
+        code = [*ROOT.glob("include/nlds/*"), *ROOT.glob("lib/**/*.h")]
         known = {name for path in code for name in re.findall(r"\w+", read(path))}
         for page in PAGES:
             with self.subTest(page=page.name):

@@ -1,8 +1,8 @@
 #include "fuzz/loader.h"
 
+#include "clip/clip.h"
 #include "core/record.h"
 #include "figures.h"
-#include "recognizer/clip.h"
 #include "recognizer/recognizer.h"
 
 #include <nlds/nlds.h>

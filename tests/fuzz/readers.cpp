@@ -1,10 +1,10 @@
 // libFuzzer's entry point for nlds-video's readers: lists of clips, .flo files, flow settings and
 // the entries of a cache.
-#include "clip_list.hpp"
-#include "features.hpp"
-#include "files.hpp"
-#include "flow_files.hpp"
-#include "labels.hpp"
+#include "cache/features.hpp"
+#include "common/files.hpp"
+#include "dataset/clip_list.hpp"
+#include "dataset/labels.hpp"
+#include "reader/flow_files.hpp"
 
 #include <opencv2/core.hpp>
 

@@ -1,6 +1,6 @@
 /* The sequence cue's loops at each level, against their definitions. */
-#include "cues/sequence_covariances.h"
-#include "cues/sequence_filters.h"
+#include "cues/sequence/covariances.h"
+#include "cues/sequence/filters.h"
 #include "support/generate.h"
 #include "support/suite.h"
 

@@ -1,5 +1,5 @@
 /* The dense cue's loops at each level, against plain statements. */
-#include "cues/strips.h"
+#include "cues/dense/strips.h"
 #include "support/generate.h"
 #include "support/guarded.h"
 #include "support/suite.h"

@@ -1,0 +1,80 @@
+#include "commands/model.hpp"
+
+#include "commands/settings_flags.hpp"
+#include "common/files.hpp"
+#include "common/text.hpp"
+#include "dataset/labels.hpp"
+
+#include <algorithm>
+
+namespace video
+{
+namespace
+{
+
+// Files stand in for any flow, and --flow may name one that nlds-video cannot tell from the model.
+FlowSettings flow_for(const std::string &path, const std::string &recorded,
+                      const std::optional<FlowSettings> &asked)
+{
+    std::optional<FlowSettings> known;
+    try {
+        known = FlowSettings(recorded.empty() ? "farneback" : recorded);
+    } catch (const std::invalid_argument &) {
+        if (!asked) {
+            throw file_error(path, "was trained on the flow \"" + printable(recorded) +
+                                       "\", which nlds-video cannot compute; use --flow files");
+        }
+    }
+    if (asked && known && !asked->is_from_files() && !known->is_from_files() &&
+        asked->text() != known->text()) {
+        throw file_error(path,
+                         "was trained on the flow \"" + known->text() + "\"; leave --flow out");
+    }
+    return asked ? *asked : known.value_or(FlowSettings());
+}
+
+} // namespace
+
+Flags reject_flags()
+{
+    return {
+        {"reject", "",
+         "for video unlike the training clips, predict says \"unknown\" and scan\n"
+         "prints no span"},
+        {"threshold", "X",
+         "reject below this familiarity, from 0 to 1 (--reject takes " + shortest(NLDS_UNFAMILIAR) +
+             ")"},
+    };
+}
+
+Model load_model(const std::string &path, const Arguments &arguments)
+{
+    std::optional<FlowSettings> asked = flow_of(arguments);
+    std::optional<double> threshold = arguments.real("threshold", 0, 1);
+    if (!threshold && arguments.has("reject")) {
+        threshold = NLDS_UNFAMILIAR;
+    }
+    Model model{nlds::make<nlds_recognizer_load_file>(path.c_str()), {}, threshold};
+    const nlds_recognizer *recognizer = model.recognizer;
+    model.format = {nlds_recognizer_get_working_height(recognizer),
+                    nlds_recognizer_get_frame_rate(recognizer),
+                    flow_for(path, nlds_recognizer_get_flow_description(recognizer), asked)};
+    model.format.mask = mask_of(arguments);
+    std::vector<std::string> names = tidy_class_names(recognizer);
+    if (threshold && std::count(names.begin(), names.end(), "unknown") > 0) {
+        throw file_error(path, "has a class called unknown, which --reject's answer could not be "
+                               "told from; give the class another name");
+    }
+    return model;
+}
+
+std::vector<std::string> tidy_class_names(const nlds_recognizer *recognizer)
+{
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < nlds_recognizer_get_class_count(recognizer); i++) {
+        names.push_back(tidy_label(nlds_recognizer_get_label(recognizer, i)));
+    }
+    return names;
+}
+
+} // namespace video

@@ -1,0 +1,148 @@
+#include "commands/settings_flags.hpp"
+
+#include "cache/cache.hpp"
+#include "commands/recognizer_flags.hpp"
+
+namespace video
+{
+namespace
+{
+
+const Method *method_of(const Arguments &arguments)
+{
+    std::vector<std::string> names;
+    for (const Method *method : methods) {
+        names.emplace_back(method->name);
+    }
+    return methods[arguments.choice("method", names)];
+}
+
+void require_effect(const Arguments &arguments, const Method &method, bool deals_folds)
+{
+    for (const Flag &flag : method_flags() + learning_flags()) {
+        bool is_seed = flag.name == "seed";
+        bool is_read = flag.name == "method" || (is_seed && deals_folds) ||
+                       std::string(method.flags).find(" " + flag.name + " ") != std::string::npos;
+        if (arguments.has(flag.name) && !is_read) {
+            throw UsageError("--" + flag.name + " does not apply to --method " + method.name +
+                             (is_seed ? " without stratified folds" : ""));
+        }
+    }
+}
+
+} // namespace
+
+Flags method_flags()
+{
+    std::string summaries;
+    for (const Method *method : methods) {
+        std::string name = method->name;
+        name.resize(9, ' ');
+        summaries += (summaries.empty() ? "" : "\n") + name + method->summary;
+    }
+    return {
+        {"method", "NAME", summaries},
+        {"kernel", "NAME", "hoof, mean: geodesic (default), chi2, mdpa or hist"},
+        {"distance", "NAME", "cuboids: emd (default) or euclidean"},
+    };
+}
+
+Flags learning_flags()
+{
+    Flags shared = {
+        {"bins", "N", "hoof, mean (default 32), fused: bins in a histogram"},
+        {"order", "N", "hoof (default 3), fused: order of the dynamical systems"},
+        {"words", "N", "cuboids (default 300), fused: words in the codebook"},
+        {"seed", "N", "seed of the codebook and the stratified folds (default 0)"},
+    };
+    return shared + recognizer_flags();
+}
+
+Flags format_flags()
+{
+    return {
+        {"height", "N", "pixels to shrink frames to (default: the clips' median, up to 144)"},
+        {"rate", "X", "frames a second to bring clips to (default: their median)"},
+    };
+}
+
+Flag mask_flag()
+{
+    return {"mask", "IMAGE", "ignore the part of the view where this picture is black"};
+}
+
+Flag cache_flag()
+{
+    return {"cache", "DIR", "keep each clip's features in this folder, and reuse them"};
+}
+
+Flag json_flag()
+{
+    return {"json", "", "print a JSON object a line: for the whole result, a clip or a span"};
+}
+
+Flag flow_flag()
+{
+    return {"flow", "FLOW",
+            "dis (default for fused) or farneback (for the others), with any\n"
+            "settings, as in 'dis finest=2'; or files, for ready-made .flo files.\n"
+            "A model records its flow"};
+}
+
+Flag group_flag()
+{
+    return {"group", "REGEX",
+            "its first match in a file's name is the group, such as a person.\n"
+            "Cross-validation and the recognizer's own tuning leave out whole\n"
+            "groups (default: a list's groups, or ten stratified folds)"};
+}
+
+Flag skip_bad_flag()
+{
+    return {"skip-bad", "", "leave out clips that cannot be used, and count them"};
+}
+
+std::optional<FlowSettings> flow_of(const Arguments &arguments)
+try {
+    std::optional<std::string> text = arguments.text("flow");
+    return text ? std::optional(FlowSettings(*text)) : std::nullopt;
+} catch (const std::invalid_argument &mistake) {
+    throw UsageError(std::string("--flow: ") + mistake.what());
+}
+
+Mask mask_of(const Arguments &arguments)
+{
+    std::optional<std::string> path = arguments.text("mask");
+    return path ? Mask(*path) : Mask();
+}
+
+std::shared_ptr<Cache> cache_of(const Arguments &arguments)
+{
+    std::optional<std::string> folder = arguments.text("cache");
+    return folder ? std::make_shared<Cache>(*folder) : nullptr;
+}
+
+Settings settings_of(const Arguments &arguments, bool deals_folds)
+{
+    Settings settings;
+    settings.method = method_of(arguments);
+    require_effect(arguments, *settings.method, deals_folds);
+    settings.flow = flow_of(arguments);
+    settings.kernel = static_cast<nlds_kernel_type>(arguments.choice("kernel", kernel_names));
+    settings.distance = static_cast<Distance>(arguments.choice("distance", distance_names));
+    bool fused = settings.method == &fused_method;
+    settings.bins =
+        arguments.number("bins", 2, fused ? NLDS_RECOGNIZER_MAX_BINS : NLDS_HOOF_MAX_BINS);
+    settings.order =
+        arguments.number("order", 1, fused ? NLDS_RECOGNIZER_MAX_ORDER : NLDS_SYSTEM_MAX_ORDER);
+    settings.words =
+        arguments.number("words", 1, fused ? NLDS_RECOGNIZER_MAX_WORDS : NLDS_CODEBOOK_MAX_WORDS);
+    settings.seed = arguments.number("seed", 0, UINT64_MAX).value_or(0);
+    settings.height = arguments.number("height", 16, NLDS_RECOGNIZER_MAX_HEIGHT);
+    settings.frame_rate = arguments.real("rate", 0.001, 1000);
+    read_recognizer_flags(arguments, settings);
+    settings.mask = mask_of(arguments);
+    return settings;
+}
+
+} // namespace video

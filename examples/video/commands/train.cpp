@@ -1,0 +1,77 @@
+#include "commands/commands.hpp"
+
+#include "commands/settings_flags.hpp"
+#include "common/files.hpp"
+#include "common/text.hpp"
+#include "dataset/work.hpp"
+#include "methods/fused_method.hpp"
+
+namespace video
+{
+namespace
+{
+
+// Each of the library's stages gets a bar.
+int show_stage(void *user_data, const char *stage, std::size_t done, std::size_t total) noexcept
+{
+    static_cast<std::optional<Progress> *>(user_data)->emplace(stage, total, done);
+    return 0;
+}
+
+int run(const Arguments &arguments)
+{
+    Settings settings = settings_of(arguments, false);
+    std::optional<std::string> output = arguments.text("output");
+    if (!output) {
+        throw UsageError("train takes DIR -o MODEL");
+    }
+    require_model_path(*output);
+    std::shared_ptr<Cache> cache = cache_of(arguments);
+    Experiment experiment{read_dataset(arguments.operands[0], arguments.has("skip-bad")), {}, {}};
+    Dataset &dataset = experiment.dataset;
+    dataset.cache = cache;
+    if (std::optional<std::string> pattern = arguments.text("group")) {
+        match_groups(dataset, *pattern);
+    }
+    tell_of_similar_classes(dataset);
+    require_two_classes(dataset, dataset.videos.size());
+    dataset.format = format_for(settings, dataset.format);
+    nlds::recognizer recognizer;
+    experiment.features =
+        extract_all(dataset, fused_method.wanted(settings, dataset.format, recognizer));
+    require_two_classes(dataset, dataset.videos.size());
+
+    std::optional<Progress> bar;
+    nlds::context context = nlds::make<nlds_context_create>();
+    nlds::check(nlds_context_set_progress(context, show_stage, &bar));
+    recognizer = train(experiment, settings, context, std::nullopt);
+    bar.reset();
+    nlds::check(nlds_recognizer_save_file(recognizer, output->c_str()));
+    print("trained on " + std::to_string(dataset.videos.size()) + " clips in " +
+          std::to_string(nlds_recognizer_get_class_count(recognizer)) + " classes" +
+          bad_clips_text(dataset) + "; wrote " + printable(*output) + "\n");
+    return 0;
+}
+
+} // namespace
+
+Command train_command()
+{
+    Flags flags = {
+        {"output", "MODEL", "the file to write", 'o'},
+        flow_flag(),
+        mask_flag(),
+        cache_flag(),
+        group_flag(),
+        skip_bad_flag(),
+    };
+    return {"train",
+            "DIR -o MODEL",
+            "learn from all of DIR",
+            1,
+            1,
+            flags + format_flags() + learning_flags(),
+            run};
+}
+
+} // namespace video

@@ -1,0 +1,151 @@
+#include "methods/fused_method.hpp"
+
+#include "common/text.hpp"
+
+namespace video
+{
+namespace
+{
+
+using nlds::check;
+using nlds::make;
+
+Verdicts cross_validate(const Experiment &experiment, const Settings &settings,
+                        nlds_context *context)
+{
+    return fold_by_fold(experiment.folds, [&](const Split &split) {
+        nlds::recognizer model = train(experiment, settings, context, split.fold);
+        Verdicts verdicts;
+        for (std::size_t i : split.test) {
+            nlds::prediction prediction = predict_clip(model, context, experiment.features[i].clip);
+            verdicts.push_back(verdict_of(model, prediction));
+            if (prediction) {
+                verdicts.back().nearest = neighbour_at(
+                    experiment, split.training[nlds_prediction_get_nearest_clip(prediction)]);
+            }
+        }
+        return verdicts;
+    });
+}
+
+Wanted clips(const Settings &settings, const Format &format, nlds::recognizer &owner)
+{
+    owner = make_recognizer(settings, format);
+    // Only the library knows how short a still clip may be.
+    auto vet = [=](const Video &source, const Features &features) {
+        if (!nlds_clip_has_motion(features.clip) &&
+            nlds_recognizer_add_clip(make_recognizer(settings, format).get(), features.clip,
+                                     "trial") != NLDS_OK) {
+            throw motionless(source, features);
+        }
+    };
+    return {{}, false, owner, vet};
+}
+
+std::string describe(const Settings &settings)
+{
+    return describe_recognizer(make_recognizer(settings, {NLDS_RECOGNIZER_MAX_HEIGHT, 1}).get());
+}
+
+} // namespace
+
+const Method fused_method = {
+    "fused",
+    "the recognizer (default)",
+    " bins bands order words seed cues weights remedies penalty landmarks window ",
+    "dis",
+    describe,
+    clips,
+    cross_validate,
+};
+
+nlds::recognizer make_recognizer(const Settings &settings, const Format &format)
+{
+    nlds::recognizer recognizer = make<nlds_recognizer_create>();
+    check(nlds_recognizer_set_working_height(recognizer, format.height));
+    check(nlds_recognizer_set_frame_rate(recognizer, format.frame_rate));
+    check(nlds_recognizer_set_flow_description(recognizer, format.flow.text().c_str()));
+    check(nlds_recognizer_set_seed(recognizer, settings.seed));
+    auto set = [&](auto setter, const auto &value) {
+        if (value) {
+            check(setter(recognizer, *value));
+        }
+    };
+    set(nlds_recognizer_set_bins, settings.bins);
+    set(nlds_recognizer_set_bands, settings.bands);
+    set(nlds_recognizer_set_order, settings.order);
+    set(nlds_recognizer_set_word_count, settings.words);
+    set(nlds_recognizer_set_window, settings.window);
+    set(nlds_recognizer_set_landmark_count, settings.landmarks);
+    set(nlds_recognizer_set_penalty, settings.penalty);
+    for (auto [cue, is_on] : settings.cues) {
+        check(nlds_recognizer_set_cue(recognizer, cue, is_on));
+    }
+    for (auto [cue, weight] : settings.weights) {
+        check(nlds_recognizer_set_weight(recognizer, cue, weight));
+    }
+    for (auto [remedy, is_on] : settings.remedies) {
+        check(nlds_recognizer_set_remedy(recognizer, remedy, is_on));
+    }
+    return recognizer;
+}
+
+nlds::recognizer train(const Experiment &experiment, const Settings &settings,
+                       nlds_context *context, std::optional<std::size_t> left_out)
+{
+    const Dataset &dataset = experiment.dataset;
+    nlds::recognizer recognizer = make_recognizer(settings, dataset.format);
+    std::map<std::string, std::size_t> group_numbers;
+    for (std::size_t i = 0; i < dataset.videos.size(); i++) {
+        if (left_out && experiment.folds.of_video[i] == *left_out) {
+            continue;
+        }
+        const nlds_clip *clip = experiment.features[i].clip;
+        const char *label = dataset.class_names[dataset.labels[i]].c_str();
+        if (has_groups(dataset)) {
+            auto group = group_numbers.emplace(dataset.groups[i], group_numbers.size()).first;
+            check(nlds_recognizer_add_clip_in_group(recognizer, clip, label, group->second));
+        } else {
+            check(nlds_recognizer_add_clip(recognizer, clip, label));
+        }
+        check(nlds_recognizer_set_clip_name(recognizer,
+                                            nlds_recognizer_get_clip_count(recognizer) - 1,
+                                            clip_name(dataset, i).c_str()));
+    }
+    check(nlds_recognizer_train(recognizer, context));
+    return recognizer;
+}
+
+nlds::prediction predict_clip(const nlds_recognizer *model, nlds_context *context,
+                              const nlds_clip *clip)
+{
+    nlds_prediction *prediction = nullptr;
+    nlds_status status = nlds_recognizer_predict(model, context, clip, &prediction);
+    if (status != NLDS_ERROR_DATA || nlds_clip_has_motion(clip)) {
+        check(status);
+    }
+    return nlds::prediction(prediction);
+}
+
+std::string describe_recognizer(const nlds_recognizer *recognizer)
+{
+    std::vector<std::string> cues, changes;
+    for (const auto &[name, cue] : video_cues) {
+        if (nlds_recognizer_get_cue(recognizer, cue)) {
+            cues.push_back(name);
+        }
+    }
+    for (const auto &[name, remedy] : remedies) {
+        if (!nlds_recognizer_get_remedy(recognizer, remedy)) {
+            changes.push_back("no-" + name);
+        }
+    }
+    return counted(nlds_recognizer_get_bins(recognizer), "bin") + " x " +
+           counted(nlds_recognizer_get_bands(recognizer), "band") + ", order " +
+           std::to_string(nlds_recognizer_get_order(recognizer)) + ", " +
+           counted(nlds_recognizer_get_word_count(recognizer), "word") + ", seed " +
+           std::to_string(nlds_recognizer_get_seed(recognizer)) + ", kernel ridge; cues " +
+           joined(cues) + (changes.empty() ? "" : "; remedies " + joined(changes));
+}
+
+} // namespace video

@@ -1,0 +1,44 @@
+// The library's recognizer, on a dataset.
+#ifndef VIDEO_FUSED_METHOD_HPP
+#define VIDEO_FUSED_METHOD_HPP
+
+#include "methods/methods.hpp"
+
+namespace video
+{
+
+template <class Value>
+using Names = std::vector<std::pair<std::string, Value>>;
+
+// As flags and `info` spell them.
+inline const Names<nlds_cue> video_cues = {{"dense", NLDS_CUE_DENSE},
+                                           {"dynamics", NLDS_CUE_DYNAMICS},
+                                           {"mean", NLDS_CUE_MEAN},
+                                           {"cuboids", NLDS_CUE_CUBOIDS}};
+inline const Names<nlds_remedy> remedies = {
+    {"pan", NLDS_REMEDY_PAN},
+    {"still-frames", NLDS_REMEDY_STILL_FRAMES},
+    {"contrast", NLDS_REMEDY_CONTRAST},
+    {"mirror", NLDS_REMEDY_MIRROR},
+    {"short-clips", NLDS_REMEDY_SHORT_CLIPS},
+    {"size", NLDS_REMEDY_SIZE},
+    {"small-actors", NLDS_REMEDY_SMALL_ACTORS},
+    {"lighting", NLDS_REMEDY_LIGHTING},
+    {"clutter", NLDS_REMEDY_CLUTTER},
+};
+
+nlds::recognizer make_recognizer(const Settings &settings, const Format &format);
+
+// Trains on every video, or on those outside one fold.
+nlds::recognizer train(const Experiment &experiment, const Settings &settings,
+                       nlds_context *context, std::optional<std::size_t> left_out);
+
+// Null for a clip without motion, if the model has seen none.
+nlds::prediction predict_clip(const nlds_recognizer *model, nlds_context *context,
+                              const nlds_clip *clip);
+
+std::string describe_recognizer(const nlds_recognizer *recognizer);
+
+} // namespace video
+
+#endif

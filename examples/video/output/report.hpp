@@ -1,0 +1,30 @@
+// The outcome of an evaluation, for a terminal, a program and a browser.
+#ifndef VIDEO_REPORT_HPP
+#define VIDEO_REPORT_HPP
+
+#include "methods/methods.hpp"
+
+namespace video
+{
+
+struct Outcome {
+    Experiment experiment; // of the tested clips
+    std::string method;
+    Verdicts verdicts;
+};
+
+// Rows are true classes. If some clips got no answer, a last column counts them.
+std::vector<Indices> confusion(const Dataset &dataset, const Indices &predicted);
+
+// The protocol, precision and recall, the confusion matrix and, last, the accuracy.
+std::string text_report(const Outcome &outcome);
+
+// One object on one line, with the verdict on each clip.
+std::string json_report(const Outcome &outcome);
+
+// One self-contained page. It reads the clips that it shows again.
+std::string html_report(const Outcome &outcome);
+
+} // namespace video
+
+#endif

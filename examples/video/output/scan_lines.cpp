@@ -1,0 +1,112 @@
+#include "output/scan_lines.hpp"
+
+#include "common/text.hpp"
+
+#include <nlds/nlds.hpp>
+
+#include <utility>
+
+namespace video
+{
+
+void ScanLines::follow(const Step &step)
+{
+    // A pause ends every span, and the scanner forgets an actor well within so many of them.
+    constexpr std::size_t remembered_pauses = 1000;
+    interval_ = 1 / step.frame_rate;
+    now_ = step.seconds;
+    if (step.index == 0) {
+        enlargement_ = {step.picture.width / static_cast<double>(step.frame->width),
+                        step.picture.height / static_cast<double>(step.frame->height)};
+    }
+    if (step.resumes) {
+        resumed_at_[step.index] = step.seconds;
+    }
+    if (resumed_at_.size() > remembered_pauses) {
+        resumed_at_.erase(std::next(resumed_at_.begin()));
+    }
+}
+
+double ScanLines::seconds_at(std::size_t frame) const
+{
+    auto [first, seconds] = *std::prev(resumed_at_.upper_bound(frame));
+    return seconds + static_cast<double>(frame - first) * interval_;
+}
+
+ScanLines::Verdict ScanLines::verdict_of(const nlds_span *span, std::size_t frame) const
+{
+    Verdict verdict = {
+        nlds_span_get_actor(span), nlds_span_get_label(span), nlds_span_get_probability(span), {}};
+    nlds::check(nlds_span_get_box(span, frame, verdict.box.data(), verdict.box.size()));
+    for (std::size_t i = 0; i < verdict.box.size(); i++) {
+        verdict.box[i] *= enlargement_[i % 2];
+    }
+    return verdict;
+}
+
+void ScanLines::add_line(const Times &times, const Verdict &verdict)
+{
+    std::string line, box;
+    for (const auto &[name, seconds] : times) {
+        line += as_json_ ? json_string(name) + ": " + decimal(seconds, 2) + ", "
+                         : decimal(seconds, 2) + "\t";
+    }
+    for (double number : verdict.box) {
+        box += (box.empty() ? "" : as_json_ ? ", " : "\t") + decimal(number, 0);
+    }
+    std::string actor = std::to_string(verdict.actor);
+    if (as_json_) {
+        line += "\"label\": " + (verdict.label ? json_string(verdict.label) : "null") +
+                ", \"probability\": " + decimal(verdict.probability, 3);
+        line +=
+            verdict.actor == NLDS_SCENE ? "" : ", \"actor\": " + actor + ", \"box\": [" + box + "]";
+        lines_ += "{" + line + "}\n";
+    } else {
+        line += verdict.label ? table_field(verdict.label) : "";
+        lines_ += line + (verdict.actor == NLDS_SCENE ? "" : "\t" + actor + "\t" + box) + "\n";
+    }
+}
+
+void ScanLines::note_span(void *self, const nlds_span *span) noexcept
+{
+    ScanLines &lines = *static_cast<ScanLines *>(self);
+    std::size_t start = nlds_span_get_start(span), last = nlds_span_get_end(span) - 1;
+    try {
+        lines.add_line(
+            {{"start", lines.seconds_at(start)}, {"end", lines.seconds_at(last) + lines.interval_}},
+            lines.verdict_of(span, start + (last - start) / 2));
+    } catch (const std::exception &) {
+        lines.failure_ = std::current_exception();
+    }
+}
+
+void ScanLines::note_changes(const nlds_scanner *scanner)
+{
+    std::map<std::size_t, Verdict> before = std::exchange(current_, {});
+    std::size_t count = nlds_scanner_get_actor_count(scanner);
+    for (std::size_t i = 0; i <= count; i++) {
+        const nlds_span *span =
+            i < count ? nlds_scanner_get_actor(scanner, i) : nlds_scanner_get_scene(scanner);
+        if (nlds_span_get_label(span)) {
+            Verdict verdict = verdict_of(span, nlds_span_get_end(span) - 1);
+            auto earlier = before.extract(verdict.actor);
+            if (!earlier || earlier.mapped().label != verdict.label) {
+                add_line({{"time", now_}}, verdict);
+            }
+            current_[verdict.actor] = verdict;
+        }
+    }
+    for (const auto &[actor, last] : before) {
+        add_line({{"time", now_}}, {actor, nullptr, 0, last.box});
+    }
+}
+
+std::string ScanLines::take()
+{
+    if (failure_) {
+        std::rethrow_exception(failure_);
+    }
+    return std::exchange(lines_, "");
+}
+
+} // namespace video

@@ -1,0 +1,117 @@
+#include "clip/clip.h"
+
+#include "clip/scene.h"
+#include "core/memory.h"
+#include "core/validate.h"
+
+nlds_status nlds_clip_create_with(const nlds_options *options, nlds_clip **out)
+{
+    NLDS_TRY(NLDS_NEW_ZEROED(*out, 1));
+    (*out)->extractor = nlds_extractor_start(options);
+    (*out)->extractor.keeps_all = true;
+    return NLDS_OK;
+}
+
+void nlds_clip_destroy(nlds_clip *clip)
+{
+    if (clip != NULL) {
+        nlds_extractor_release(&clip->extractor);
+        nlds_mask_release(&clip->mask);
+        nlds_finder_destroy(clip->finder);
+        nlds_free(clip);
+    }
+}
+
+nlds_status nlds_clip_set_mask(nlds_clip *clip, const nlds_image *mask)
+{
+    NLDS_TRY(NLDS_NOT_NULL(clip));
+    NLDS_TRY(nlds_extractor_validate_mask(&clip->extractor, mask));
+    return nlds_mask_replace(&clip->mask, mask);
+}
+
+nlds_status nlds_clip_add_frame(nlds_clip *clip, nlds_context *context, const nlds_image *frame,
+                                const nlds_flow *flow)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(clip));
+    const nlds_image *mask = nlds_mask_view(&clip->mask);
+    NLDS_TRY(nlds_validate_size("the number of frames", clip->extractor.frame_count + 1, 0,
+                                NLDS_CLIP_MAX_FRAMES));
+    NLDS_TRY(nlds_extractor_validate(&clip->extractor, frame, flow, mask));
+    return nlds_scene_add(&clip->extractor, &clip->finder, true, context, frame, flow, mask);
+}
+
+nlds_status nlds_clip_add_features(nlds_clip *clip, const double *features, size_t frame_count,
+                                   size_t channel_count)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(clip));
+    NLDS_TRY(nlds_validate_size("frame_count", frame_count, 0, NLDS_CLIP_MAX_FRAMES));
+    NLDS_TRY(nlds_validate_size("the number of frames", clip->extractor.feature_count + frame_count,
+                                0, NLDS_CLIP_MAX_FRAMES));
+    return nlds_extractor_add_features(&clip->extractor, features, frame_count, channel_count);
+}
+
+nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(clip));
+    nlds_extractor *extractor = &clip->extractor;
+    if (extractor->is_finished) {
+        return NLDS_OK;
+    }
+    if (extractor->frame_count > 0 && extractor->feature_count > 0 &&
+        extractor->frame_count != extractor->feature_count) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "the clip has %zu frames, but features for %zu",
+                         extractor->frame_count, extractor->feature_count);
+    }
+    float *scratch = NULL;
+    NLDS_TRY(nlds_timeline_prepare_to_keep(&extractor->timeline, &scratch));
+    nlds_extractor_finish(extractor, context);
+    nlds_timeline_keep_action(&extractor->timeline, &extractor->options, scratch);
+    nlds_free(scratch);
+    nlds_mask_release(&clip->mask);
+    nlds_finder_destroy(clip->finder);
+    clip->finder = NULL;
+    return NLDS_OK;
+}
+
+size_t nlds_clip_get_frame_count(const nlds_clip *clip)
+{
+    return clip != NULL ? nlds_max(clip->extractor.frame_count, clip->extractor.feature_count) : 0;
+}
+
+bool nlds_clip_has_motion(const nlds_clip *clip)
+{
+    return clip != NULL && clip->extractor.is_finished && clip->extractor.timeline.count > 0;
+}
+
+nlds_status nlds_clip_validate_finished(const nlds_clip *clip)
+{
+    NLDS_TRY(NLDS_NOT_NULL(clip));
+    if (!clip->extractor.is_finished) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "the clip is not finished: call nlds_clip_finish() first");
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_clip_get_timeline(const nlds_clip *clip, const nlds_options *options,
+                                   const nlds_timeline **out)
+{
+    NLDS_TRY(nlds_clip_validate_finished(clip));
+    const nlds_extractor *extractor = &clip->extractor;
+    const char *difference =
+        nlds_options_difference(&extractor->options, options, NLDS_SHAPES_FEATURES);
+    if (difference != NULL) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "the clip and the recognizer differ in %s",
+                         difference);
+    }
+    if (extractor->feature_count == 0 && extractor->frame_count <= NLDS_LEAST_MOVING_FRAMES) {
+        return NLDS_FAIL(NLDS_ERROR_DATA,
+                         "the clip is too short to show motion: it needs %d frames and has %zu",
+                         NLDS_LEAST_MOVING_FRAMES + 1, extractor->frame_count);
+    }
+    *out = &extractor->timeline;
+    return NLDS_OK;
+}

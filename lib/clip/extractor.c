@@ -1,0 +1,327 @@
+#include "clip/extractor.h"
+
+#include "core/memory.h"
+#include "core/validate.h"
+#include "core/view.h"
+#include "motion/options.h"
+
+#include <nlds/clip.h>
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    /* A viewport has found its scale by then. */
+    MOST_FORGOTTEN_STEPS = 12
+};
+
+/* NULL if the cue takes no frames. */
+static const nlds_observer *observer_of(const nlds_extractor *self, size_t cue)
+{
+    return nlds_cue_is_on(&self->options, cue) ? nlds_cues[cue]->observer : NULL;
+}
+
+/* NULL unless the cue's observer has started, and looks at several steps. */
+static const nlds_observer *lagging_observer_of(const nlds_extractor *self, size_t cue)
+{
+    const nlds_observer *observer = self->observers[cue] != NULL ? observer_of(self, cue) : NULL;
+    return observer != NULL && observer->flush != NULL ? observer : NULL;
+}
+
+static void stop_observing(nlds_extractor *self)
+{
+    nlds_analyser_destroy(self->analyser);
+    self->analyser = NULL;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (self->observers[cue] != NULL) {
+            nlds_cues[cue]->observer->destroy(self->observers[cue]);
+            self->observers[cue] = NULL;
+        }
+    }
+}
+
+static nlds_status start_observing(nlds_extractor *self, const nlds_context *context,
+                                   const nlds_image *frame, const nlds_image *mask)
+{
+    nlds_status status = NLDS_OK;
+    const double *motion_options = self->options.values[NLDS_MOTION_OPTIONS];
+    size_t width = frame->width;
+    size_t height = frame->height;
+    nlds_motion_fit_size(motion_options, &width, &height);
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = observer_of(self, cue);
+        if (observer != NULL && observer->create != NULL) {
+            NLDS_TRY_OR_CLEAN_UP(observer->create(nlds_cue_options(&self->options, cue), context,
+                                                  width, height, self->keeps_all,
+                                                  &self->observers[cue]));
+        }
+    }
+    NLDS_TRY_OR_CLEAN_UP(nlds_analyser_create(motion_options, frame, mask, &self->analyser));
+    return NLDS_OK;
+clean_up:
+    stop_observing(self);
+    return status;
+}
+
+nlds_extractor nlds_extractor_start(const nlds_options *options)
+{
+    return (nlds_extractor){
+        .options = *options,
+        .skips_stillness = nlds_own_option(options, NLDS_SKIPS_STILL_FRAMES) != 0,
+        .timeline = nlds_timeline_start(options),
+    };
+}
+
+void nlds_extractor_release(nlds_extractor *extractor)
+{
+    stop_observing(extractor);
+    nlds_timeline_release(&extractor->timeline);
+}
+
+static nlds_status validate_unfinished(const nlds_extractor *self)
+{
+    return self->is_finished
+               ? NLDS_FAIL(NLDS_ERROR_STATE, "the video is finished, and takes no more frames")
+               : NLDS_OK;
+}
+
+nlds_status nlds_extractor_validate_mask(const nlds_extractor *extractor, const nlds_image *mask)
+{
+    NLDS_TRY(validate_unfinished(extractor));
+    if (extractor->source_width > 0) {
+        return nlds_validate_mask(mask, extractor->source_width, extractor->source_height);
+    }
+    return mask != NULL ? nlds_validate_image("mask", mask) : NLDS_OK;
+}
+
+nlds_status nlds_extractor_validate(const nlds_extractor *extractor, const nlds_image *frame,
+                                    const nlds_flow *flow, const nlds_image *mask)
+{
+    NLDS_TRY(validate_unfinished(extractor));
+    NLDS_TRY(nlds_validate_image("frame", frame));
+    if (extractor->source_width > 0) {
+        if (frame->width != extractor->source_width || frame->height != extractor->source_height) {
+            return NLDS_FAIL(NLDS_ERROR_MISMATCH,
+                             "frame %zu is %zu x %zu, but the first was %zu x %zu",
+                             extractor->frame_count, frame->width, frame->height,
+                             extractor->source_width, extractor->source_height);
+        }
+        NLDS_TRY(nlds_validate_flow_of_frame(flow, frame));
+    }
+    NLDS_TRY(nlds_validate_mask(mask, frame->width, frame->height));
+    return nlds_validate_frame("frame", frame);
+}
+
+static bool skips(const nlds_extractor *self, const nlds_motion *motion, bool is_at_border)
+{
+    const bool is_unwanted = (motion->kind == NLDS_STEP_STILL && self->skips_stillness) ||
+                             (motion->kind == NLDS_STEP_DRIFT && self->skips_drift) ||
+                             (is_at_border && self->border_steps < self->most_border_steps);
+    return (is_unwanted && !self->keeps_every_step) || motion->grid->rows == 0;
+}
+
+static void skip_step(nlds_extractor *self, const nlds_motion *motion)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = lagging_observer_of(self, cue);
+        if (observer != NULL && observer->skip != NULL) {
+            observer->skip(self->observers[cue], motion);
+        }
+    }
+}
+
+static nlds_status push(nlds_extractor *self, nlds_context *context, const nlds_motion *motion,
+                        bool to_lagging)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = observer_of(self, cue);
+        if (observer != NULL && (observer->flush != NULL) == to_lagging) {
+            NLDS_TRY(observer->push(self->observers[cue], nlds_cue_options(&self->options, cue),
+                                    context, motion, self->frame_count,
+                                    &self->timeline.observations[cue]));
+        }
+    }
+    return NLDS_OK;
+}
+
+/* Observers that may fail go first: they remember nothing, so their work is easily undone. */
+static nlds_status add_step(nlds_extractor *self, nlds_context *context, const nlds_motion *motion)
+{
+    nlds_timeline *timeline = &self->timeline;
+    size_t counts[NLDS_CUE_COUNT];
+    NLDS_TRY(NLDS_RESERVE(timeline->steps, timeline->capacity, timeline->count + 1));
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = observer_of(self, cue);
+        counts[cue] = timeline->observations[cue].count;
+        if (observer != NULL) {
+            NLDS_TRY(nlds_observations_reserve(&timeline->observations[cue],
+                                               observer->most_observations));
+        }
+    }
+    const nlds_status status = push(self, context, motion, false);
+    if (status != NLDS_OK) {
+        for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+            timeline->observations[cue].count = counts[cue];
+        }
+        return status;
+    }
+    timeline->steps[timeline->count++] =
+        (nlds_step){self->frame_count, motion->kind, (float)motion->moving_cells};
+    return push(self, context, motion, true);
+}
+
+static nlds_status measure(nlds_extractor *self, nlds_context *context, const nlds_image *frame,
+                           const nlds_flow *flow, const nlds_image *mask)
+{
+    const nlds_motion motion = nlds_analyser_measure(self->analyser, context, frame, flow, mask);
+    const bool is_at_border =
+        self->most_border_steps > 0 && nlds_foreground_is_at_border(motion.grid);
+    if (skips(self, &motion, is_at_border)) {
+        skip_step(self, &motion);
+    } else {
+        NLDS_TRY(add_step(self, context, &motion));
+    }
+    if (motion.kind != NLDS_STEP_STILL) {
+        self->border_steps = is_at_border ? self->border_steps + 1 : 0;
+    }
+    nlds_analyser_advance(self->analyser);
+    return NLDS_OK;
+}
+
+static nlds_viewport viewport_in(const nlds_extractor *self, const nlds_image *frame)
+{
+    return self->viewport.height > 0 ? self->viewport : nlds_viewport_whole(frame);
+}
+
+nlds_status nlds_extractor_add_cropped(nlds_extractor *extractor, nlds_context *context,
+                                       const nlds_image *frame, const nlds_flow *flow,
+                                       const nlds_image *mask)
+{
+    const nlds_viewport viewport = viewport_in(extractor, frame);
+    const nlds_image seen = nlds_viewport_crop_image(viewport, frame);
+    if (extractor->analyser == NULL) {
+        NLDS_TRY(start_observing(extractor, context, &seen, mask));
+    } else {
+        const nlds_flow seen_flow = nlds_viewport_crop_flow(viewport, flow);
+        NLDS_TRY(measure(extractor, context, &seen, &seen_flow, mask));
+    }
+    nlds_extractor_note_size(extractor, frame);
+    extractor->viewport = viewport;
+    extractor->frame_count++;
+    return NLDS_OK;
+}
+
+nlds_status nlds_extractor_add(nlds_extractor *extractor, nlds_context *context,
+                               const nlds_image *frame, const nlds_flow *flow,
+                               const nlds_image *mask)
+{
+    if (mask == NULL) {
+        return nlds_extractor_add_cropped(extractor, context, frame, flow, NULL);
+    }
+    const nlds_image seen = nlds_viewport_crop_image(viewport_in(extractor, frame), mask);
+    return nlds_extractor_add_cropped(extractor, context, frame, flow, &seen);
+}
+
+void nlds_extractor_aim(nlds_extractor *extractor, const nlds_context *context,
+                        nlds_viewport viewport, bool may_forget)
+{
+    if (memcmp(&viewport, &extractor->viewport, sizeof viewport) == 0) {
+        return;
+    }
+    nlds_extractor_flush(extractor, context);
+    stop_observing(extractor);
+    nlds_timeline *timeline = &extractor->timeline;
+    if (may_forget && extractor->feature_count == 0 && timeline->count <= MOST_FORGOTTEN_STEPS &&
+        nlds_viewports_differ_in_scale(viewport, extractor->viewport)) {
+        nlds_timeline_drop_first(timeline, timeline->count);
+    }
+    extractor->viewport = viewport;
+}
+
+void nlds_extractor_pass(nlds_extractor *extractor, const nlds_context *context)
+{
+    nlds_extractor_flush(extractor, context);
+    stop_observing(extractor);
+    extractor->frame_count++;
+}
+
+void nlds_extractor_note_size(nlds_extractor *extractor, const nlds_image *frame)
+{
+    extractor->source_width = frame->width;
+    extractor->source_height = frame->height;
+}
+
+nlds_status nlds_extractor_validate_features(const nlds_extractor *extractor,
+                                             const double *features, size_t frame_count,
+                                             size_t channel_count)
+{
+    const size_t channels_before = nlds_timeline_count_channels(&extractor->timeline);
+    const double largest = nlds_cues[nlds_callers_cue()]->largest_number;
+    NLDS_TRY(validate_unfinished(extractor));
+    if (!nlds_cue_is_on(&extractor->options, nlds_callers_cue())) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "the cue of the caller's features is off");
+    }
+    NLDS_TRY(nlds_validate_size("channel_count", channel_count, 1, NLDS_CLIP_MAX_CHANNELS));
+    if (channels_before > 0 && channel_count != channels_before) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "channel_count is %zu, but earlier features had %zu",
+                         channel_count, channels_before);
+    }
+    NLDS_TRY(nlds_validate_matrix("features", features, frame_count, channel_count));
+    for (size_t i = 0; i < frame_count * channel_count; i++) {
+        if (fabs(features[i]) > largest) {
+            return NLDS_FAIL(NLDS_ERROR_DATA,
+                             "features holds %g in row %zu, column %zu, but the limit is %g",
+                             features[i], i / channel_count, i % channel_count, largest);
+        }
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_extractor_add_features(nlds_extractor *extractor, const double *features,
+                                        size_t frame_count, size_t channel_count)
+{
+    NLDS_TRY(nlds_extractor_validate_features(extractor, features, frame_count, channel_count));
+    nlds_observations *rows = &extractor->timeline.observations[nlds_callers_cue()];
+    const size_t size_before = rows->size;
+    rows->size = channel_count * sizeof *features;
+    const nlds_status status = nlds_observations_reserve(rows, frame_count);
+    if (status != NLDS_OK || frame_count == 0) {
+        rows->size = size_before;
+        return status;
+    }
+    for (size_t i = 0; i < frame_count; i++) {
+        memcpy(nlds_observations_append(rows, extractor->feature_count++),
+               features + i * channel_count, rows->size);
+    }
+    return NLDS_OK;
+}
+
+size_t nlds_extractor_get_complete(const nlds_extractor *extractor)
+{
+    size_t waiting = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = lagging_observer_of(extractor, cue);
+        if (observer != NULL) {
+            waiting = nlds_max(waiting, observer->count_waiting(extractor->observers[cue]));
+        }
+    }
+    return extractor->timeline.count - waiting;
+}
+
+void nlds_extractor_flush(nlds_extractor *extractor, const nlds_context *context)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observer *observer = lagging_observer_of(extractor, cue);
+        if (observer != NULL) {
+            observer->flush(extractor->observers[cue], context,
+                            &extractor->timeline.observations[cue]);
+        }
+    }
+}
+
+void nlds_extractor_finish(nlds_extractor *extractor, const nlds_context *context)
+{
+    nlds_extractor_flush(extractor, context);
+    stop_observing(extractor);
+    extractor->is_finished = true;
+}

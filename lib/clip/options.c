@@ -1,0 +1,215 @@
+#include "clip/options.h"
+
+#include "core/validate.h"
+#include "motion/options.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LONGEST_PATH = 63
+};
+
+static const nlds_option OPTIONS[] = {
+    [NLDS_SKIPS_STILL_FRAMES] = {"skips still frames", "the remedy for still frames",
+                                 NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 0, 1, 1, 1},
+    /* A step is faint below this share of the cells that move at this quantile of the clip. */
+    [NLDS_FAINT_SHARE] = NLDS_THRESHOLD("faint share", 0, 1, 0.1),
+    [NLDS_USUAL_QUANTILE] = NLDS_THRESHOLD("usual quantile", 0, 1, 0.9),
+    [NLDS_MIRRORS] = {"mirrors", "the remedy for mirror images", NLDS_OPTION_WHOLE,
+                      NLDS_SHAPES_MODEL, 0, 1, 1, 1},
+    [NLDS_TRAINS_ON_WINDOWS] = {"trains on windows", "the remedy for short clips",
+                                NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 0, 1, 1, 1},
+    [NLDS_WINDOW_LENGTH] = {"window", "the window", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 8, 10000,
+                            20, 20},
+    [NLDS_MOST_LANDMARKS] = {"landmarks", "the landmark count", NLDS_OPTION_WHOLE,
+                             NLDS_SHAPES_MODEL, 2, NLDS_RECOGNIZER_MAX_LANDMARKS, 1024, 20000},
+    /* For the samples of all training clips together. */
+    [NLDS_MOST_SAMPLE_BYTES] = {"sample bytes", "the memory for samples", NLDS_OPTION_WHOLE,
+                                NLDS_SHAPES_MODEL, 0, 1e15, 2.5e9, 2.5e9},
+    /* Novelty weighs the cues by this power of their weights: a cue that hardly helps to tell the
+     * known classes apart may well tell an unknown one. */
+    [NLDS_NOVELTY_POWER] = {"novelty power", "the power of novelty's weights", NLDS_OPTION_REAL,
+                            NLDS_SHAPES_MODEL, 0.01, 1, 0.5, 1},
+    /* 0 leaves the choice to training. */
+    [NLDS_PENALTY] = {"penalty", "penalty", NLDS_OPTION_REAL, NLDS_SHAPES_MODEL, 0, 1e6, 0, 0.1},
+    [NLDS_FRAME_RATE] = {"frame rate", "the frame rate", NLDS_OPTION_REAL, NLDS_ONLY_RECORDED, 1e-3,
+                         1e5, 25, 25},
+};
+
+static nlds_option_table table_at(size_t table)
+{
+    if (table >= NLDS_CUE_OPTIONS) {
+        return nlds_cues[table - NLDS_CUE_OPTIONS]->options;
+    }
+    return table == NLDS_MOTION_OPTIONS ? nlds_motion_options
+                                        : (nlds_option_table)NLDS_OPTION_TABLE(OPTIONS);
+}
+
+static const char *table_name(size_t table)
+{
+    if (table >= NLDS_CUE_OPTIONS) {
+        return nlds_cues[table - NLDS_CUE_OPTIONS]->name;
+    }
+    return table == NLDS_MOTION_OPTIONS ? "motion" : "recognizer";
+}
+
+/* A place in a walk over all options. */
+typedef struct cursor {
+    size_t table;
+    size_t row;
+    const nlds_option *option; /* NULL before the first */
+} cursor;
+
+static bool advance(cursor *at)
+{
+    if (at->option != NULL && ++at->row == table_at(at->table).count) {
+        *at = (cursor){.table = at->table + 1};
+    }
+    at->option = at->table < NLDS_OPTION_TABLES ? &table_at(at->table).rows[at->row] : NULL;
+    return at->option != NULL;
+}
+
+static cursor find(const char *path)
+{
+    cursor at = {0};
+    while (advance(&at)) {
+        const size_t length = strlen(table_name(at.table));
+        if (strncmp(path, table_name(at.table), length) == 0 && path[length] == '/' &&
+            strcmp(path + length + 1, at.option->key) == 0) {
+            break;
+        }
+    }
+    return at;
+}
+
+nlds_options nlds_options_default(void)
+{
+    nlds_options options = {0};
+    for (cursor at = {0}; advance(&at);) {
+        options.values[at.table][at.row] = at.option->initial;
+    }
+    return options;
+}
+
+nlds_options nlds_options_implied(void)
+{
+    nlds_options options = {0};
+    for (cursor at = {0}; advance(&at);) {
+        options.values[at.table][at.row] = at.option->implied;
+    }
+    return options;
+}
+
+static nlds_status validate_whole(const nlds_option *option, double value)
+{
+    if (isgreater(value, option->most)) {
+        return NLDS_FAIL(NLDS_ERROR_LIMIT, "%s is %.0f, but the limit is %.0f", option->name, value,
+                         option->most);
+    }
+    if (isless(value, option->least) || value != floor(value)) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "%s is %g, but must be a whole number of at least %g",
+                         option->name, value, option->least);
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_options_set(nlds_options *options, const char *path, double value)
+{
+    const cursor at = find(path);
+    const nlds_option *option = at.option;
+    if (option == NULL) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "an option is unknown to this version");
+    }
+    NLDS_TRY(option->type == NLDS_OPTION_WHOLE
+                 ? validate_whole(option, value)
+                 : nlds_validate_range(option->name, value, option->least, option->most));
+    options->values[at.table][at.row] = value;
+    return NLDS_OK;
+}
+
+double nlds_options_get(const nlds_options *options, const char *path)
+{
+    const cursor at = find(path);
+    return at.option != NULL ? options->values[at.table][at.row] : 0;
+}
+
+const char *nlds_options_difference(const nlds_options *a, const nlds_options *b,
+                                    nlds_option_effect effect)
+{
+    for (cursor at = {0}; advance(&at);) {
+        if (at.option->effect >= effect &&
+            a->values[at.table][at.row] != b->values[at.table][at.row]) {
+            return at.option->name;
+        }
+    }
+    return effect <= NLDS_SHAPES_MODEL && a->seed != b->seed ? "the seed" : NULL;
+}
+
+size_t nlds_observation_size(const nlds_options *options, size_t cue)
+{
+    const nlds_cue_methods *methods = nlds_cues[cue];
+    if (!nlds_cue_is_on(options, cue) || methods->observer == NULL) {
+        return 0;
+    }
+    return methods->observer->count_numbers(nlds_cue_options(options, cue)) *
+           nlds_number_size(methods->number_type);
+}
+
+nlds_status nlds_validate_cue(nlds_cue cue)
+{
+    if ((unsigned)cue >= NLDS_CUE_COUNT) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "cue is %d, which is no nlds_cue", (int)cue);
+    }
+    return NLDS_OK;
+}
+
+typedef struct selection {
+    const nlds_options *options;
+    nlds_option_effect effect;
+} selection;
+
+static void write_fields(nlds_writer *writer, const void *object)
+{
+    const selection *chosen = object;
+    const nlds_options *options = chosen->options;
+    const bool writes_all = chosen->effect == NLDS_ONLY_RECORDED;
+    nlds_write_u64(writer, writes_all ? options->seed : 0);
+    nlds_write_text(writer, writes_all ? options->flow_description : "");
+    for (cursor at = {0}; advance(&at);) {
+        if (at.option->effect >= chosen->effect) {
+            char path[LONGEST_PATH + 1];
+            snprintf(path, sizeof path, "%s/%s", table_name(at.table), at.option->key);
+            nlds_write_text(writer, path);
+            nlds_write_double(writer, options->values[at.table][at.row]);
+        }
+    }
+}
+
+void nlds_options_write(nlds_writer *writer, const nlds_options *options, nlds_option_effect effect)
+{
+    nlds_write_chunk(writer, "options", 1, write_fields, &(selection){options, effect});
+}
+
+nlds_status nlds_options_read(nlds_reader *reader, nlds_options *options)
+{
+    nlds_reader fields;
+    *options = nlds_options_implied();
+    NLDS_TRY(nlds_read_chunk(reader, "options", 1, &fields));
+    NLDS_TRY(nlds_read_u64(&fields, "the seed", &options->seed));
+    NLDS_TRY(nlds_read_text(&fields, "the flow's description", NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION,
+                            options->flow_description));
+    while (fields.remaining > 0) {
+        char path[LONGEST_PATH + 1];
+        double value = 0;
+        NLDS_TRY(nlds_read_text(&fields, "an option's name", LONGEST_PATH, path));
+        NLDS_TRY(nlds_read_doubles(&fields, "an option", DBL_MAX, &value, 1));
+        if (nlds_options_set(options, path, value) != NLDS_OK) {
+            nlds_error_prefix("the data is malformed or newer");
+            return NLDS_ERROR_FORMAT;
+        }
+    }
+    return NLDS_OK;
+}

@@ -1,0 +1,34 @@
+#include "clip/scene.h"
+
+#include "core/error.h"
+
+nlds_status nlds_scene_add(nlds_extractor *extractor, nlds_finder **finder, bool may_forget,
+                           nlds_context *context, const nlds_image *frame, const nlds_flow *flow,
+                           const nlds_image *mask)
+{
+    const double *options = extractor->options.values[NLDS_MOTION_OPTIONS];
+    const bool is_wide = frame->height >= nlds_viewport_get_wide_height(options);
+    if (extractor->frame_count == 0) {
+        nlds_finder *made = NULL;
+        if (is_wide && *finder == NULL) {
+            NLDS_TRY(nlds_finder_create(options, frame, mask, &made));
+        }
+        const nlds_status status = nlds_extractor_add(extractor, context, frame, flow, mask);
+        if (status == NLDS_OK && made != NULL) {
+            *finder = made;
+        } else {
+            nlds_finder_destroy(made);
+        }
+        return status;
+    }
+    if (is_wide) {
+        const nlds_viewport viewport = nlds_viewport_of_scene(
+            extractor->viewport, nlds_finder_get_actors(*finder), frame, options);
+        nlds_extractor_aim(extractor, context, viewport, may_forget);
+    }
+    NLDS_TRY(nlds_extractor_add(extractor, context, frame, flow, mask));
+    if (*finder != NULL) {
+        nlds_finder_update(*finder, context, frame, flow, mask);
+    }
+    return NLDS_OK;
+}

@@ -1,0 +1,169 @@
+#include "clip/timeline.h"
+
+#include "core/memory.h"
+#include "core/quantile.h"
+#include "core/size.h"
+
+#include <string.h>
+
+enum {
+    /* So many steps of action, or half as many as there are of drift, make the drift a pan. */
+    ENOUGH_ACTION = 10
+};
+
+nlds_timeline nlds_timeline_start(const nlds_options *options)
+{
+    nlds_timeline timeline = {0};
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        timeline.observations[cue].size = nlds_observation_size(options, cue);
+    }
+    return timeline;
+}
+
+void nlds_timeline_release(nlds_timeline *timeline)
+{
+    nlds_free(timeline->steps);
+    timeline->steps = NULL;
+    timeline->count = timeline->capacity = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        nlds_observations_release(&timeline->observations[cue]);
+    }
+}
+
+size_t nlds_callers_cue(void)
+{
+    size_t cue = 0;
+    while (cue < NLDS_CUE_COUNT - 1 && nlds_cues[cue]->observer != NULL) {
+        cue++;
+    }
+    return cue;
+}
+
+size_t nlds_timeline_count_channels(const nlds_timeline *timeline)
+{
+    return timeline->observations[nlds_callers_cue()].size / sizeof(double);
+}
+
+nlds_timeline nlds_timeline_view(const nlds_timeline *timeline, size_t first, size_t count)
+{
+    nlds_timeline view = {.count = count, .steps = timeline->steps + first};
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        view.observations[cue] = nlds_observations_view(
+            &timeline->observations[cue], view.steps[0].frame, view.steps[count - 1].frame + 1);
+    }
+    return view;
+}
+
+nlds_status nlds_timeline_copy(const nlds_timeline *timeline, nlds_timeline *copy)
+{
+    *copy = (nlds_timeline){0};
+    if (timeline->count > 0) {
+        NLDS_TRY(NLDS_NEW_COPY(copy->steps, timeline->steps, timeline->count));
+        copy->count = copy->capacity = timeline->count;
+    }
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        NLDS_TRY(nlds_observations_copy(&timeline->observations[cue], &copy->observations[cue]));
+    }
+    return NLDS_OK;
+}
+
+void nlds_timeline_drop_first(nlds_timeline *timeline, size_t count)
+{
+    if (count == 0) {
+        return;
+    }
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        nlds_observations *observations = &timeline->observations[cue];
+        const size_t dropped =
+            nlds_observations_count_before(observations, timeline->steps[count - 1].frame + 1);
+        observations->count -= dropped;
+        nlds_observations_move(observations, 0, dropped, observations->count);
+    }
+    timeline->count -= count;
+    memmove(timeline->steps, timeline->steps + count, timeline->count * sizeof *timeline->steps);
+}
+
+size_t nlds_timeline_count_kind(const nlds_timeline *timeline, nlds_step_kind kind)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < timeline->count; i++) {
+        count += timeline->steps[i].kind == kind;
+    }
+    return count;
+}
+
+static nlds_step_kind kind_of_action(const nlds_timeline *timeline)
+{
+    const size_t actions = nlds_timeline_count_kind(timeline, NLDS_STEP_ACTION);
+    const size_t drifts = nlds_timeline_count_kind(timeline, NLDS_STEP_DRIFT);
+    return actions >= ENOUGH_ACTION || 2 * actions >= drifts ? NLDS_STEP_ACTION : NLDS_STEP_DRIFT;
+}
+
+static void keep_steps(nlds_timeline *timeline, const nlds_options *options, float *scratch)
+{
+    const nlds_step_kind kind = kind_of_action(timeline);
+    size_t moving = 0;
+    for (size_t i = 0; i < timeline->count; i++) {
+        if (timeline->steps[i].kind == kind) {
+            scratch[moving++] = timeline->steps[i].moving_cells;
+        }
+    }
+    if (moving < NLDS_LEAST_MOVING_FRAMES) {
+        timeline->count = 0;
+        return;
+    }
+    /* The few largest are left out, so that a cut in a short clip does not set the measure. */
+    const size_t usual_rank =
+        nlds_min((size_t)(nlds_own_option(options, NLDS_USUAL_QUANTILE) * (double)moving),
+                 moving - NLDS_LEAST_MOVING_FRAMES);
+    const float least_cells = nlds_own_option(options, NLDS_SKIPS_STILL_FRAMES) != 0
+                                  ? (float)nlds_own_option(options, NLDS_FAINT_SHARE) *
+                                        nlds_value_of_rank(scratch, moving, usual_rank)
+                                  : 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < timeline->count; i++) {
+        const nlds_step step = timeline->steps[i];
+        if ((step.kind == kind || step.kind == NLDS_STEP_STILL) &&
+            step.moving_cells >= least_cells) {
+            timeline->steps[kept++] = step;
+        }
+    }
+    timeline->count = kept;
+}
+
+static void keep_observations_of_steps(const nlds_timeline *timeline,
+                                       nlds_observations *observations)
+{
+    size_t kept = 0;
+    for (size_t i = 0, step = 0; i < observations->count; i++) {
+        while (step < timeline->count && timeline->steps[step].frame < observations->frames[i]) {
+            step++;
+        }
+        if (step < timeline->count && timeline->steps[step].frame == observations->frames[i]) {
+            nlds_observations_move(observations, kept++, i, 1);
+        }
+    }
+    observations->count = kept;
+}
+
+nlds_status nlds_timeline_prepare_to_keep(nlds_timeline *timeline, float **scratch)
+{
+    NLDS_TRY(NLDS_RESERVE(timeline->steps, timeline->capacity,
+                          timeline->observations[nlds_callers_cue()].count));
+    return NLDS_NEW(*scratch, timeline->count);
+}
+
+void nlds_timeline_keep_action(nlds_timeline *timeline, const nlds_options *options, float *scratch)
+{
+    const nlds_observations *features = &timeline->observations[nlds_callers_cue()];
+    keep_steps(timeline, options, scratch);
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (&timeline->observations[cue] != features) {
+            keep_observations_of_steps(timeline, &timeline->observations[cue]);
+        }
+    }
+    for (size_t i = 0; i < features->count; i++) {
+        timeline->steps[i] = (nlds_step){features->frames[i], NLDS_STEP_ACTION, 0};
+        timeline->count = i + 1;
+    }
+}

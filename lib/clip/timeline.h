@@ -1,0 +1,55 @@
+/* What is kept of a video: the steps that are not skipped, and each cue's observations of them. */
+#ifndef NLDS_CLIP_TIMELINE_H
+#define NLDS_CLIP_TIMELINE_H
+
+#include "clip/options.h"
+
+enum {
+    /* One or two changing frames are a cut or a flicker. */
+    NLDS_LEAST_MOVING_FRAMES = 3
+};
+
+/* The step from the previous frame to frame number `frame`. */
+typedef struct nlds_step {
+    size_t frame;
+    nlds_step_kind kind;
+    float moving_cells;
+} nlds_step;
+
+typedef struct nlds_timeline {
+    size_t count;
+    nlds_step *steps;
+    size_t capacity;
+    nlds_observations observations[NLDS_CUE_COUNT];
+} nlds_timeline;
+
+nlds_timeline nlds_timeline_start(const nlds_options *options);
+void nlds_timeline_release(nlds_timeline *timeline);
+
+/* The number of the cue that observes the caller's own features. */
+size_t nlds_callers_cue(void);
+
+/* The numbers in each row of the caller's features; 0 if there are none. */
+size_t nlds_timeline_count_channels(const nlds_timeline *timeline);
+
+/* Steps `first` to `first + count - 1`, at least one, in the timeline's own memory. */
+nlds_timeline nlds_timeline_view(const nlds_timeline *timeline, size_t first, size_t count);
+
+/* After a failure too, the copy is to be released. */
+nlds_status nlds_timeline_copy(const nlds_timeline *timeline, nlds_timeline *copy);
+
+/* Drops steps, and all observations up to the last of them. */
+void nlds_timeline_drop_first(nlds_timeline *timeline, size_t count);
+
+/* Keeps the steps that show the action: drift only if there is little else, and, under the remedy
+ * for still frames, none in which far fewer cells move than is usual. Leaves none if there is no
+ * motion. The caller's features all stay, and if there are any, each row then is a step.
+ * The first call takes the memory, with `scratch` for the caller to free, so that the second
+ * cannot fail. */
+nlds_status nlds_timeline_prepare_to_keep(nlds_timeline *timeline, float **scratch);
+void nlds_timeline_keep_action(nlds_timeline *timeline, const nlds_options *options,
+                               float *scratch);
+
+size_t nlds_timeline_count_kind(const nlds_timeline *timeline, nlds_step_kind kind);
+
+#endif

@@ -1,9 +1,0 @@
-/* The dense cue's observer, which picks the blocks that show motion and describes them. */
-#ifndef NLDS_CUES_BLOCKS_H
-#define NLDS_CUES_BLOCKS_H
-
-#include "cues/descriptors.h"
-
-extern const nlds_observer nlds_block_observer;
-
-#endif

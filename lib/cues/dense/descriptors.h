@@ -1,0 +1,63 @@
+/* The dense cue's observations: blocks of 3 x 3 cells in space and 2 in time, each described by
+ * histograms of gradients (HOG), of flow (HOF) and of motion boundaries (MBH), and by the logarithm
+ * of a covariance. */
+#ifndef NLDS_CUES_DENSE_DESCRIPTORS_H
+#define NLDS_CUES_DENSE_DESCRIPTORS_H
+
+#include "cues/cue.h"
+#include "cues/dense/strips.h"
+
+/* The dense cue's own options. */
+enum {
+    NLDS_DENSE_SLAB_STEPS = NLDS_CUE_OWN_OPTIONS,
+    NLDS_DENSE_RESTING_SPEED,
+    NLDS_DENSE_LEAST_FOREGROUND,
+    NLDS_DENSE_SLAB_BLOCKS,
+    NLDS_DENSE_CLIP_BLOCKS,
+    NLDS_DENSE_GRADIENT_SIZE,
+    NLDS_DENSE_BOUNDARY_GAIN,
+    NLDS_DENSE_RIDGE,
+    NLDS_DENSE_COMPONENTS,
+    NLDS_DENSE_GAUSSIANS,
+    NLDS_DENSE_LEAST_VARIANCE,
+    NLDS_DENSE_KIND_WEIGHTS /* one for each descriptor */
+};
+
+enum {
+    NLDS_BLOCK_SIDE = 3,
+    NLDS_BLOCK_CELLS = 2 * NLDS_BLOCK_SIDE * NLDS_BLOCK_SIDE,
+    NLDS_MOST_SLAB_BLOCKS = 256,
+
+    /* Where each descriptor starts. A histogram goes by slab, row, column and bin. */
+    NLDS_BLOCK_HOG = NLDS_BLOCK_CELLS * NLDS_DENSE_HOG,
+    NLDS_BLOCK_HOF = NLDS_BLOCK_CELLS * NLDS_DENSE_HOF,
+    NLDS_BLOCK_MBH = NLDS_BLOCK_CELLS * NLDS_DENSE_MBH,
+    NLDS_BLOCK_LOGCOV = NLDS_BLOCK_CELLS * NLDS_DENSE_FIRST_MOMENTS,
+    NLDS_BLOCK_NUMBERS = NLDS_BLOCK_LOGCOV + NLDS_DENSE_PRODUCTS,
+
+    /* The byte that stands for 0 in a logarithm. */
+    NLDS_LOGCOV_ZERO = 128
+};
+
+/* A byte for each number is as accurate, and a quarter of the memory. */
+typedef struct nlds_block {
+    unsigned char numbers[NLDS_BLOCK_NUMBERS];
+    unsigned char
+        sampling_key[3]; /* drawn at random; a long clip keeps the blocks with the lowest */
+} nlds_block;
+
+/* Each half of a block, the earlier and then the later, is the mean of two squares of cells. */
+typedef struct nlds_block_cells {
+    const nlds_dense_cell *corners[2][2];
+    size_t stride; /* cells from row to row */
+} nlds_block_cells;
+
+struct nlds_descriptor_loops {
+    /* Writes the numbers before NLDS_BLOCK_LOGCOV, and the whole matrix. */
+    void (*describe)(const nlds_block_cells *cells, const double *options, nlds_block *block,
+                     double *covariance);
+};
+
+NLDS_DECLARE_LOOPS(nlds_descriptor_loops);
+
+#endif

@@ -1,0 +1,271 @@
+#include "model/fusion.h"
+
+#include "core/memory.h"
+#include "core/size.h"
+
+#include <math.h>
+
+/* Where a cue describes only one of the two. It is scaled to the mean. */
+static const double NO_DISTANCE = -1;
+/* A cue on which the landmarks agree more closely than this tells no class from another. */
+static const double LEAST_MEAN_DISTANCE = 1e-3;
+/* Beyond so many means a distance grows slowly, lest one cue silence the others. */
+static const double FAR = 4;
+
+void nlds_description_release(nlds_description *description)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (description->encodings[cue] != NULL) {
+            nlds_cues[cue]->destroy_encoding(description->encodings[cue]);
+            description->encodings[cue] = NULL;
+        }
+    }
+}
+
+void nlds_fusion_release(nlds_fusion *fusion)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        nlds_fused_cue *fused = &fusion->cues[cue];
+        if (fused->gallery != NULL && nlds_cues[cue]->collect != NULL) {
+            nlds_cues[cue]->destroy_gallery(fused->gallery);
+        }
+        if (fused->vocabulary != NULL) {
+            nlds_cues[cue]->destroy_vocabulary(fused->vocabulary);
+        }
+        nlds_free(fused->members);
+    }
+    for (size_t i = 0; i < fusion->count; i++) {
+        nlds_description_release(&fusion->landmarks[i]);
+    }
+    nlds_free(fusion->landmarks);
+}
+
+nlds_cue_settings nlds_fusion_settings(const nlds_fusion *fusion, size_t cue)
+{
+    return (nlds_cue_settings){
+        .options = nlds_cue_options(fusion->options, cue),
+        .seed = fusion->options->seed,
+        .mirrors = nlds_own_option(fusion->options, NLDS_MIRRORS) != 0,
+        .numbers = fusion->cues[cue].numbers,
+    };
+}
+
+static nlds_segment segment_of(const nlds_timeline *timeline, size_t cue)
+{
+    return (nlds_segment){timeline->observations[cue], timeline->count};
+}
+
+nlds_status nlds_fusion_fit(nlds_fusion *fusion, nlds_context *context, const nlds_timeline *clips,
+                            size_t count)
+{
+    nlds_status status = NLDS_OK;
+    nlds_segment *segments = NULL;
+    NLDS_TRY(NLDS_NEW(segments, count));
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_cue_methods *methods = nlds_cues[cue];
+        nlds_fused_cue *fused = &fusion->cues[cue];
+        size_t observed = 0;
+        for (size_t i = 0; i < count; i++) {
+            segments[observed] = segment_of(&clips[i], cue);
+            observed += segments[observed].observations.count > 0;
+        }
+        if (observed > 0) {
+            fused->numbers = segments->observations.size / nlds_number_size(methods->number_type);
+        }
+        if (observed > 0 && methods->fit != NULL) {
+            const nlds_cue_settings settings = nlds_fusion_settings(fusion, cue);
+            NLDS_TRY_OR_CLEAN_UP(
+                methods->fit(&settings, context, segments, observed, &fused->vocabulary));
+        }
+    }
+clean_up:
+    nlds_free(segments);
+    return status;
+}
+
+nlds_status nlds_fusion_describe(const nlds_fusion *fusion, nlds_context *context,
+                                 const nlds_timeline *timeline, nlds_description *out)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_segment segment = segment_of(timeline, cue);
+        const nlds_cue_settings settings = nlds_fusion_settings(fusion, cue);
+        if (settings.numbers > 0 && segment.observations.count > 0) {
+            NLDS_TRY(nlds_cues[cue]->encode(&settings, fusion->cues[cue].vocabulary, context,
+                                            &segment, &out->encodings[cue]));
+        }
+    }
+    return NLDS_OK;
+}
+
+static void weigh_novelty(nlds_fusion *fusion)
+{
+    const double power = nlds_own_option(fusion->options, NLDS_NOVELTY_POWER);
+    double total = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        total += pow(fusion->cues[cue].weight, power);
+    }
+    for (size_t cue = 0; total > 0 && cue < NLDS_CUE_COUNT; cue++) {
+        fusion->cues[cue].novelty_weight = pow(fusion->cues[cue].weight, power) / total;
+    }
+}
+
+nlds_status nlds_fusion_prepare(nlds_fusion *fusion)
+{
+    weigh_novelty(fusion);
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        nlds_fused_cue *fused = &fusion->cues[cue];
+        size_t count = 0;
+        NLDS_TRY(NLDS_NEW(fused->members, fusion->count));
+        for (size_t i = 0; i < fusion->count; i++) {
+            fused->members[count] = fusion->landmarks[i].encodings[cue];
+            count += fused->members[count] != NULL;
+        }
+        if (count > 0 && nlds_cues[cue]->collect == NULL) {
+            fused->gallery = fused->members;
+        } else if (count > 0) {
+            NLDS_TRY(
+                nlds_cues[cue]->collect(fused->vocabulary, fused->members, count, &fused->gallery));
+        }
+    }
+    return NLDS_OK;
+}
+
+/* One description against the first `count` landmarks. */
+typedef struct measuring {
+    const nlds_fusion *fusion;
+    nlds_context *context;
+    size_t count;
+    bool sides_are_chosen;
+    bool *meets_mirror_image; /* for each landmark */
+    bool *wanted;             /* for each member of a gallery */
+    double *found;
+    nlds_distances *out;
+} measuring;
+
+static bool is_member(const measuring *self, size_t cue, size_t landmark)
+{
+    return self->fusion->landmarks[landmark].encodings[cue] != NULL;
+}
+
+/* While sides are being chosen, the mirror image takes over each landmark that it is nearer to. */
+static nlds_status measure_side(measuring *self, size_t cue, void *encoding, bool mirrored)
+{
+    const nlds_cue_methods *methods = nlds_cues[cue];
+    const bool meets_all = !methods->is_handed || !self->sides_are_chosen;
+    size_t members = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        self->wanted[members] = meets_all || self->meets_mirror_image[i] == mirrored;
+        members += is_member(self, cue, i);
+    }
+    if (members > 0) {
+        NLDS_TRY(methods->compare(self->fusion->cues[cue].gallery, self->context, encoding,
+                                  mirrored, self->wanted, members, self->found));
+    }
+    for (size_t i = 0, member = 0; member < members; member += is_member(self, cue, i++)) {
+        double *distance = &self->out[i].by_cue[cue];
+        if (is_member(self, cue, i) && self->wanted[member] &&
+            !(mirrored && meets_all && self->found[member] >= *distance)) {
+            *distance = self->found[member];
+            self->meets_mirror_image[i] |= mirrored;
+        }
+    }
+    return NLDS_OK;
+}
+
+static nlds_status measure_cue(measuring *self, size_t cue, void *encoding)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        self->out[i].by_cue[cue] = encoding == NULL && !is_member(self, cue, i) ? 0 : NO_DISTANCE;
+    }
+    if (encoding != NULL) {
+        NLDS_TRY(measure_side(self, cue, encoding, false));
+        if (nlds_cues[cue]->is_handed && nlds_fusion_settings(self->fusion, cue).mirrors) {
+            NLDS_TRY(measure_side(self, cue, encoding, true));
+            self->sides_are_chosen = true;
+        }
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_fusion_measure(const nlds_fusion *fusion, nlds_context *context,
+                                const nlds_description *description, size_t count,
+                                nlds_distances *out)
+{
+    nlds_status status = NLDS_OK;
+    measuring self = {.fusion = fusion, .context = context, .count = count, .out = out};
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self.meets_mirror_image, 2 * count));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.found, count));
+    self.wanted = self.meets_mirror_image + count;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        NLDS_TRY_OR_CLEAN_UP(measure_cue(&self, cue, description->encodings[cue]));
+    }
+clean_up:
+    nlds_free(self.meets_mirror_image);
+    nlds_free(self.found);
+    return status;
+}
+
+void nlds_fusion_learn_scales(nlds_fusion *fusion, const nlds_distances *pairs, size_t count)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        double sum = 0;
+        size_t measured = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (pairs[i].by_cue[cue] != NO_DISTANCE) {
+                sum += pairs[i].by_cue[cue];
+                measured++;
+            }
+        }
+        fusion->cues[cue].mean_distance = sum / (double)nlds_max(measured, 1);
+    }
+}
+
+static double scale(double distance, double mean)
+{
+    if (distance == NO_DISTANCE) {
+        return 1;
+    }
+    const double scaled = mean > LEAST_MEAN_DISTANCE ? distance / mean : 0;
+    return scaled <= FAR ? scaled : FAR + log1p(scaled - FAR);
+}
+
+void nlds_fusion_scale(const nlds_fusion *fusion, nlds_distances *distances, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+            distances[i].by_cue[cue] =
+                scale(distances[i].by_cue[cue], fusion->cues[cue].mean_distance);
+        }
+    }
+}
+
+bool nlds_fusion_weigh(nlds_fusion *fusion, const double *weights)
+{
+    double total = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        total += fusion->cues[cue].numbers > 0 ? weights[cue] : 0;
+    }
+    for (size_t cue = 0; total > 0 && cue < NLDS_CUE_COUNT; cue++) {
+        fusion->cues[cue].weight = fusion->cues[cue].numbers > 0 ? weights[cue] / total : 0;
+    }
+    weigh_novelty(fusion);
+    return total > 0;
+}
+
+double nlds_fusion_join(const nlds_fusion *fusion, const nlds_distances *scaled)
+{
+    double sum = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        sum += fusion->cues[cue].weight * scaled->by_cue[cue];
+    }
+    return sum;
+}
+
+double nlds_fusion_find_novelty(const nlds_fusion *fusion, const nlds_distances *scaled)
+{
+    double sum = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        sum += fusion->cues[cue].novelty_weight * scaled->by_cue[cue];
+    }
+    return sum;
+}

@@ -1,0 +1,75 @@
+/* Running all cues on a timeline, and joining their distances to a model's landmarks: the training
+ * clips and windows that others are compared with. Only this module scales, mirrors and weighs. */
+#ifndef NLDS_MODEL_FUSION_H
+#define NLDS_MODEL_FUSION_H
+
+#include "clip/timeline.h"
+
+/* NULL where a cue has nothing to say. */
+typedef struct nlds_description {
+    void *encodings[NLDS_CUE_COUNT];
+} nlds_description;
+
+/* Between two descriptions. */
+typedef struct nlds_distances {
+    double by_cue[NLDS_CUE_COUNT];
+} nlds_distances;
+
+typedef struct nlds_fused_cue {
+    size_t numbers; /* in one observation; 0 if the cue is not used */
+    void *vocabulary;
+    double mean_distance; /* over pairs of landmarks */
+    double weight;        /* they sum to 1 */
+
+    /* Made by nlds_fusion_prepare(). */
+    double novelty_weight;
+    void **members; /* the encodings that are not NULL */
+    void *gallery;  /* of the members, if there are any */
+} nlds_fused_cue;
+
+typedef struct nlds_fusion {
+    const nlds_options *options;
+    nlds_fused_cue cues[NLDS_CUE_COUNT];
+    size_t count;
+    nlds_description *landmarks;
+} nlds_fusion;
+
+void nlds_description_release(nlds_description *description);
+void nlds_fusion_release(nlds_fusion *fusion);
+
+nlds_cue_settings nlds_fusion_settings(const nlds_fusion *fusion, size_t cue);
+
+/* Learns the vocabularies from one or more whole clips. */
+nlds_status nlds_fusion_fit(nlds_fusion *fusion, nlds_context *context, const nlds_timeline *clips,
+                            size_t count);
+
+/* Fills a zeroed description. After a failure too, it is to be released. */
+nlds_status nlds_fusion_describe(const nlds_fusion *fusion, nlds_context *context,
+                                 const nlds_timeline *timeline, nlds_description *out);
+
+/* Makes the landmarks ready to be compared with. */
+nlds_status nlds_fusion_prepare(nlds_fusion *fusion);
+
+/* The cues' own distances to the first `count` landmarks. Under the mirror remedy, each landmark
+ * meets the side of the description that is nearer to it by the first cue that tells sides apart.
+ */
+nlds_status nlds_fusion_measure(const nlds_fusion *fusion, nlds_context *context,
+                                const nlds_description *description, size_t count,
+                                nlds_distances *out);
+
+/* Takes each cue's mean from the distances between all pairs of landmarks. */
+void nlds_fusion_learn_scales(nlds_fusion *fusion, const nlds_distances *pairs, size_t count);
+
+/* Turns measured distances into units of their means. */
+void nlds_fusion_scale(const nlds_fusion *fusion, nlds_distances *distances, size_t count);
+
+/* Sets the weights in these proportions. False if all that count are 0. */
+bool nlds_fusion_weigh(nlds_fusion *fusion, const double *weights);
+
+/* The weighted mean of scaled distances. Over pairs of landmarks it averages about 1. */
+double nlds_fusion_join(const nlds_fusion *fusion, const nlds_distances *scaled);
+
+/* The same under the more even weights by which novelty is judged. */
+double nlds_fusion_find_novelty(const nlds_fusion *fusion, const nlds_distances *scaled);
+
+#endif

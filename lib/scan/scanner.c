@@ -1,0 +1,378 @@
+#include "scan/scanner.h"
+
+#include "clip/scene.h"
+#include "core/memory.h"
+#include "core/validate.h"
+#include "motion/mask.h"
+#include "scan/actor_windows.h"
+
+#include <string.h>
+
+_Static_assert(NLDS_SCANNER_MAX_ACTORS == NLDS_MOST_TRACKS,
+               "the header states the tracker's limit");
+
+enum {
+    LEAST_WINDOW = 8
+};
+
+struct nlds_scanner {
+    nlds_scan scan;
+    nlds_span_callback *callback; /* of nlds_scanner_create() */
+    void *callback_data;
+    nlds_subjects subjects;
+    size_t frame_count; /* that all parts have taken; after a failure, some have one more */
+    size_t rows_taken;  /* of the features whose call failed */
+    nlds_mask mask;
+    nlds_window *scene; /* its extractor also keeps the frames' size */
+    nlds_finder *finder;
+    nlds_actor_windows actor_windows;
+
+    bool has_boxes;
+    nlds_actors boxes; /* as the caller last set them */
+    nlds_actors given; /* followed up to the last frame */
+};
+
+static void call_back(void *user_data, const nlds_span *span)
+{
+    const nlds_scanner *self = user_data;
+    self->callback(self->callback_data, span->start, span->end, span->label, span->score);
+}
+
+static size_t count_channels(const nlds_scanner *self)
+{
+    return self->scan.model->fusion.cues[nlds_callers_cue()].numbers;
+}
+
+static bool knows_pixels(const nlds_scanner *self)
+{
+    bool knows = count_channels(self) == 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        knows = knows ||
+                (cue != nlds_callers_cue() && self->scan.model->fusion.cues[cue].gallery != NULL);
+    }
+    return knows;
+}
+
+static nlds_status start_scene(nlds_scanner *self, size_t length)
+{
+    nlds_scan scan = self->scan;
+    nlds_window *scene = NULL;
+    scan.length = length;
+    NLDS_TRY(nlds_window_create(&scan, 0, &scene));
+    nlds_window_destroy(self->scene);
+    self->scan = scan;
+    self->scene = scene;
+    scene->scan = &self->scan;
+    scene->extractor.keeps_every_step = count_channels(self) > 0;
+    scene->extractor.most_border_steps = length;
+    return NLDS_OK;
+}
+
+nlds_status nlds_scanner_create_on(nlds_model *model, nlds_span_listener *listener,
+                                   nlds_span_callback *callback, void *user_data,
+                                   nlds_scanner **out)
+{
+    nlds_status status = NLDS_OK;
+    nlds_scanner *self = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
+    self->scan = (nlds_scan){.model = nlds_model_hold(model),
+                             .listener = callback != NULL ? call_back : listener,
+                             .user_data = callback != NULL ? self : user_data};
+    self->callback = callback;
+    self->callback_data = user_data;
+    NLDS_TRY_OR_CLEAN_UP(
+        start_scene(self, (size_t)nlds_own_option(&model->options, NLDS_WINDOW_LENGTH)));
+    *out = self;
+    self = NULL;
+clean_up:
+    nlds_scanner_destroy(self);
+    return status;
+}
+
+void nlds_scanner_destroy(nlds_scanner *scanner)
+{
+    if (scanner != NULL) {
+        nlds_actor_windows_release(&scanner->actor_windows);
+        nlds_finder_destroy(scanner->finder);
+        nlds_window_destroy(scanner->scene);
+        nlds_mask_release(&scanner->mask);
+        nlds_model_release(scanner->scan.model);
+        nlds_free(scanner);
+    }
+}
+
+static nlds_status validate_unstarted(const nlds_scanner *scanner)
+{
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    const nlds_extractor *extractor = &scanner->scene->extractor;
+    if (extractor->frame_count > 0 || extractor->feature_count > 0 || extractor->is_finished ||
+        scanner->actor_windows.count > 0) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "a scanner's options cannot change after its first frame");
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_scanner_set_window(nlds_scanner *scanner, size_t frames)
+{
+    NLDS_TRY(validate_unstarted(scanner));
+    NLDS_TRY(nlds_validate_size("frames", frames, LEAST_WINDOW, NLDS_SCANNER_MAX_WINDOW));
+    return start_scene(scanner, frames);
+}
+
+size_t nlds_scanner_get_window(const nlds_scanner *scanner)
+{
+    return scanner != NULL ? scanner->scan.length : 0;
+}
+
+nlds_status nlds_scanner_set_least_familiarity(nlds_scanner *scanner, double familiarity)
+{
+    NLDS_TRY(validate_unstarted(scanner));
+    NLDS_TRY(nlds_validate_range("familiarity", familiarity, 0, 1));
+    scanner->scan.least_familiarity = familiarity;
+    return NLDS_OK;
+}
+
+double nlds_scanner_get_least_familiarity(const nlds_scanner *scanner)
+{
+    return scanner != NULL ? scanner->scan.least_familiarity : 0;
+}
+
+nlds_status nlds_scanner_set_subjects(nlds_scanner *scanner, nlds_subjects subjects)
+{
+    NLDS_TRY(validate_unstarted(scanner));
+    if ((unsigned)subjects > NLDS_SUBJECTS_BOTH) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "subjects is %d, which is not an nlds_subjects",
+                         (int)subjects);
+    }
+    if (subjects != NLDS_SUBJECTS_SCENE && scanner->callback != NULL) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "a callback cannot tell actors apart: make the scanner "
+                                           "with nlds_scanner_create_with_listener()");
+    }
+    if (subjects != NLDS_SUBJECTS_SCENE && count_channels(scanner) > 0) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "the model needs the caller's features, which actors do not have");
+    }
+    scanner->subjects = subjects;
+    return NLDS_OK;
+}
+
+nlds_subjects nlds_scanner_get_subjects(const nlds_scanner *scanner)
+{
+    return scanner != NULL ? scanner->subjects : NLDS_SUBJECTS_SCENE;
+}
+
+nlds_status nlds_scanner_set_mask(nlds_scanner *scanner, const nlds_image *mask)
+{
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    NLDS_TRY(nlds_extractor_validate_mask(&scanner->scene->extractor, mask));
+    return nlds_mask_replace(&scanner->mask, mask);
+}
+
+nlds_status nlds_scanner_set_boxes(nlds_scanner *scanner, const size_t *actors, const double *boxes,
+                                   size_t count)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    if (scanner->subjects == NLDS_SUBJECTS_SCENE) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "boxes need actors among the subjects: see nlds_scanner_set_subjects()");
+    }
+    if (!scanner->has_boxes && validate_unstarted(scanner) != NLDS_OK) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "the scanner finds its own actors, since it got no "
+                                           "boxes before its first frame");
+    }
+    NLDS_TRY(nlds_actors_from_boxes(actors, boxes, count, &scanner->boxes));
+    scanner->has_boxes = true;
+    return NLDS_OK;
+}
+
+/* One of frames and features is kept while it waits for the other. */
+static nlds_status validate_lead(const nlds_scanner *self, const char *name, size_t own,
+                                 size_t other)
+{
+    if (count_channels(self) > 0 && knows_pixels(self) && own > other + NLDS_SCANNER_MAX_WINDOW) {
+        return NLDS_FAIL(NLDS_ERROR_LIMIT,
+                         "the model needs both frames and features, and the %s are ahead by %zu, "
+                         "but the limit is %d",
+                         name, own - other, NLDS_SCANNER_MAX_WINDOW);
+    }
+    return NLDS_OK;
+}
+
+static nlds_status add_to_scene(nlds_scanner *self, nlds_context *context,
+                                const nlds_actor_frame *input)
+{
+    nlds_window *scene = self->scene;
+    if (self->subjects != NLDS_SUBJECTS_ACTORS) {
+        NLDS_TRY(nlds_window_catch_up(scene, context));
+        NLDS_TRY(nlds_scene_add(&scene->extractor, &self->finder, scene->voted == 0, context,
+                                input->frame, input->flow, input->mask));
+    } else {
+        if (input->frame_number > 0) {
+            nlds_finder_update(self->finder, context, input->frame, input->flow, input->mask);
+        }
+        nlds_extractor_note_size(&scene->extractor, input->frame);
+        nlds_extractor_pass(&scene->extractor, context);
+    }
+    nlds_window_note_box(scene, nlds_viewport_box(nlds_viewport_whole(input->frame)));
+    return NLDS_OK;
+}
+
+static nlds_status add_to_actors(nlds_scanner *self, nlds_context *context, nlds_actor_frame input)
+{
+    if (self->subjects == NLDS_SUBJECTS_SCENE) {
+        return NLDS_OK;
+    }
+    nlds_actors given = self->given;
+    nlds_actors_follow(&given, &self->boxes, nlds_viewport_box(nlds_viewport_whole(input.frame)));
+    input.found = nlds_finder_get_actors(self->finder);
+    input.given = self->has_boxes ? &given : NULL;
+    NLDS_TRY(nlds_actor_windows_add(&self->actor_windows, &self->scan, context, &input));
+    self->given = given;
+    return NLDS_OK;
+}
+
+/* Nothing has been reported yet, so a failure can undo it all. */
+static nlds_status add_first_frame(nlds_scanner *self, nlds_context *context,
+                                   const nlds_actor_frame *input)
+{
+    nlds_status status = NLDS_OK;
+    if (self->subjects != NLDS_SUBJECTS_SCENE) {
+        NLDS_TRY(nlds_finder_create(self->scan.model->options.values[NLDS_MOTION_OPTIONS],
+                                    input->frame, input->mask, &self->finder));
+    }
+    NLDS_TRY_OR_CLEAN_UP(add_to_actors(self, context, *input));
+    NLDS_TRY_OR_CLEAN_UP(add_to_scene(self, context, input));
+    return NLDS_OK;
+clean_up:
+    nlds_actor_windows_release(&self->actor_windows);
+    self->actor_windows = (nlds_actor_windows){0};
+    self->given.count = 0;
+    nlds_finder_destroy(self->finder);
+    self->finder = NULL;
+    return status;
+}
+
+/* Each window does the work that earlier frames left due before it takes this one. */
+nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
+                                   const nlds_image *frame, const nlds_flow *flow)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    const nlds_extractor *extractor = &scanner->scene->extractor;
+    const nlds_actor_frame input = {.frame_number = scanner->frame_count,
+                                    .frame = frame,
+                                    .flow = flow,
+                                    .mask = nlds_mask_view(&scanner->mask)};
+    NLDS_TRY(nlds_extractor_validate(extractor, frame, flow, input.mask));
+    if (!knows_pixels(scanner)) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH,
+                         "the model knows no frames, only the caller's features");
+    }
+    NLDS_TRY(validate_lead(scanner, "frames", scanner->frame_count + 1, extractor->feature_count));
+    if (scanner->frame_count == 0) {
+        NLDS_TRY(add_first_frame(scanner, context, &input));
+    } else {
+        if (extractor->frame_count == scanner->frame_count) {
+            NLDS_TRY(add_to_scene(scanner, context, &input));
+        }
+        NLDS_TRY(add_to_actors(scanner, context, input));
+    }
+    scanner->frame_count++;
+    return NLDS_OK;
+}
+
+static nlds_status add_row(nlds_scanner *self, nlds_context *context, const double *row)
+{
+    nlds_extractor *extractor = &self->scene->extractor;
+    nlds_timeline *timeline = &extractor->timeline;
+    NLDS_TRY(nlds_window_catch_up(self->scene, context));
+    NLDS_TRY(NLDS_RESERVE(timeline->steps, timeline->capacity, timeline->count + 1));
+    NLDS_TRY(nlds_extractor_add_features(extractor, row, 1, count_channels(self)));
+    if (!knows_pixels(self)) {
+        timeline->steps[timeline->count++] =
+            (nlds_step){.frame = extractor->feature_count - 1, .kind = NLDS_STEP_ACTION};
+    }
+    nlds_window_note_box(self->scene, (nlds_box){0, 0, (float)extractor->source_width,
+                                                 (float)extractor->source_height});
+    return NLDS_OK;
+}
+
+nlds_status nlds_scanner_add_features(nlds_scanner *scanner, nlds_context *context,
+                                      const double *features, size_t frame_count,
+                                      size_t channel_count)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    const nlds_extractor *extractor = &scanner->scene->extractor;
+    NLDS_TRY(nlds_extractor_validate_features(extractor, features, frame_count, channel_count));
+    if (channel_count != count_channels(scanner)) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "channel_count is %zu, but the model has %zu",
+                         channel_count, count_channels(scanner));
+    }
+    NLDS_TRY(validate_lead(scanner, "features",
+                           extractor->feature_count - scanner->rows_taken + frame_count,
+                           scanner->frame_count));
+    for (; scanner->rows_taken < frame_count; scanner->rows_taken++) {
+        NLDS_TRY(add_row(scanner, context, features + scanner->rows_taken * channel_count));
+    }
+    scanner->rows_taken = 0;
+    return NLDS_OK;
+}
+
+nlds_status nlds_scanner_finish(nlds_scanner *scanner, nlds_context *context)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    nlds_extractor *extractor = &scanner->scene->extractor;
+    if (count_channels(scanner) > 0 && knows_pixels(scanner) &&
+        extractor->frame_count != extractor->feature_count) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "the scanner has %zu frames, but features for %zu",
+                         extractor->frame_count, extractor->feature_count);
+    }
+    NLDS_TRY(nlds_window_end_run(scanner->scene, context));
+    NLDS_TRY(nlds_actor_windows_finish(&scanner->actor_windows, context));
+    nlds_extractor_finish(extractor, context);
+    return NLDS_OK;
+}
+
+const nlds_span *nlds_scanner_get_scene(const nlds_scanner *scanner)
+{
+    return scanner != NULL ? &scanner->scene->current : NULL;
+}
+
+size_t nlds_scanner_get_actor_count(const nlds_scanner *scanner)
+{
+    size_t count = 0;
+    while (nlds_scanner_get_actor(scanner, count) != NULL) {
+        count++;
+    }
+    return count;
+}
+
+const nlds_span *nlds_scanner_get_actor(const nlds_scanner *scanner, size_t index)
+{
+    return scanner != NULL ? nlds_actor_windows_get(&scanner->actor_windows, index) : NULL;
+}
+
+nlds_status nlds_scanner_get_foreground(const nlds_scanner *scanner, unsigned char *out,
+                                        size_t capacity)
+{
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    const nlds_extractor *extractor = &scanner->scene->extractor;
+    NLDS_TRY(nlds_validate_output("out", out, capacity, extractor->source_height,
+                                  extractor->source_width));
+    if (scanner->frame_count == 0) {
+        return NLDS_OK;
+    }
+    memset(out, 0, extractor->source_height * extractor->source_width);
+    const nlds_cells *grid = scanner->finder != NULL ? nlds_finder_get_grid(scanner->finder)
+                             : extractor->analyser != NULL
+                                 ? nlds_analyser_get_grid(extractor->analyser)
+                                 : NULL;
+    if (grid != NULL) {
+        nlds_draw_cells(grid, extractor->source_width, extractor->source_height, out);
+    }
+    return NLDS_OK;
+}

@@ -1,0 +1,89 @@
+#include "scan/smoother.h"
+
+#include "core/memory.h"
+#include "model/prediction.h"
+
+#include <string.h>
+
+/* In windows. A span of its own is this long, and either leads by this much in score, summed over
+ * its steps, or is far longer. */
+static const double LEAST_LENGTH = 0.75;
+static const double LEAST_LEAD = 0.25;
+static const double AMPLE_LENGTH = 4;
+
+nlds_status nlds_smoother_init(nlds_smoother *smoother, size_t class_count, size_t window)
+{
+    *smoother = (nlds_smoother){.class_count = class_count, .window = window};
+    NLDS_TRY(NLDS_NEW_ZEROED(smoother->ended.sums, nlds_vote_size(class_count)));
+    NLDS_TRY(NLDS_NEW_ZEROED(smoother->open.sums, nlds_vote_size(class_count)));
+    return NLDS_NEW_ZEROED(smoother->rival.sums, nlds_vote_size(class_count));
+}
+
+void nlds_smoother_release(nlds_smoother *smoother)
+{
+    nlds_free(smoother->ended.sums);
+    nlds_free(smoother->open.sums);
+    nlds_free(smoother->rival.sums);
+}
+
+/* Leaves `later` empty. */
+static void append(const nlds_smoother *self, nlds_tally *tally, nlds_tally *later)
+{
+    if (later->step_count == 0) {
+        return;
+    }
+    for (size_t i = 0; i < nlds_vote_size(self->class_count); i++) {
+        tally->sums[i] = later->sums[i] + (tally->step_count > 0 ? tally->sums[i] : 0);
+    }
+    tally->start = tally->step_count > 0 ? tally->start : later->start;
+    tally->end = later->end;
+    tally->step_count += later->step_count;
+    later->step_count = 0;
+    memset(later->sums, 0, nlds_vote_size(self->class_count) * sizeof *later->sums);
+}
+
+static const nlds_tally *end_span(nlds_smoother *self)
+{
+    self->ended.step_count = 0;
+    append(self, &self->ended, &self->open);
+    return self->ended.step_count > 0 ? &self->ended : NULL;
+}
+
+static bool stands_alone(const nlds_smoother *self, const nlds_tally *tally, size_t own,
+                         size_t other)
+{
+    const double length = (double)tally->step_count / (double)self->window;
+    const double lead = (tally->sums[own] - tally->sums[other]) / (double)self->window;
+    return length >= LEAST_LENGTH && (lead >= LEAST_LEAD || length >= AMPLE_LENGTH);
+}
+
+const nlds_tally *nlds_smoother_add(nlds_smoother *smoother, size_t frame, const double *votes,
+                                    double voters)
+{
+    nlds_tally *open = &smoother->open;
+    nlds_tally *rival = &smoother->rival;
+    if (rival->step_count++ == 0) {
+        /* A step lies between two frames, and the first of a run brings both. */
+        rival->start = open->step_count > 0 ? open->end : frame - (frame > 0);
+    }
+    rival->end = frame + 1;
+    for (size_t i = 0; i < nlds_vote_size(smoother->class_count); i++) {
+        rival->sums[i] += votes[i] / voters;
+    }
+    const size_t held = nlds_best_class(open->sums, smoother->class_count + 1);
+    const size_t leader = nlds_best_class(rival->sums, smoother->class_count + 1);
+    const bool differs = open->step_count > 0 && leader != held;
+    if (differs && !stands_alone(smoother, rival, leader, held)) {
+        return NULL;
+    }
+    const nlds_tally *ended =
+        differs && stands_alone(smoother, open, held, leader) ? end_span(smoother) : NULL;
+    append(smoother, open, rival);
+    return ended;
+}
+
+const nlds_tally *nlds_smoother_end_run(nlds_smoother *smoother)
+{
+    append(smoother, &smoother->open, &smoother->rival);
+    return end_span(smoother);
+}

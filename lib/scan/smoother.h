@@ -1,0 +1,54 @@
+/* Cutting a run of steps into spans of one label each. A change of label counts only once the
+ * evidence for it has added up, and is then dated back to where that began, as in a CUSUM test. */
+#ifndef NLDS_SCAN_SMOOTHER_H
+#define NLDS_SCAN_SMOOTHER_H
+
+#include <nlds/status.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A vote is a row of numbers: a score for each class and one for "unknown", the same for
+ * probabilities, and the familiarity. Votes are added and averaged number by number. */
+static inline size_t nlds_vote_probabilities(size_t class_count)
+{
+    return class_count + 1;
+}
+
+static inline size_t nlds_vote_familiarity(size_t class_count)
+{
+    return 2 * (class_count + 1);
+}
+
+static inline size_t nlds_vote_size(size_t class_count)
+{
+    return nlds_vote_familiarity(class_count) + 1;
+}
+
+/* Consecutive steps, and the sum of their votes. */
+typedef struct nlds_tally {
+    size_t start; /* in frames */
+    size_t end;
+    size_t step_count;
+    double *sums;
+} nlds_tally;
+
+typedef struct nlds_smoother {
+    size_t class_count;
+    size_t window;
+    nlds_tally ended;
+    nlds_tally open;
+    nlds_tally rival; /* the steps since the open span's label last led */
+} nlds_smoother;
+
+/* After a failure too, the smoother is to be released. */
+nlds_status nlds_smoother_init(nlds_smoother *smoother, size_t class_count, size_t window);
+void nlds_smoother_release(nlds_smoother *smoother);
+
+/* Takes the step to frame number `frame`, with the sum of `voters` votes. Both calls return the
+ * span that has ended, if any; it lasts until the next. */
+const nlds_tally *nlds_smoother_add(nlds_smoother *smoother, size_t frame, const double *votes,
+                                    double voters);
+const nlds_tally *nlds_smoother_end_run(nlds_smoother *smoother);
+
+#endif
