@@ -44,7 +44,8 @@ def module_of(path):
 
 def names_used(path):
     """A header may declare what another module defines; only code uses it."""
-    return re.findall(r"\bnlds_\w+", "\n".join(re.findall(r"^ .*", code(path), re.M)))
+    statements = "\n".join(re.findall(r"^ .*", code(path), re.M))
+    return re.findall(r"\bnlds_\w+", re.sub(r'"(?:\\.|[^"\n])*"', "", statements))
 
 
 def needs_within(folder):
