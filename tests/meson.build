@@ -51,6 +51,7 @@ test_sources = [
   'unit/model/released_answers.c',
   'unit/motion/camera.c',
   'unit/motion/disturbances.c',
+  'unit/recognizer/options.c',
   'unit/recognizer/recognizer.c',
   'unit/recognizer/remedies.c',
   'unit/scan/actors.c',

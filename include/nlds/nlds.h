@@ -25,6 +25,7 @@
 #include <nlds/mixture.h>
 #include <nlds/mixture_fitter.h>
 #include <nlds/neighbours.h>
+#include <nlds/options.h>
 #include <nlds/point_set.h>
 #include <nlds/prediction.h>
 #include <nlds/recognizer.h>

@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -72,17 +73,87 @@ static bool advance(cursor *at)
     return at->option != NULL;
 }
 
-static cursor find(const char *path)
+/* All options in one list, which is filled on first use. */
+typedef struct entry {
+    cursor at;
+    char path[LONGEST_PATH + 1];
+} entry;
+
+static entry entries[NLDS_OPTION_TABLES * NLDS_MOST_OPTIONS];
+static size_t entry_count;
+
+static void fill_entries(void)
 {
-    cursor at = {0};
-    while (advance(&at)) {
-        const size_t length = strlen(table_name(at.table));
-        if (strncmp(path, table_name(at.table), length) == 0 && path[length] == '/' &&
-            strcmp(path + length + 1, at.option->key) == 0) {
-            break;
+    for (cursor at = {0}; advance(&at); entry_count++) {
+        entries[entry_count].at = at;
+        snprintf(entries[entry_count].path, LONGEST_PATH + 1, "%s/%s", table_name(at.table),
+                 at.option->key);
+    }
+}
+
+size_t nlds_option_get_count(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_entries);
+    return entry_count;
+}
+
+static bool names_path(const char *name, const char *path)
+{
+    while (*path != '\0' && (*name == *path || (*path == ' ' && (*name == '_' || *name == '-')))) {
+        name++;
+        path++;
+    }
+    return *name == '\0' && *path == '\0';
+}
+
+nlds_status nlds_option_find(const char *name, size_t *option)
+{
+    NLDS_TRY(NLDS_NOT_NULL(name));
+    NLDS_TRY(NLDS_NOT_NULL(option));
+    for (size_t i = 0; i < nlds_option_get_count(); i++) {
+        if (names_path(name, entries[i].path)) {
+            *option = i;
+            return NLDS_OK;
         }
     }
-    return at;
+    return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "this version has no option '%.*s'", LONGEST_PATH, name);
+}
+
+const char *nlds_option_get_name(size_t option)
+{
+    return option < nlds_option_get_count() ? entries[option].path : NULL;
+}
+
+/* That of no option is all 0. */
+static nlds_option row_of(size_t option)
+{
+    return option < nlds_option_get_count() ? *entries[option].at.option : (nlds_option){0};
+}
+
+nlds_option_type nlds_option_get_type(size_t option)
+{
+    return row_of(option).type;
+}
+
+nlds_option_effect nlds_option_get_effect(size_t option)
+{
+    return row_of(option).effect;
+}
+
+double nlds_option_get_least(size_t option)
+{
+    return row_of(option).least;
+}
+
+double nlds_option_get_most(size_t option)
+{
+    return row_of(option).most;
+}
+
+double nlds_option_get_default(size_t option)
+{
+    return row_of(option).initial;
 }
 
 nlds_options nlds_options_default(void)
@@ -118,11 +189,10 @@ static nlds_status validate_whole(const nlds_option *option, double value)
 
 nlds_status nlds_options_set(nlds_options *options, const char *path, double value)
 {
-    const cursor at = find(path);
+    size_t index = 0;
+    NLDS_TRY(nlds_option_find(path, &index));
+    const cursor at = entries[index].at;
     const nlds_option *option = at.option;
-    if (option == NULL) {
-        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "an option is unknown to this version");
-    }
     NLDS_TRY(option->type == NLDS_OPTION_WHOLE
                  ? validate_whole(option, value)
                  : nlds_validate_range(option->name, value, option->least, option->most));
@@ -132,8 +202,11 @@ nlds_status nlds_options_set(nlds_options *options, const char *path, double val
 
 double nlds_options_get(const nlds_options *options, const char *path)
 {
-    const cursor at = find(path);
-    return at.option != NULL ? options->values[at.table][at.row] : 0;
+    size_t index = 0;
+    if (nlds_option_find(path, &index) != NLDS_OK) {
+        return 0;
+    }
+    return options->values[entries[index].at.table][entries[index].at.row];
 }
 
 const char *nlds_options_difference(const nlds_options *a, const nlds_options *b,
@@ -178,11 +251,10 @@ static void write_fields(nlds_writer *writer, const void *object)
     const bool writes_all = chosen->effect == NLDS_ONLY_RECORDED;
     nlds_write_u64(writer, writes_all ? options->seed : 0);
     nlds_write_text(writer, writes_all ? options->flow_description : "");
-    for (cursor at = {0}; advance(&at);) {
+    for (size_t i = 0; i < nlds_option_get_count(); i++) {
+        const cursor at = entries[i].at;
         if (at.option->effect >= chosen->effect) {
-            char path[LONGEST_PATH + 1];
-            snprintf(path, sizeof path, "%s/%s", table_name(at.table), at.option->key);
-            nlds_write_text(writer, path);
+            nlds_write_text(writer, entries[i].path);
             nlds_write_double(writer, options->values[at.table][at.row]);
         }
     }

@@ -2,23 +2,11 @@
 #ifndef NLDS_CORE_OPTION_H
 #define NLDS_CORE_OPTION_H
 
-#include <stddef.h>
+#include <nlds/options.h>
 
 enum {
-    NLDS_MOST_OPTIONS = 40 /* in one table */
+    NLDS_MOST_OPTIONS = 64 /* in one table */
 };
-
-typedef enum nlds_option_type {
-    NLDS_OPTION_WHOLE, /* a count, or a flag of 0 or 1 */
-    NLDS_OPTION_REAL
-} nlds_option_type;
-
-/* What must be done again when an option changes. Each includes those before it. */
-typedef enum nlds_option_effect {
-    NLDS_ONLY_RECORDED,
-    NLDS_SHAPES_MODEL,
-    NLDS_SHAPES_FEATURES
-} nlds_option_effect;
 
 typedef struct nlds_option {
     const char *key;  /* in stored objects, so it never changes */

@@ -57,6 +57,22 @@ static double get(const nlds_recognizer *recognizer, const char *path)
     return recognizer != NULL ? nlds_options_get(&recognizer->options, path) : 0;
 }
 
+nlds_status nlds_recognizer_set_option(nlds_recognizer *recognizer, const char *name, double value)
+{
+    return set(recognizer, name, value);
+}
+
+nlds_status nlds_recognizer_get_option(const nlds_recognizer *recognizer, const char *name,
+                                       double *value)
+{
+    size_t option = 0;
+    NLDS_TRY(NLDS_NOT_NULL(recognizer));
+    NLDS_TRY(NLDS_NOT_NULL(value));
+    NLDS_TRY(nlds_option_find(name, &option));
+    *value = get(recognizer, name);
+    return NLDS_OK;
+}
+
 nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy remedy,
                                        bool enabled)
 {
