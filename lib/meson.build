@@ -49,6 +49,7 @@ sources = files(
   'classify/ridge_fit.c',
   'clip/clip.c',
   'clip/extractor.c',
+  'clip/features.c',
   'clip/options.c',
   'clip/scene.c',
   'clip/storage.c',

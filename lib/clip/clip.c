@@ -7,8 +7,7 @@
 nlds_status nlds_clip_create_with(const nlds_options *options, nlds_clip **out)
 {
     NLDS_TRY(NLDS_NEW_ZEROED(*out, 1));
-    (*out)->extractor = nlds_extractor_start(options);
-    (*out)->extractor.keeps_all = true;
+    (*out)->extractor = nlds_extractor_for_clip(options);
     return NLDS_OK;
 }
 
@@ -60,11 +59,7 @@ nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context)
     if (extractor->is_finished) {
         return NLDS_OK;
     }
-    if (extractor->frame_count > 0 && extractor->feature_count > 0 &&
-        extractor->frame_count != extractor->feature_count) {
-        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "the clip has %zu frames, but features for %zu",
-                         extractor->frame_count, extractor->feature_count);
-    }
+    NLDS_TRY(nlds_extractor_validate_counts(extractor, "clip"));
     float *scratch = NULL;
     NLDS_TRY(nlds_timeline_prepare_to_keep(&extractor->timeline, &scratch));
     nlds_extractor_finish(extractor, context);

@@ -1,13 +1,11 @@
 #include "clip/extractor.h"
 
+#include "clip/features.h"
 #include "core/memory.h"
 #include "core/validate.h"
 #include "core/view.h"
 #include "motion/options.h"
 
-#include <nlds/clip.h>
-
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -52,7 +50,7 @@ static nlds_status start_observing(nlds_extractor *self, const nlds_context *con
         const nlds_observer *observer = observer_of(self, cue);
         if (observer != NULL && observer->create != NULL) {
             NLDS_TRY_OR_CLEAN_UP(observer->create(nlds_cue_options(&self->options, cue), context,
-                                                  width, height, self->keeps_all,
+                                                  width, height, self->is_for_clip,
                                                   &self->observers[cue]));
         }
     }
@@ -63,13 +61,18 @@ clean_up:
     return status;
 }
 
-nlds_extractor nlds_extractor_start(const nlds_options *options)
+nlds_extractor nlds_extractor_for_clip(const nlds_options *options)
 {
     return (nlds_extractor){
-        .options = *options,
-        .skips_stillness = nlds_own_option(options, NLDS_SKIPS_STILL_FRAMES) != 0,
-        .timeline = nlds_timeline_start(options),
-    };
+        .options = *options, .is_for_clip = true, .timeline = nlds_timeline_start(options)};
+}
+
+nlds_extractor nlds_extractor_for_window(const nlds_options *options, nlds_window_needs needs)
+{
+    return (nlds_extractor){.options = *options,
+                            .window = needs,
+                            .frame_count = needs.first_frame,
+                            .timeline = nlds_timeline_start(options)};
 }
 
 void nlds_extractor_release(nlds_extractor *extractor)
@@ -114,10 +117,14 @@ nlds_status nlds_extractor_validate(const nlds_extractor *extractor, const nlds_
 
 static bool skips(const nlds_extractor *self, const nlds_motion *motion, bool is_at_border)
 {
-    const bool is_unwanted = (motion->kind == NLDS_STEP_STILL && self->skips_stillness) ||
-                             (motion->kind == NLDS_STEP_DRIFT && self->skips_drift) ||
-                             (is_at_border && self->border_steps < self->most_border_steps);
-    return (is_unwanted && !self->keeps_every_step) || motion->grid->rows == 0;
+    /* A model that was trained with its pauses is shown those within a window's run of steps. */
+    const bool skips_stillness = nlds_own_option(&self->options, NLDS_SKIPS_STILL_FRAMES) != 0 ||
+                                 (!self->is_for_clip && self->timeline.count == 0);
+    const bool skips_drift = !self->is_for_clip && !self->window.keeps_drift;
+    const bool is_unwanted = (motion->kind == NLDS_STEP_STILL && skips_stillness) ||
+                             (motion->kind == NLDS_STEP_DRIFT && skips_drift) ||
+                             (is_at_border && self->border_steps < self->window.most_border_steps);
+    return (is_unwanted && !self->window.takes_features) || motion->grid->rows == 0;
 }
 
 static void skip_step(nlds_extractor *self, const nlds_motion *motion)
@@ -175,7 +182,7 @@ static nlds_status measure(nlds_extractor *self, nlds_context *context, const nl
 {
     const nlds_motion motion = nlds_analyser_measure(self->analyser, context, frame, flow, mask);
     const bool is_at_border =
-        self->most_border_steps > 0 && nlds_foreground_is_at_border(motion.grid);
+        self->window.most_border_steps > 0 && nlds_foreground_is_at_border(motion.grid);
     if (skips(self, &motion, is_at_border)) {
         skip_step(self, &motion);
     } else {
@@ -255,43 +262,36 @@ nlds_status nlds_extractor_validate_features(const nlds_extractor *extractor,
                                              const double *features, size_t frame_count,
                                              size_t channel_count)
 {
-    const size_t channels_before = nlds_timeline_count_channels(&extractor->timeline);
-    const double largest = nlds_cues[nlds_callers_cue()]->largest_number;
     NLDS_TRY(validate_unfinished(extractor));
-    if (!nlds_cue_is_on(&extractor->options, nlds_callers_cue())) {
-        return NLDS_FAIL(NLDS_ERROR_STATE, "the cue of the caller's features is off");
-    }
-    NLDS_TRY(nlds_validate_size("channel_count", channel_count, 1, NLDS_CLIP_MAX_CHANNELS));
-    if (channels_before > 0 && channel_count != channels_before) {
-        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "channel_count is %zu, but earlier features had %zu",
-                         channel_count, channels_before);
-    }
-    NLDS_TRY(nlds_validate_matrix("features", features, frame_count, channel_count));
-    for (size_t i = 0; i < frame_count * channel_count; i++) {
-        if (fabs(features[i]) > largest) {
-            return NLDS_FAIL(NLDS_ERROR_DATA,
-                             "features holds %g in row %zu, column %zu, but the limit is %g",
-                             features[i], i / channel_count, i % channel_count, largest);
-        }
-    }
-    return NLDS_OK;
+    return nlds_features_validate(&extractor->timeline, &extractor->options, features, frame_count,
+                                  channel_count);
 }
 
 nlds_status nlds_extractor_add_features(nlds_extractor *extractor, const double *features,
                                         size_t frame_count, size_t channel_count)
 {
+    nlds_timeline *timeline = &extractor->timeline;
+    const size_t steps = extractor->is_for_clip || extractor->window.takes_frames ? 0 : frame_count;
     NLDS_TRY(nlds_extractor_validate_features(extractor, features, frame_count, channel_count));
-    nlds_observations *rows = &extractor->timeline.observations[nlds_callers_cue()];
-    const size_t size_before = rows->size;
-    rows->size = channel_count * sizeof *features;
-    const nlds_status status = nlds_observations_reserve(rows, frame_count);
-    if (status != NLDS_OK || frame_count == 0) {
-        rows->size = size_before;
-        return status;
+    NLDS_TRY(NLDS_RESERVE(timeline->steps, timeline->capacity, timeline->count + steps));
+    NLDS_TRY(nlds_features_append(timeline, extractor->feature_count, features, frame_count,
+                                  channel_count));
+    for (size_t i = 0; i < steps; i++) {
+        timeline->steps[timeline->count++] =
+            (nlds_step){.frame = extractor->feature_count + i, .kind = NLDS_STEP_ACTION};
     }
-    for (size_t i = 0; i < frame_count; i++) {
-        memcpy(nlds_observations_append(rows, extractor->feature_count++),
-               features + i * channel_count, rows->size);
+    extractor->feature_count += frame_count;
+    return NLDS_OK;
+}
+
+nlds_status nlds_extractor_validate_counts(const nlds_extractor *extractor, const char *owner)
+{
+    const bool has_both = extractor->is_for_clip
+                              ? extractor->frame_count > 0 && extractor->feature_count > 0
+                              : extractor->window.takes_frames && extractor->window.takes_features;
+    if (has_both && extractor->frame_count != extractor->feature_count) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "the %s has %zu frames, but features for %zu", owner,
+                         extractor->frame_count, extractor->feature_count);
     }
     return NLDS_OK;
 }
@@ -305,7 +305,12 @@ size_t nlds_extractor_get_complete(const nlds_extractor *extractor)
             waiting = nlds_max(waiting, observer->count_waiting(extractor->observers[cue]));
         }
     }
-    return extractor->timeline.count - waiting;
+    size_t count = extractor->timeline.count - waiting;
+    while (extractor->window.takes_features && count > 0 &&
+           extractor->timeline.steps[count - 1].frame >= extractor->feature_count) {
+        count--;
+    }
+    return count;
 }
 
 void nlds_extractor_flush(nlds_extractor *extractor, const nlds_context *context)

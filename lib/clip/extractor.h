@@ -6,13 +6,20 @@
 #include "actors/viewport.h"
 #include "clip/timeline.h"
 
+/* What a sliding window wants of its extractor. */
+typedef struct nlds_window_needs {
+    size_t first_frame;
+    bool takes_frames;   /* if not, each row of features is a step */
+    bool takes_features; /* then no step is skipped, and each waits for its row */
+    bool keeps_drift;
+    size_t most_border_steps; /* skipped in a row while all motion is at a side of the frame */
+} nlds_window_needs;
+
+/* Others may read the fields, and drop the timeline's first steps. All else goes through calls. */
 typedef struct nlds_extractor {
     nlds_options options;
-    bool keeps_all; /* as a clip does; a sliding window drops what is behind it */
-    bool skips_stillness;
-    bool skips_drift;
-    bool keeps_every_step;    /* whatever the two above say */
-    size_t most_border_steps; /* skipped in a row while all motion is at a side of the frame */
+    bool is_for_clip;
+    nlds_window_needs window; /* zeros for a clip */
     size_t border_steps;
     size_t frame_count;
     size_t feature_count; /* rows of the caller's own */
@@ -27,7 +34,12 @@ typedef struct nlds_extractor {
     void *observers[NLDS_CUE_COUNT];
 } nlds_extractor;
 
-nlds_extractor nlds_extractor_start(const nlds_options *options);
+/* A clip's observations pile up, and its steps are chosen when it is finished. */
+nlds_extractor nlds_extractor_for_clip(const nlds_options *options);
+
+/* A window's timeline starts with motion, and the window drops what is behind it. */
+nlds_extractor nlds_extractor_for_window(const nlds_options *options, nlds_window_needs needs);
+
 void nlds_extractor_release(nlds_extractor *extractor);
 
 /* NULL, or a valid image of the size of any frames so far. */
@@ -63,13 +75,16 @@ nlds_status nlds_extractor_validate_features(const nlds_extractor *extractor,
                                              const double *features, size_t frame_count,
                                              size_t channel_count);
 
-/* Checks and adds the caller's features of the next frames, but no steps. A failure changes
- * nothing. */
+/* Checks and adds the caller's features of the next frames. A failure changes nothing. */
 nlds_status nlds_extractor_add_features(nlds_extractor *extractor, const double *features,
                                         size_t frame_count, size_t channel_count);
 
-/* How many of the timeline's first steps have all their observations. Others must not be dropped.
+/* Fails if there are both frames and features, but not as many of each. `owner` is for the message.
  */
+nlds_status nlds_extractor_validate_counts(const nlds_extractor *extractor, const char *owner);
+
+/* How many of the timeline's first steps have all their observations, the caller's among them.
+ * Others must not be dropped. */
 size_t nlds_extractor_get_complete(const nlds_extractor *extractor);
 
 /* Completes every step; later observations see nothing of these frames. */

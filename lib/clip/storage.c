@@ -1,5 +1,6 @@
 /* Finished clips to and from buffers; see docs/model-format.md. */
 #include "clip/clip.h"
+#include "clip/features.h"
 #include "core/memory.h"
 #include "core/validate.h"
 
@@ -128,8 +129,7 @@ static nlds_status read_timeline(nlds_reader *reader, nlds_extractor *extractor)
             NLDS_TRY(read_observations(&fields, extractor, cue));
         }
     }
-    NLDS_TRY(nlds_require(extractor->timeline.observations[nlds_callers_cue()].count ==
-                              extractor->feature_count,
+    NLDS_TRY(nlds_require(nlds_features_of(&extractor->timeline)->count == extractor->feature_count,
                           "the features do not fit their count"));
     return nlds_record_close(reader);
 }

@@ -30,20 +30,6 @@ void nlds_timeline_release(nlds_timeline *timeline)
     }
 }
 
-size_t nlds_callers_cue(void)
-{
-    size_t cue = 0;
-    while (cue < NLDS_CUE_COUNT - 1 && nlds_cues[cue]->observer != NULL) {
-        cue++;
-    }
-    return cue;
-}
-
-size_t nlds_timeline_count_channels(const nlds_timeline *timeline)
-{
-    return timeline->observations[nlds_callers_cue()].size / sizeof(double);
-}
-
 nlds_timeline nlds_timeline_view(const nlds_timeline *timeline, size_t first, size_t count)
 {
     nlds_timeline view = {.count = count, .steps = timeline->steps + first};
@@ -148,22 +134,28 @@ static void keep_observations_of_steps(const nlds_timeline *timeline,
 
 nlds_status nlds_timeline_prepare_to_keep(nlds_timeline *timeline, float **scratch)
 {
-    NLDS_TRY(NLDS_RESERVE(timeline->steps, timeline->capacity,
-                          timeline->observations[nlds_callers_cue()].count));
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (!nlds_cue_takes_frames(cue)) {
+            NLDS_TRY(NLDS_RESERVE(timeline->steps, timeline->capacity,
+                                  timeline->observations[cue].count));
+        }
+    }
     return NLDS_NEW(*scratch, timeline->count);
 }
 
 void nlds_timeline_keep_action(nlds_timeline *timeline, const nlds_options *options, float *scratch)
 {
-    const nlds_observations *features = &timeline->observations[nlds_callers_cue()];
     keep_steps(timeline, options, scratch);
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        if (&timeline->observations[cue] != features) {
+        if (nlds_cue_takes_frames(cue)) {
             keep_observations_of_steps(timeline, &timeline->observations[cue]);
         }
     }
-    for (size_t i = 0; i < features->count; i++) {
-        timeline->steps[i] = (nlds_step){features->frames[i], NLDS_STEP_ACTION, 0};
-        timeline->count = i + 1;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_observations *rows = &timeline->observations[cue];
+        for (size_t i = 0; !nlds_cue_takes_frames(cue) && i < rows->count; i++) {
+            timeline->steps[i] = (nlds_step){rows->frames[i], NLDS_STEP_ACTION, 0};
+            timeline->count = i + 1;
+        }
     }
 }

@@ -26,12 +26,6 @@ typedef struct nlds_timeline {
 nlds_timeline nlds_timeline_start(const nlds_options *options);
 void nlds_timeline_release(nlds_timeline *timeline);
 
-/* The number of the cue that observes the caller's own features. */
-size_t nlds_callers_cue(void);
-
-/* The numbers in each row of the caller's features; 0 if there are none. */
-size_t nlds_timeline_count_channels(const nlds_timeline *timeline);
-
 /* Steps `first` to `first + count - 1`, at least one, in the timeline's own memory. */
 nlds_timeline nlds_timeline_view(const nlds_timeline *timeline, size_t first, size_t count);
 

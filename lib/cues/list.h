@@ -18,4 +18,10 @@ enum {
 
 extern const nlds_cue_methods *const nlds_cues[NLDS_CUE_COUNT];
 
+/* If not, it observes the caller's own features. */
+static inline bool nlds_cue_takes_frames(size_t cue)
+{
+    return nlds_cues[cue]->observer != NULL;
+}
+
 #endif

@@ -40,6 +40,25 @@ void nlds_fusion_release(nlds_fusion *fusion)
     nlds_free(fusion->landmarks);
 }
 
+size_t nlds_fusion_count_channels(const nlds_fusion *fusion)
+{
+    size_t count = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        count += nlds_cue_takes_frames(cue) ? 0 : fusion->cues[cue].numbers;
+    }
+    return count;
+}
+
+bool nlds_fusion_takes_frames(const nlds_fusion *fusion)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (nlds_cue_takes_frames(cue) && fusion->cues[cue].gallery != NULL) {
+            return true;
+        }
+    }
+    return nlds_fusion_count_channels(fusion) == 0;
+}
+
 nlds_cue_settings nlds_fusion_settings(const nlds_fusion *fusion, size_t cue)
 {
     return (nlds_cue_settings){

@@ -39,6 +39,10 @@ void nlds_fusion_release(nlds_fusion *fusion);
 
 nlds_cue_settings nlds_fusion_settings(const nlds_fusion *fusion, size_t cue);
 
+/* What the cues in use need: the channels of the caller's features, or 0; and frames. */
+size_t nlds_fusion_count_channels(const nlds_fusion *fusion);
+bool nlds_fusion_takes_frames(const nlds_fusion *fusion);
+
 /* Learns the vocabularies from one or more whole clips. */
 nlds_status nlds_fusion_fit(nlds_fusion *fusion, nlds_context *context, const nlds_timeline *clips,
                             size_t count);

@@ -1,6 +1,7 @@
 #include "recognizer/recognizer.h"
 
 #include "clip/clip.h"
+#include "clip/features.h"
 #include "core/memory.h"
 #include "core/validate.h"
 #include "linalg/gate.h"
@@ -154,7 +155,7 @@ nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer, nlds_cont
 size_t nlds_recognizer_get_channel_count(const nlds_recognizer *recognizer)
 {
     if (nlds_recognizer_is_trained(recognizer)) {
-        return recognizer->model->fusion.cues[nlds_callers_cue()].numbers;
+        return nlds_fusion_count_channels(&recognizer->model->fusion);
     }
     return recognizer != NULL && recognizer->set.count > 0
                ? nlds_timeline_count_channels(&recognizer->set.clips->timeline)

@@ -58,7 +58,7 @@ static nlds_status find_window(nlds_actor_windows *self, const nlds_scan *scan,
     }
     if (*out == self->members + self->count) {
         **out = (nlds_actor_window){.serial = serial};
-        NLDS_TRY(nlds_window_create(scan, input->frame_number, &(*out)->window));
+        NLDS_TRY(nlds_window_create_for_actor(scan, input->frame_number, &(*out)->window));
         (*out)->window->least_steps = SIZE_MAX;
         self->count++;
     }

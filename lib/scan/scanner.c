@@ -40,17 +40,7 @@ static void call_back(void *user_data, const nlds_span *span)
 
 static size_t count_channels(const nlds_scanner *self)
 {
-    return self->scan.model->fusion.cues[nlds_callers_cue()].numbers;
-}
-
-static bool knows_pixels(const nlds_scanner *self)
-{
-    bool knows = count_channels(self) == 0;
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        knows = knows ||
-                (cue != nlds_callers_cue() && self->scan.model->fusion.cues[cue].gallery != NULL);
-    }
-    return knows;
+    return nlds_fusion_count_channels(&self->scan.model->fusion);
 }
 
 static nlds_status start_scene(nlds_scanner *self, size_t length)
@@ -58,13 +48,11 @@ static nlds_status start_scene(nlds_scanner *self, size_t length)
     nlds_scan scan = self->scan;
     nlds_window *scene = NULL;
     scan.length = length;
-    NLDS_TRY(nlds_window_create(&scan, 0, &scene));
+    NLDS_TRY(nlds_window_create_for_scene(&scan, &scene));
     nlds_window_destroy(self->scene);
     self->scan = scan;
     self->scene = scene;
     scene->scan = &self->scan;
-    scene->extractor.keeps_every_step = count_channels(self) > 0;
-    scene->extractor.most_border_steps = length;
     return NLDS_OK;
 }
 
@@ -191,7 +179,8 @@ nlds_status nlds_scanner_set_boxes(nlds_scanner *scanner, const size_t *actors, 
 static nlds_status validate_lead(const nlds_scanner *self, const char *name, size_t own,
                                  size_t other)
 {
-    if (count_channels(self) > 0 && knows_pixels(self) && own > other + NLDS_SCANNER_MAX_WINDOW) {
+    const nlds_window_needs *needs = &self->scene->extractor.window;
+    if (needs->takes_features && needs->takes_frames && own > other + NLDS_SCANNER_MAX_WINDOW) {
         return NLDS_FAIL(NLDS_ERROR_LIMIT,
                          "the model needs both frames and features, and the %s are ahead by %zu, "
                          "but the limit is %d",
@@ -266,7 +255,7 @@ nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
                                     .flow = flow,
                                     .mask = nlds_mask_view(&scanner->mask)};
     NLDS_TRY(nlds_extractor_validate(extractor, frame, flow, input.mask));
-    if (!knows_pixels(scanner)) {
+    if (!extractor->window.takes_frames) {
         return NLDS_FAIL(NLDS_ERROR_MISMATCH,
                          "the model knows no frames, only the caller's features");
     }
@@ -286,14 +275,8 @@ nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
 static nlds_status add_row(nlds_scanner *self, nlds_context *context, const double *row)
 {
     nlds_extractor *extractor = &self->scene->extractor;
-    nlds_timeline *timeline = &extractor->timeline;
     NLDS_TRY(nlds_window_catch_up(self->scene, context));
-    NLDS_TRY(NLDS_RESERVE(timeline->steps, timeline->capacity, timeline->count + 1));
     NLDS_TRY(nlds_extractor_add_features(extractor, row, 1, count_channels(self)));
-    if (!knows_pixels(self)) {
-        timeline->steps[timeline->count++] =
-            (nlds_step){.frame = extractor->feature_count - 1, .kind = NLDS_STEP_ACTION};
-    }
     nlds_window_note_box(self->scene, (nlds_box){0, 0, (float)extractor->source_width,
                                                  (float)extractor->source_height});
     return NLDS_OK;
@@ -326,11 +309,7 @@ nlds_status nlds_scanner_finish(nlds_scanner *scanner, nlds_context *context)
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(scanner));
     nlds_extractor *extractor = &scanner->scene->extractor;
-    if (count_channels(scanner) > 0 && knows_pixels(scanner) &&
-        extractor->frame_count != extractor->feature_count) {
-        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "the scanner has %zu frames, but features for %zu",
-                         extractor->frame_count, extractor->feature_count);
-    }
+    NLDS_TRY(nlds_extractor_validate_counts(extractor, "scanner"));
     NLDS_TRY(nlds_window_end_run(scanner->scene, context));
     NLDS_TRY(nlds_actor_windows_finish(&scanner->actor_windows, context));
     nlds_extractor_finish(extractor, context);

@@ -33,18 +33,25 @@ static size_t row_size(const nlds_window *self)
 /* With the caller's features, no frame is still. */
 static bool has_features(const nlds_window *self)
 {
-    return self->extractor.feature_count > 0 || self->extractor.keeps_every_step;
+    return self->extractor.window.takes_features;
 }
 
-nlds_status nlds_window_create(const nlds_scan *scan, size_t frame, nlds_window **out)
+static nlds_status create(const nlds_scan *scan, size_t frame, size_t most_border_steps,
+                          nlds_window **out)
 {
+    const nlds_model *model = scan->model;
+    const nlds_window_needs needs = {
+        .first_frame = frame,
+        .takes_frames = nlds_fusion_takes_frames(&model->fusion),
+        .takes_features = nlds_fusion_count_channels(&model->fusion) > 0,
+        .keeps_drift = model->knows_drift,
+        .most_border_steps = most_border_steps,
+    };
     nlds_status status = NLDS_OK;
     nlds_window *self = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
     self->scan = scan;
-    self->extractor = nlds_extractor_start(&scan->model->options);
-    self->extractor.frame_count = frame;
-    self->extractor.skips_drift = !scan->model->knows_drift;
+    self->extractor = nlds_extractor_for_window(&model->options, needs);
     self->current = (nlds_span){.start = frame, .end = frame, .trail = &self->trail};
     self->current_class = SIZE_MAX;
     NLDS_TRY_OR_CLEAN_UP(nlds_smoother_init(&self->smoother, class_count_of(self), scan->length));
@@ -55,6 +62,16 @@ nlds_status nlds_window_create(const nlds_scan *scan, size_t frame, nlds_window 
 clean_up:
     nlds_window_destroy(self);
     return status;
+}
+
+nlds_status nlds_window_create_for_scene(const nlds_scan *scan, nlds_window **out)
+{
+    return create(scan, 0, scan->length, out);
+}
+
+nlds_status nlds_window_create_for_actor(const nlds_scan *scan, size_t frame, nlds_window **out)
+{
+    return create(scan, frame, 0, out);
 }
 
 void nlds_window_destroy(nlds_window *window)
@@ -248,23 +265,11 @@ static nlds_status settle(nlds_window *self, nlds_context *context)
     return NLDS_OK;
 }
 
-/* The first steps that have all their observations, the caller's among them. */
-static size_t count_complete(const nlds_window *self)
-{
-    const nlds_extractor *extractor = &self->extractor;
-    size_t count = nlds_extractor_get_complete(extractor);
-    while (has_features(self) && count > 0 &&
-           extractor->timeline.steps[count - 1].frame >= extractor->feature_count) {
-        count--;
-    }
-    return count;
-}
-
 static nlds_status slide(nlds_window *self, nlds_context *context)
 {
     const size_t length = self->scan->length;
     NLDS_TRY(settle(self, context));
-    while (count_complete(self) >= self->passed + length) {
+    while (nlds_extractor_get_complete(&self->extractor) >= self->passed + length) {
         NLDS_TRY(vote(self, context, length, length / OVERLAP));
         NLDS_TRY(settle(self, context));
     }
@@ -277,7 +282,8 @@ static nlds_status classify_latest_steps(nlds_window *self, nlds_context *contex
 {
     const nlds_timeline *timeline = &self->extractor.timeline;
     const size_t hop = self->scan->length / OVERLAP;
-    const size_t end = has_features(self) ? count_complete(self) : timeline->count;
+    const size_t end =
+        has_features(self) ? nlds_extractor_get_complete(&self->extractor) : timeline->count;
     const size_t count = nlds_min(end, self->scan->length);
     if (count < self->scan->length - hop ||
         timeline->steps[end - hop].frame < self->current_until) {
@@ -327,12 +333,7 @@ nlds_status nlds_window_catch_up(nlds_window *window, nlds_context *context)
         NLDS_TRY(nlds_window_end_run(window, context));
     }
     NLDS_TRY(classify_latest_steps(window, context));
-    NLDS_TRY(slide(window, context));
-    /* A model that was trained with its pauses is shown those within a run. */
-    window->extractor.skips_stillness =
-        nlds_own_option(&window->scan->model->options, NLDS_SKIPS_STILL_FRAMES) != 0 ||
-        window->extractor.timeline.count == 0;
-    return NLDS_OK;
+    return slide(window, context);
 }
 
 void nlds_window_note_box(nlds_window *window, nlds_box box)

@@ -43,12 +43,15 @@ typedef struct nlds_window {
     nlds_trail trail;
 } nlds_window;
 
-/* A window that starts at frame number `frame`, for the scene unless `current.actor` is set. */
-nlds_status nlds_window_create(const nlds_scan *scan, size_t frame, nlds_window **out);
+nlds_status nlds_window_create_for_scene(const nlds_scan *scan, nlds_window **out);
+
+/* Starts at frame number `frame`. The caller sets `current.actor` once the actor has a number. */
+nlds_status nlds_window_create_for_actor(const nlds_scan *scan, size_t frame, nlds_window **out);
+
 void nlds_window_destroy(nlds_window *window);
 
-/* Classifies all that earlier frames have left due, and readies the extractor for the next frame.
- * After a failure of this or of ending the run, it may be called again. */
+/* Classifies all that earlier frames have left due. After a failure of this or of ending the run,
+ * it may be called again. */
 nlds_status nlds_window_catch_up(nlds_window *window, nlds_context *context);
 
 /* Notes where the subject is in the frame that the extractor has just taken or passed. */
