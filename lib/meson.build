@@ -85,6 +85,7 @@ sources = files(
   'cues/cuboids/strongest.c',
   'cues/dense/blocks.c',
   'cues/dense/dense.c',
+  'cues/dense/place.c',
   'cues/dense/slabs.c',
   'cues/dynamics.c',
   'cues/list.c',

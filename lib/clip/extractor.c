@@ -177,10 +177,20 @@ static nlds_status add_step(nlds_extractor *self, nlds_context *context, const n
     return push(self, context, motion, true);
 }
 
+static nlds_box locate_view(const nlds_extractor *self)
+{
+    const nlds_box box = nlds_viewport_box(self->viewport);
+    const float height = (float)self->source_height;
+    const float middle = 0.5F * (float)self->source_width;
+    return (nlds_box){(box.left - middle) / height, box.top / height - 0.5F,
+                      (box.right - middle) / height, box.bottom / height - 0.5F};
+}
+
 static nlds_status measure(nlds_extractor *self, nlds_context *context, const nlds_image *frame,
                            const nlds_flow *flow, const nlds_image *mask)
 {
-    const nlds_motion motion = nlds_analyser_measure(self->analyser, context, frame, flow, mask);
+    nlds_motion motion = nlds_analyser_measure(self->analyser, context, frame, flow, mask);
+    motion.view = locate_view(self);
     const bool is_at_border =
         self->window.most_border_steps > 0 && nlds_foreground_is_at_border(motion.grid);
     if (skips(self, &motion, is_at_border)) {

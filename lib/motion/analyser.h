@@ -3,6 +3,7 @@
 #ifndef NLDS_MOTION_ANALYSER_H
 #define NLDS_MOTION_ANALYSER_H
 
+#include "motion/box.h"
 #include "motion/camera.h"
 
 #include <nlds/view.h>
@@ -25,6 +26,9 @@ typedef struct nlds_motion {
     const float *v;
     const nlds_cells *grid;
     nlds_camera camera;
+    /* What part of the whole frame this shows, in the frame's heights from its centre. The caller
+     * of the analyser sets it. */
+    nlds_box view;
 } nlds_motion;
 
 typedef struct nlds_analyser nlds_analyser;

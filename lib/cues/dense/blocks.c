@@ -4,6 +4,7 @@
 #include "core/quantile.h"
 #include "core/random.h"
 #include "core/size.h"
+#include "cues/dense/place.h"
 #include "cues/dense/slabs.h"
 #include "logcov/mapping.h"
 
@@ -21,23 +22,24 @@ enum {
 /* Bytes for each unit: a logarithm is seldom beyond 8. */
 static const double LOGARITHM_BYTES = 16;
 
-typedef struct place {
+typedef struct candidate {
     size_t scale;
     size_t cell; /* the block's first */
     float sampling_key;
-} place;
+} candidate;
 
 typedef struct observer {
     double options[NLDS_MOST_OPTIONS];
     bool keeps_all;
     nlds_slabs slabs;
+    nlds_box view;
     bool has_blocks; /* since the last flush */
     /* Of the two newest slabs. A block is stamped with the frame in its middle. */
     size_t first_frames[NLDS_DENSE_SCALES];
     nlds_random random;
     float highest_key;
-    place *places;
-    float *keys; /* room for those of all places, or of all of a clip's blocks */
+    candidate *candidates;
+    float *keys; /* room for those of all candidates, or of all of a clip's blocks */
     nlds_mapper mapper;
     double *covariances;
     double *logarithms;
@@ -45,15 +47,14 @@ typedef struct observer {
 
 static size_t count_numbers(const double *options)
 {
-    (void)options;
-    return sizeof(nlds_block);
+    return options[NLDS_DENSE_KEEPS_PLACES] != 0 ? sizeof(nlds_block) : offsetof(nlds_block, place);
 }
 
 static void destroy(void *state)
 {
     observer *self = state;
     nlds_slabs_release(&self->slabs);
-    nlds_free(self->places);
+    nlds_free(self->candidates);
     nlds_free(self->keys);
     nlds_mapper_free(&self->mapper);
     nlds_free(self->covariances);
@@ -74,9 +75,9 @@ static nlds_status create(const double *options, const nlds_context *context, si
     self->highest_key = SAMPLING_KEYS;
     NLDS_TRY_OR_CLEAN_UP(
         nlds_slabs_init(&self->slabs, width, height, (size_t)options[NLDS_DENSE_SLAB_STEPS]));
-    const size_t places = 2 * self->slabs.rows[0] * self->slabs.columns[0];
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->places, places));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->keys, places + (size_t)options[NLDS_DENSE_CLIP_BLOCKS] +
+    const size_t candidates = 2 * self->slabs.rows[0] * self->slabs.columns[0];
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->candidates, candidates));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->keys, candidates + (size_t)options[NLDS_DENSE_CLIP_BLOCKS] +
                                                   SPARE_BLOCKS + NLDS_MOST_SLAB_BLOCKS));
     NLDS_TRY_OR_CLEAN_UP(nlds_mapper_allocate(&self->mapper, context, FEATURES));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->covariances, (size_t)NLDS_MOST_SLAB_BLOCKS * MATRIX_SIZE));
@@ -90,7 +91,7 @@ clean_up:
 }
 
 /* The number of a block's cell in its slab, counting by rows. */
-static size_t cell_of(const observer *self, place at, size_t index)
+static size_t cell_of(const observer *self, candidate at, size_t index)
 {
     return at.cell + index / NLDS_BLOCK_SIDE * self->slabs.columns[at.scale] +
            index % NLDS_BLOCK_SIDE;
@@ -114,7 +115,7 @@ static halves choose_halves(const observer *self, size_t scale)
     return (halves){{{oldest, oldest - is_long}, {newest + is_long, newest}}};
 }
 
-static nlds_block_cells find_cells(const observer *self, place at)
+static nlds_block_cells find_cells(const observer *self, candidate at)
 {
     const halves time = choose_halves(self, at.scale);
     nlds_block_cells cells = {.stride = self->slabs.columns[at.scale]};
@@ -125,7 +126,7 @@ static nlds_block_cells find_cells(const observer *self, place at)
     return cells;
 }
 
-static float find_foreground_share(const observer *self, const halves *time, place at)
+static float find_foreground_share(const observer *self, const halves *time, candidate at)
 {
     float share = 0;
     for (size_t part = 0; part < 4; part++) {
@@ -149,11 +150,11 @@ static size_t find_active(observer *self)
         const size_t columns = self->slabs.columns[scale];
         for (size_t row = 0; row + NLDS_BLOCK_SIDE <= self->slabs.rows[scale]; row++) {
             for (size_t column = 0; column + NLDS_BLOCK_SIDE <= columns; column++) {
-                const place at = {scale, row * columns + column, 0};
+                const candidate at = {scale, row * columns + column, 0};
                 if (find_foreground_share(self, &time, at) >=
                     self->options[NLDS_DENSE_LEAST_FOREGROUND]) {
-                    self->places[count] = at;
-                    self->places[count++].sampling_key =
+                    self->candidates[count] = at;
+                    self->candidates[count++].sampling_key =
                         (float)nlds_random_index(&self->random, SAMPLING_KEYS);
                 }
             }
@@ -169,14 +170,14 @@ static size_t draw(observer *self, size_t count)
     float highest = self->highest_key;
     if (count > most) {
         for (size_t i = 0; i < count; i++) {
-            self->keys[i] = self->places[i].sampling_key;
+            self->keys[i] = self->candidates[i].sampling_key;
         }
         highest = fminf(highest, nlds_value_of_rank(self->keys, count, most - 1));
     }
     size_t kept = 0;
     for (size_t i = 0; i < count && kept < most; i++) {
-        if (self->places[i].sampling_key <= highest) {
-            self->places[kept++] = self->places[i];
+        if (self->candidates[i].sampling_key <= highest) {
+            self->candidates[kept++] = self->candidates[i];
         }
     }
     return kept;
@@ -190,17 +191,35 @@ static void to_bytes(const double *restrict logarithm, unsigned char *restrict b
     }
 }
 
+static nlds_block_place locate(const observer *self, candidate at)
+{
+    const nlds_slabs *slabs = &self->slabs;
+    const size_t cell_side = (size_t)NLDS_DENSE_CELL_SIDE << at.scale;
+    const size_t left = slabs->left + at.cell % slabs->columns[at.scale] * cell_side;
+    const size_t top = slabs->top + at.cell / slabs->columns[at.scale] * cell_side;
+    const float side = (float)(NLDS_BLOCK_SIDE * cell_side);
+    const float pixel_width = nlds_box_width(self->view) / (float)slabs->width;
+    const float pixel_height = nlds_box_height(self->view) / (float)slabs->height;
+    return (nlds_block_place){.x = self->view.left + ((float)left + side / 2) * pixel_width,
+                              .y = self->view.top + ((float)top + side / 2) * pixel_height,
+                              .side = side * pixel_height,
+                              .scale = (unsigned)at.scale};
+}
+
 static void describe(observer *self, const nlds_context *context, size_t count,
                      nlds_observations *out)
 {
-    nlds_block *blocks = nlds_observation_at(out, out->count);
     for (size_t i = 0; i < count; i++) {
-        const nlds_block_cells cells = find_cells(self, self->places[i]);
-        nlds_descriptor_loops_for(context)->describe(&cells, self->options, &blocks[i],
+        nlds_block *block = nlds_observation_at(out, out->count + i);
+        const nlds_block_cells cells = find_cells(self, self->candidates[i]);
+        nlds_descriptor_loops_for(context)->describe(&cells, self->options, block,
                                                      self->covariances + i * MATRIX_SIZE);
-        for (size_t byte = 0; byte < sizeof blocks->sampling_key; byte++) {
-            blocks[i].sampling_key[byte] =
-                (unsigned char)((uint32_t)self->places[i].sampling_key >> (8 * byte));
+        for (size_t byte = 0; byte < sizeof block->sampling_key; byte++) {
+            block->sampling_key[byte] =
+                (unsigned char)((uint32_t)self->candidates[i].sampling_key >> (8 * byte));
+        }
+        if (self->options[NLDS_DENSE_KEEPS_PLACES] != 0) {
+            nlds_block_set_place(block, locate(self, self->candidates[i]));
         }
     }
     const nlds_mapping logarithms =
@@ -211,7 +230,7 @@ static void describe(observer *self, const nlds_context *context, size_t count,
     }
     for (size_t i = 0; i < count; i++) {
         nlds_block *block =
-            nlds_observations_append(out, self->first_frames[self->places[i].scale]);
+            nlds_observations_append(out, self->first_frames[self->candidates[i].scale]);
         to_bytes(self->logarithms + i * NLDS_DENSE_PRODUCTS, block->numbers + NLDS_BLOCK_LOGCOV);
     }
 }
@@ -247,7 +266,7 @@ static void add_blocks(observer *self, const nlds_context *context, nlds_observa
 {
     const size_t count = draw(self, find_active(self));
     for (size_t i = 0; i < count; i++) {
-        const place at = self->places[i];
+        const candidate at = self->candidates[i];
         const halves time = choose_halves(self, at.scale);
         for (const nlds_slab *slab = time.slabs[1][1]; slab <= time.slabs[0][0]; slab++) {
             nlds_slabs_want(&self->slabs, (size_t)(slab - self->slabs.by_age), at.scale, at.cell,
@@ -264,6 +283,7 @@ static nlds_status push(void *state, const double *options, nlds_context *contex
                         const nlds_motion *motion, size_t frame, nlds_observations *out)
 {
     observer *self = state;
+    self->view = motion->view;
     if (self->slabs.by_age[0].step_count == 0) {
         self->first_frames[1] =
             self->slabs.by_age[1].step_count > 0 ? self->first_frames[0] : frame;

@@ -45,6 +45,8 @@ static const nlds_option OPTIONS[] = {
     [NLDS_DENSE_GRADIENT_SIZE] = NLDS_THRESHOLD("gradient size", 0, 100, 1),
     [NLDS_DENSE_BOUNDARY_GAIN] = NLDS_THRESHOLD("boundary gain", 0, 100, 3),
     [NLDS_DENSE_RIDGE] = NLDS_THRESHOLD("ridge", 1e-6, 1, 1e-3),
+    [NLDS_DENSE_KEEPS_PLACES] = {"keeps places", "whether dense blocks keep their places",
+                                 NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 0, 1, 1, 0},
     [NLDS_DENSE_COMPONENTS] = {"components", "the number of components", NLDS_OPTION_WHOLE,
                                NLDS_SHAPES_MODEL, 1, MOST_COMPONENTS, 64, 64},
     [NLDS_DENSE_GAUSSIANS] = {"gaussians", "the number of Gaussians", NLDS_OPTION_WHOLE,

@@ -17,6 +17,7 @@ enum {
     NLDS_DENSE_GRADIENT_SIZE,
     NLDS_DENSE_BOUNDARY_GAIN,
     NLDS_DENSE_RIDGE,
+    NLDS_DENSE_KEEPS_PLACES,
     NLDS_DENSE_COMPONENTS,
     NLDS_DENSE_GAUSSIANS,
     NLDS_DENSE_LEAST_VARIANCE,
@@ -39,11 +40,14 @@ enum {
     NLDS_LOGCOV_ZERO = 128
 };
 
-/* A byte for each number is as accurate, and a quarter of the memory. */
+/* A byte for each number is as accurate, and a quarter of the memory. A block's time is its
+ * observation's frame. */
 typedef struct nlds_block {
     unsigned char numbers[NLDS_BLOCK_NUMBERS];
-    unsigned char
-        sampling_key[3]; /* drawn at random; a long clip keeps the blocks with the lowest */
+    /* Drawn at random; a long clip keeps the blocks with the lowest. */
+    unsigned char sampling_key[3];
+    /* See place.h. Without NLDS_DENSE_KEEPS_PLACES, as in 1.1, a block ends before this. */
+    unsigned char place[7];
 } nlds_block;
 
 /* Each half of a block, the earlier and then the later, is the mean of two squares of cells. */

@@ -1,6 +1,7 @@
 /* The dense cue: mirror images, long clips, and cells that are summed on demand. */
 #include "clip/clip.h"
 #include "cues/dense/blocks.h"
+#include "cues/dense/place.h"
 #include "cues/dense/slabs.h"
 #include "support/recognizing.h"
 
@@ -93,6 +94,35 @@ START_TEST(a_long_clip_keeps_an_even_sample_in_the_same_memory)
 }
 END_TEST
 
+/* The figure is so small that it is seen through a viewport. */
+START_TEST(blocks_know_their_place_in_the_whole_frame)
+{
+    const double width = 480, height = 300, side = 60, left = 330, top = 50;
+    nlds_recognizer *recognizer = dense_recognizer();
+    nlds_clip *clip = NULL;
+    crowd *people = crowd_create((size_t)width, (size_t)height);
+    crowd_add(people, figure_create(FIGURE_JUMP, 1, (size_t)side, (size_t)side, false), (long)left,
+              (long)top);
+    assert_ok(nlds_clip_create(recognizer, &clip));
+    for (size_t t = 0; t < 30; t++) {
+        assert_ok(nlds_clip_add_frame(clip, NULL, crowd_frame(people, t), crowd_flow(people, t)));
+    }
+    assert_ok(nlds_clip_finish(clip, NULL));
+    const nlds_observations *blocks = &clip->extractor.timeline.observations[NLDS_CUE_DENSE];
+    const double pixel = (double)clip->extractor.viewport.height / HEIGHT;
+    assert_true(blocks->count > 0 && pixel < 2);
+    for (size_t i = 0; i < blocks->count; i++) {
+        const nlds_block_place place = nlds_block_get_place(nlds_observation_at(blocks, i));
+        assert_close(width / 2 + place.x * height, left + side / 2, side / 2);
+        assert_close(height / 2 + place.y * height, top + side / 2, side / 2 + 8);
+        assert_close(place.side * height, (24 << place.scale) * pixel, 0.2);
+    }
+    nlds_clip_destroy(clip);
+    crowd_destroy(people);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 /* u is the slab's number plus a hundredth of x, and v is the number of the row of fine cells. */
 static void fill_slab(nlds_slabs *slabs, size_t number)
 {
@@ -156,5 +186,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_mirror_image_is_the_same_clip_only_under_the_remedy, 0, 2);
     tcase_add_test(tests, a_long_clip_keeps_an_even_sample_in_the_same_memory);
+    tcase_add_test(tests, blocks_know_their_place_in_the_whole_frame);
     tcase_add_test(tests, wanted_cells_hold_their_own_means_whatever_was_wanted_before);
 }
