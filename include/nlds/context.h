@@ -77,6 +77,14 @@ NLDS_API nlds_simd nlds_context_get_simd(const nlds_context *context);
 NLDS_API nlds_status nlds_context_set_progress(nlds_context *context,
                                                nlds_progress_callback *callback, void *user_data);
 
+/** Tells the progress callback, if there is one, of the caller's own work. So a library that is
+ *  built on this one can be watched and cancelled in the same way.
+ *  @param context May be NULL.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CANCELLED.
+ *  @threads May share the context. */
+NLDS_API nlds_status nlds_context_report_progress(nlds_context *context, const char *stage,
+                                                  size_t done, size_t total);
+
 NLDS_END_DECLARATIONS
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/size.h"
+#include "core/validate.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -152,4 +153,11 @@ nlds_status nlds_parallel_report(nlds_context *context, const char *stage, size_
         return poll_job(running);
     }
     return callback_cancels(context, stage, done, total) ? fail_cancelled(stage) : NLDS_OK;
+}
+
+nlds_status nlds_context_report_progress(nlds_context *context, const char *stage, size_t done,
+                                         size_t total)
+{
+    NLDS_TRY(NLDS_NOT_NULL(stage));
+    return nlds_parallel_report(context, stage, done, total);
 }

@@ -33,7 +33,7 @@ try {
         clips.push_back(each.video);
     }
 } catch (const std::runtime_error &failure) {
-    failures.push_back(failure.what() + std::string("\n"));
+    failures.push_back(message_of(failure) + "\n");
 }
 
 struct Answer {

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cctype>
 #include <cerrno>
 #include <filesystem>
 
@@ -61,52 +60,6 @@ fs::path link_target(fs::path path)
 std::runtime_error file_error(const std::string &path, const std::string &cause)
 {
     return std::runtime_error(printable(path) + ": " + cause);
-}
-
-bool has_extension(const std::string &path, const std::string &extensions)
-{
-    std::string extension = fs::path(path).extension();
-    for (char &letter : extension) {
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    }
-    return !extension.empty() && extensions.find(extension + " ") != std::string::npos;
-}
-
-bool is_stream(const std::string &path)
-{
-    std::error_code absent;
-    return path == "-" || fs::is_fifo(path, absent) || fs::is_socket(path, absent);
-}
-
-File open_to_read(const std::string &path)
-{
-    struct stat status = {};
-    if (stat(path.c_str(), &status) != 0) {
-        throw system_failure(path, "read");
-    }
-    if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode)) {
-        throw file_error(path, S_ISDIR(status.st_mode) ? "is a folder" : "is not a regular file");
-    }
-    if (S_ISREG(status.st_mode) && status.st_size == 0) {
-        throw file_error(path, "is empty");
-    }
-    File file(std::fopen(path.c_str(), "rb"));
-    if (!file) {
-        throw system_failure(path, "read");
-    }
-    return file;
-}
-
-File open_standard_input()
-{
-    if (isatty(STDIN_FILENO) == 1) {
-        throw file_error("-", "standard input is a terminal; pipe a video into it");
-    }
-    File file(fdopen(dup(STDIN_FILENO), "rb"));
-    if (!file) {
-        throw system_failure("-", "read");
-    }
-    return file;
 }
 
 void require_writable(const std::string &path)

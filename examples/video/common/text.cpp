@@ -1,9 +1,9 @@
 #include "common/text.hpp"
 
+#include <nlds/nlds.hpp>
+
 #include <cerrno>
-#include <charconv>
 #include <clocale>
-#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -80,6 +80,11 @@ std::string printable(const std::string &name)
     return text;
 }
 
+std::string message_of(const std::exception &failure)
+{
+    return dynamic_cast<const nlds::error *>(&failure) ? printable(failure.what()) : failure.what();
+}
+
 std::string table_field(const std::string &name)
 {
     std::string text = printable(name);
@@ -138,30 +143,6 @@ std::size_t text_width(const std::string &text)
     return width;
 }
 
-std::string decimal(double value, int places)
-{
-    char text[64];
-    std::snprintf(text, sizeof text, "%.*f", places, value);
-    return text;
-}
-
-std::string shortest(double value)
-{
-    char text[32];
-    return {text, std::to_chars(text, text + sizeof text, value).ptr};
-}
-
-std::optional<double> parse_number(const std::string &text)
-{
-    double value = 0;
-    const char *end = text.c_str() + text.size();
-    std::from_chars_result result = std::from_chars(text.c_str(), end, value);
-    if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) {
-        return std::nullopt;
-    }
-    return value;
-}
-
 std::string json_object(const JsonMembers &members)
 {
     std::vector<std::string> texts;
@@ -177,34 +158,11 @@ std::string json_array(const std::vector<std::string> &values)
     return "[" + joined(values) + "]";
 }
 
-std::string joined(const std::vector<std::string> &names)
-{
-    std::string listed;
-    for (std::size_t i = 0; i < names.size(); i++) {
-        listed.append(i == 0 ? "" : ", ").append(names[i]);
-    }
-    return listed;
-}
-
-std::string alternatives(const std::vector<std::string> &names)
-{
-    std::string listed;
-    for (std::size_t i = 0; i < names.size(); i++) {
-        listed += (i == 0 ? "" : i + 1 < names.size() ? ", " : " or ") + names[i];
-    }
-    return listed;
-}
-
 std::string score_text(std::size_t correct, std::size_t total)
 {
     double percent = 100.0 * static_cast<double>(correct) / static_cast<double>(total);
     return std::to_string(correct) + "/" + std::to_string(total) + " (" + decimal(percent, 1) +
            "%)";
-}
-
-std::string counted(std::size_t count, const std::string &noun)
-{
-    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
 void print(const std::string &text)

@@ -2,8 +2,10 @@
 #ifndef VIDEO_TEXT_HPP
 #define VIDEO_TEXT_HPP
 
+#include "common/wording.hpp"
+
 #include <cstddef>
-#include <optional>
+#include <exception>
 #include <string>
 #include <vector>
 
@@ -12,6 +14,9 @@ namespace video
 
 // UTF-8 on one line: backslashes, control characters and stray bytes become \\, \t, \n or \xNN.
 std::string printable(const std::string &name);
+
+// The printable sentence of a failure. The program's own are that already, and libnlds's are not.
+std::string message_of(const std::exception &failure);
 
 // Printable, and escaped so that a spreadsheet does not take it for a formula.
 std::string table_field(const std::string &name);
@@ -34,25 +39,8 @@ std::string json_array(const std::vector<std::string> &values);
 // The characters in printable text.
 std::size_t text_width(const std::string &text);
 
-std::string decimal(double value, int places);
-
-// The fewest digits that read back as the same number.
-std::string shortest(double value);
-
-// Nothing unless the whole text is a finite number.
-std::optional<double> parse_number(const std::string &text);
-
-// "a, b, c"
-std::string joined(const std::vector<std::string> &names);
-
-// "a, b or c"
-std::string alternatives(const std::vector<std::string> &names);
-
 // "80/90 (88.9%)"
 std::string score_text(std::size_t correct, std::size_t total);
-
-// "1 clip", "2 clips"
-std::string counted(std::size_t count, const std::string &noun);
 
 // Writes to standard output at once, or throws.
 void print(const std::string &text);

@@ -1,5 +1,7 @@
 #include "dataset/work.hpp"
 
+#include "common/text.hpp"
+
 #include <nlds/nlds.hpp>
 
 #include <unistd.h>
@@ -55,7 +57,7 @@ std::vector<std::string> try_in_parallel(const char *stage, std::size_t count,
             try {
                 task(i);
             } catch (const std::exception &failure) {
-                failures[i] = std::string(failure.what()) + "\n";
+                failures[i] = message_of(failure) + "\n";
             }
             std::lock_guard<std::mutex> guard(progress_lock);
             progress.show(++done);

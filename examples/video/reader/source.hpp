@@ -18,6 +18,7 @@ struct Format {
     FlowSettings flow{};
     bool may_enlarge = false; // otherwise a video below the height keeps its own
     Mask mask{};
+    double source_rate = 0; // at which the videos were filmed; 0 for what each states
 };
 
 struct Video {

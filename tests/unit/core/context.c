@@ -111,8 +111,10 @@ START_TEST(progress_tells_of_the_outer_job_on_the_calling_thread)
         assert_fails(nlds_parallel_for(context, "nesting", TASKS, run_inner_job, context),
                      NLDS_ERROR_CANCELLED, "cancelled");
     }
-    assert_fails(nlds_parallel_report(context, "nesting", TASKS, TASKS), NLDS_ERROR_CANCELLED,
-                 "nesting");
+    assert_fails(nlds_context_report_progress(context, "nesting", TASKS, TASKS),
+                 NLDS_ERROR_CANCELLED, "nesting");
+    assert_fails(nlds_context_report_progress(context, NULL, 0, 0), NLDS_ERROR_ARGUMENT, "stage");
+    assert_ok(nlds_context_report_progress(NULL, "nesting", 0, 0));
     assert_ok(nlds_context_set_progress(context, NULL, NULL));
     assert_true(runs_each_task_once(context));
     nlds_context_destroy(context);
