@@ -34,6 +34,7 @@
 #include <nlds/span.h>
 #include <nlds/status.h>
 #include <nlds/system.h>
+#include <nlds/training.h>
 #include <nlds/version.h>
 #include <nlds/view.h>
 

@@ -131,6 +131,26 @@ static nlds_status read_index(nlds_reader *reader, nlds_model *model)
     return nlds_record_close(reader);
 }
 
+static void write_training(nlds_writer *writer, const void *object)
+{
+    const nlds_model *model = object;
+    nlds_write_double(writer, model->penalty);
+    nlds_notes_write(writer, &model->notes);
+}
+
+/* A model of 1.1 lacks the chunk, and tells its penalty only if that was fixed. */
+static nlds_status read_training(nlds_reader *reader, nlds_model *model)
+{
+    nlds_reader fields;
+    model->penalty = nlds_own_option(&model->options, NLDS_PENALTY);
+    if (!nlds_next_chunk_is(reader, "training")) {
+        return NLDS_OK;
+    }
+    NLDS_TRY(nlds_read_chunk(reader, "training", 1, &fields));
+    NLDS_TRY(nlds_read_double(&fields, "the penalty", 0, LARGEST, &model->penalty));
+    return nlds_notes_read(&fields, model->clip_count, &model->notes);
+}
+
 typedef struct one_cue {
     const nlds_fusion *fusion;
     size_t cue;
@@ -188,6 +208,7 @@ void nlds_model_write(nlds_writer *writer, const nlds_model *model)
     nlds_write_chunk(writer, "labels", 1, write_labels, &model->labels);
     nlds_write_chunk(writer, "clips", 1, write_clips, model);
     nlds_write_chunk(writer, "classifiers", 1, write_classifiers, model);
+    nlds_write_chunk(writer, "training", 1, write_training, model);
     if (model->sketched_landmarks > 0) {
         nlds_write_chunk(writer, "index", 1, write_index, model);
     }
@@ -210,6 +231,7 @@ nlds_status nlds_model_read(nlds_reader *reader, nlds_model *model)
     NLDS_TRY(read_clips(&fields, reader, model));
     NLDS_TRY(nlds_read_chunk(reader, "classifiers", 1, &fields));
     NLDS_TRY(read_classifiers(&fields, model));
+    NLDS_TRY(read_training(reader, model));
     if (nlds_next_chunk_is(reader, "index")) {
         NLDS_TRY(nlds_read_chunk(reader, "index", 1, &fields));
         NLDS_TRY(read_index(&fields, model));

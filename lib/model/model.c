@@ -55,6 +55,7 @@ void nlds_model_release(nlds_model *model)
     }
     nlds_labels_release(&model->labels);
     nlds_fusion_release(&model->fusion);
+    nlds_notes_release(&model->notes);
     nlds_free(model->clips);
     nlds_free(model->landmark_clips);
     nlds_free(model->for_clips.weights);

@@ -4,6 +4,7 @@
 
 #include "model/fusion.h"
 #include "model/labels.h"
+#include "model/notes.h"
 
 #include <stdatomic.h>
 
@@ -45,6 +46,8 @@ typedef struct nlds_model {
     nlds_classifier for_clips;
     nlds_classifier for_windows;
     double clip_length;
+    double penalty; /* of both; 0 if it is not known */
+    nlds_notes notes;
 
     /* The index of nearest clips, where some are no landmarks: each clip's leading coordinates in
      * the kernel's space. */

@@ -185,7 +185,7 @@ static nlds_status run(fitting *self)
 }
 
 nlds_status nlds_fit_classifiers(nlds_model *model, nlds_context *context,
-                                 const nlds_landmark_pairs *pairs, double *penalty)
+                                 const nlds_landmark_pairs *pairs)
 {
     fitting self = {.model = model, .context = context, .pairs = pairs};
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
@@ -194,7 +194,7 @@ nlds_status nlds_fit_classifiers(nlds_model *model, nlds_context *context,
     self.settings[PENALTY] =
         is_free(&self, PENALTY) ? FIRST_PENALTY : nlds_own_option(&model->options, NLDS_PENALTY);
     const nlds_status status = run(&self);
-    *penalty = self.settings[PENALTY];
+    model->penalty = self.settings[PENALTY];
     nlds_free(self.kernel);
     nlds_free(self.sample_weights);
     nlds_free(self.class_sizes);

@@ -6,9 +6,9 @@
 #include "model/model.h"
 #include "train/pairs.h"
 
-/* Sets the cues' weights, and fits both classifiers. Gives the penalty that it used. */
+/* Sets the cues' weights and the penalty, and fits both classifiers. */
 nlds_status nlds_fit_classifiers(nlds_model *model, nlds_context *context,
-                                 const nlds_landmark_pairs *pairs, double *penalty);
+                                 const nlds_landmark_pairs *pairs);
 
 /* What each class's scores are multiplied by. A regression's scores for a class grow with its
  * examples, about as their square root, so a rare class would otherwise be drowned. */

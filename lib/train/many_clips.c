@@ -26,7 +26,6 @@ typedef struct learning {
     nlds_context *context;
     const nlds_training_set *set;
     const nlds_landmark_pairs *pairs;
-    double penalty;
     size_t side; /* the whole landmarks */
     double *kernel;
     nlds_nystrom_basis basis;
@@ -122,8 +121,8 @@ static nlds_status add_clips(learning *self, bool held_out, size_t next)
 
 static nlds_status solve(learning *self)
 {
-    NLDS_TRY(
-        nlds_normal_equations_solve(&self->equations, &self->basis, self->penalty, self->weights));
+    NLDS_TRY(nlds_normal_equations_solve(&self->equations, &self->basis, self->model->penalty,
+                                         self->weights));
     for (size_t i = 0; i < self->model->labels.count * self->side; i++) {
         self->weights[i] *= self->gains[i / self->side];
     }
@@ -196,7 +195,7 @@ static nlds_status run(learning *self, const nlds_landmarks *landmarks)
 
 nlds_status nlds_learn_from_all_clips(nlds_model *model, nlds_context *context,
                                       const nlds_training_set *set, const nlds_landmarks *landmarks,
-                                      const nlds_landmark_pairs *pairs, double penalty)
+                                      const nlds_landmark_pairs *pairs)
 {
     learning *self = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
@@ -204,7 +203,6 @@ nlds_status nlds_learn_from_all_clips(nlds_model *model, nlds_context *context,
     self->context = context;
     self->set = set;
     self->pairs = pairs;
-    self->penalty = penalty;
     self->side = pairs->whole_count;
     const nlds_status status = run(self, landmarks);
     nlds_free(self->kernel);

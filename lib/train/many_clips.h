@@ -9,6 +9,6 @@
  * them, and makes the index of nearest clips. */
 nlds_status nlds_learn_from_all_clips(nlds_model *model, nlds_context *context,
                                       const nlds_training_set *set, const nlds_landmarks *landmarks,
-                                      const nlds_landmark_pairs *pairs, double penalty);
+                                      const nlds_landmark_pairs *pairs);
 
 #endif

@@ -88,11 +88,10 @@ static nlds_status run_training(training *self, const nlds_options *options)
     NLDS_TRY(nlds_fusion_prepare(fusion));
     NLDS_TRY(
         nlds_landmark_pairs_measure(&self->pairs, self->context, fusion, landmarks, self->set));
-    double penalty = 0;
-    NLDS_TRY(nlds_fit_classifiers(self->model, self->context, &self->pairs, &penalty));
+    NLDS_TRY(nlds_fit_classifiers(self->model, self->context, &self->pairs));
     return landmarks->moving_count > landmarks->whole_count
                ? nlds_learn_from_all_clips(self->model, self->context, self->set, landmarks,
-                                           &self->pairs, penalty)
+                                           &self->pairs)
                : NLDS_OK;
 }
 
