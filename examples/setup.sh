@@ -8,7 +8,7 @@ root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 {
     library_packages=(gcc libc6-dev meson ninja-build pkg-config libopenblas-dev liblapacke-dev)
     video_packages=(g++ libopencv-video-dev libavformat-dev libavcodec-dev libswscale-dev
-        libutf8proc-dev libcsv-dev)
+        libutf8proc-dev libcsv-dev libcli11-dev nlohmann-json3-dev)
     # Without one of these, the tests of what uses it are left out.
     optional_test_packages=("${video_packages[@]}" ffmpeg libopenmpi-dev openmpi-bin libsvm-dev
         python3-numpy python3-scipy python3-pot python3-sklearn)
@@ -36,6 +36,8 @@ is_present() {
     libopencv-video-dev) pkg-config --exists opencv4 || pkg-config --exists opencv5 ;;
     libav*-dev | libswscale-dev | libutf8proc-dev) pkg-config --exists "${1%-dev}" ;;
     libcsv-dev) "${CC:-cc}" -E -include csv.h - </dev/null ;;
+    libcli11-dev) pkg-config --exists CLI11 ;;
+    nlohmann-json3-dev) pkg-config --exists nlohmann_json ;;
     check) pkg-config --exists check ;;
     libopenmpi-dev | openmpi-bin) command -v mpirun ;;
     libsvm-dev) command -v svm-train ;;

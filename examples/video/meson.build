@@ -33,6 +33,8 @@ video_libraries = opencv_modules + [
   dependency('libavutil', include_type: 'system', required: wanted),
   dependency('libswscale', include_type: 'system', required: wanted),
   dependency('libutf8proc', include_type: 'system', required: wanted),
+  dependency('CLI11', version: '>= 2.1', include_type: 'system', required: wanted),
+  dependency('nlohmann_json', version: '>= 3.9', include_type: 'system', required: wanted),
   cpp.find_library('csv', has_headers: 'csv.h', required: wanted),
 ]
 foreach library : video_libraries

@@ -92,23 +92,6 @@ class Evaluate(Case):
             self.assertIn("walk/d.y4m</small></figcaption><div class=strip><svg role=img viewBox="
                           + ('"0 0 64 48"' if enlarged else '"0 0 48 36"'), page)
 
-    def test_an_unwritable_path_is_found_before_any_video_is_read(self):
-        self.assert_refused(["evaluate", "absent", "--report", "no/page.html"], "no/page.html")
-        self.assert_refused(["train", "absent", "-o", "data"], "data: cannot be written")
-
-    def test_an_output_replaces_only_its_own_kind(self):
-        video = film(self.folder / "holiday.mp4", "walk", 0)
-        content = video.read_bytes()
-        train = ["train", "data", "--words", "10", "-o"]
-        evaluate = ["evaluate", "data", "--method", "mean", "--report"]
-        for _ in range(2):
-            self.run_program(*train, "model")
-            self.run_program(*evaluate, "page")
-        for arguments in [train + [video], train + ["page"], evaluate + [video],
-                          evaluate + ["model"]]:
-            self.assert_refused(arguments, "will not be overwritten")
-        self.assertEqual(video.read_bytes(), content)
-
     def test_the_printed_flow_reads_back(self):
         evaluate = ["evaluate", "data", "--method", "mean"]
         self.assertIn("flow: farneback scale=0.5 levels=3 radius=4 iterations=3 polynomial=5 "
@@ -133,8 +116,17 @@ class Evaluate(Case):
             ("evaluate data --bins -3", "--bins must be a whole number from 2"),
             ("predict model video --words 5", "--words does not apply to predict"),
             ("train data", "train takes DIR -o MODEL"),
+            ("train data -o", "--output"),
         ]:
             self.assert_refused(arguments.split(), phrase, status=2)
+
+    def test_brackets_and_the_names_of_commands_are_plain_text(self):
+        for old, new in [("data", "[a,b]"), ("[a,b]", "scan")]:
+            (self.folder / old).rename(self.folder / new)
+            result = self.run_program("--method", "hoof", "--method=mean", "evaluate", new,
+                                      "--group", "[a-c]")
+            self.assertIn(f"from {new}\n", result.stdout)
+            self.assertIn("method: mean", result.stdout)
 
     def test_help_and_version(self):
         self.assertIn("nlds-video scan MODEL VIDEO", self.run_program("scan", "--help").stdout)

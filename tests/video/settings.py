@@ -28,6 +28,16 @@ class Settings(Trained):
         self.assertLessEqual({"mean: weight 1.000", "cuboids: off", "remedies: none",
                               "penalty: chosen by training"}, set(self.info()))
 
+    def test_any_option_is_set_and_listed_by_name(self):
+        def options(*model):
+            lines = self.run_program("info", "--options", *model).stdout.splitlines()
+            return {row[0]: row[1:] for row in map(str.split, lines)}
+        self.assertEqual(options()["dynamics/bins"], ["16", "16", "2", "256", "whole", "features"])
+        self.run_program("train", "data", "-o", "model", "--cues", "mean", "--set",
+                         "mean/row-reach=1.5", "--set", "motion/working height=144")
+        self.assertEqual(options("model")["mean/row-reach"][0], "1.5")
+        self.assertIn("height: 144", self.info())
+
     def test_mistakes_are_found_before_any_video_is_read(self):
         for flags, phrase in [
             ("--cues colour", "--cues takes dense, dynamics, mean or cuboids, not colour"),
@@ -40,6 +50,9 @@ class Settings(Trained):
             ("--weights mean=-1", "CUE=NUMBER"),
             ("--remedies no-rain", "not rain"),
             ("--penalty nan", "--penalty must be a number from 0"),
+            ("--set dense/colour=1", "no option 'dense/colour'"),
+            ("--set dynamics/bins=1", "at least 2"),
+            ("--set dynamics/bins", "NAME=NUMBER"),
             ("--height 8", "--height must be a whole number from 16"),
             ("--method hoof --window 10", "--window does not apply to --method hoof"),
             ("--model model --rate 10", "--rate does not apply with --model"),

@@ -1,10 +1,13 @@
+// The only file that includes CLI11, which is slow to compile.
 #include "commands/command_line.hpp"
 
 #include "common/text.hpp"
 
 #include <nlds/version.h>
 
-#include <getopt.h>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -14,110 +17,90 @@ namespace video
 namespace
 {
 
-const Flags general_flags = {{"help", "", "show this text", 'h'},
+const Flags general_flags = {{"help", "", "show this text, or only a command's part of it", 'h'},
                              {"version", "", "show the version"}};
 
-const Flag *find_flag(const Flags &flags, const std::string &name)
+void declare(CLI::App &parser, const Flags &flags)
 {
-    auto found = std::find_if(flags.begin(), flags.end(),
-                              [&](const Flag &flag) { return flag.name == name; });
-    return found == flags.end() ? nullptr : &*found;
-}
-
-Flags all_flags(const std::vector<Command> &commands)
-{
-    Flags all;
-    for (const Command &command : commands) {
-        for (const Flag &flag : command.flags) {
-            if (!find_flag(all, flag.name)) {
-                all.push_back(flag);
-            }
-        }
-    }
-    return all + general_flags;
-}
-
-Arguments parse(const Flags &flags, int count, char **words)
-{
-    constexpr int first_code = 256; // past the letters
-    std::vector<option> options;
-    std::map<int, std::string> names;
-    std::string letters = "-:";
     for (const Flag &flag : flags) {
-        int code = flag.letter ? flag.letter : first_code + static_cast<int>(options.size());
-        options.push_back({flag.name.c_str(), flag.value.empty() ? no_argument : required_argument,
-                           nullptr, code});
-        names[code] = flag.name;
-        if (flag.letter) {
-            letters += flag.letter + std::string(flag.value.empty() ? "" : ":");
+        if (parser.get_option_no_throw("--" + flag.name)) {
+            continue;
+        }
+        std::string names =
+            (flag.letter ? std::string{'-', flag.letter, ','} : "") + "--" + flag.name;
+        if (flag.value.empty()) {
+            parser.add_flag(names)->description(flag.help)->disable_flag_override();
+        } else {
+            parser.add_option(names)->description(flag.help)->option_text(flag.value)->take_all();
         }
     }
-    options.push_back({});
+}
+
+// It takes the flags of all commands, so that one that is out of place can be named as such.
+Arguments parse(const std::vector<Command> &commands, int count, char **words)
+try {
+    CLI::App parser;
+    parser.allow_extras()->set_help_flag();
+    declare(parser, general_flags);
+    for (const Command &command : commands) {
+        declare(parser, command.flags);
+    }
+    parser.parse(count, words);
 
     Arguments arguments;
-    for (;;) {
-        int position = optind;
-        int code = getopt_long(count, words, letters.c_str(), options.data(), nullptr);
-        if (code == -1) {
-            break;
-        }
-        if (code == '?' || code == ':') {
-            throw UsageError(printable(words[position]) +
-                             (code == '?' ? " is not an option" : " needs a value"));
-        }
-        if (code == 1) {
-            arguments.operands.emplace_back(optarg);
-        } else {
-            arguments.flags[names[code]] = optarg ? optarg : "";
+    for (const CLI::Option *option : parser.parse_order()) {
+        arguments.flags[option->get_lnames()[0]] = option->results();
+    }
+    // A positional option would take the folder "[a,b]" for a list of two.
+    std::vector<std::string> &operands = arguments.operands = parser.remaining();
+    auto flags_end = std::find(operands.begin(), operands.end(), "--");
+    for (auto word = operands.begin(); word != flags_end; ++word) {
+        if (word->size() > 1 && word->front() == '-') {
+            throw UsageError(printable(*word) + " is not an option");
         }
     }
-    arguments.operands.insert(arguments.operands.end(), words + optind, words + count);
+    if (flags_end != operands.end()) {
+        operands.erase(flags_end);
+    }
     return arguments;
+} catch (const CLI::ParseError &mistake) {
+    throw UsageError(printable(mistake.what()));
 }
 
-std::string help_entry(std::string term, const std::string &help, std::size_t column)
+std::string flags_help(const Flags &flags)
 {
-    term.resize(std::max(column, term.size() + 2), ' ');
-    for (char letter : help) {
-        term += letter == '\n' ? "\n" + std::string(column, ' ') : std::string(1, letter);
-    }
-    return term + "\n";
-}
-
-// Flags stand under the commands that take them.
-std::string usage(const std::vector<Command> &commands)
-{
-    std::string text = "Usage:\n";
-    for (const Command &command : commands) {
-        text += help_entry("  nlds-video " + command.name + " " + command.synopsis, command.summary,
-                           37);
-    }
-    text += "\nDIR has one sub-folder of clips for each label, or is a CSV list with the columns "
-            "path and\n"
-            "label, and optionally group, start, end and flow. A clip is a video, or a folder of "
-            "numbered\n"
-            "pictures. A VIDEO may also be a named pipe, or - for standard input.\n";
-    std::vector<std::string> headings;
-    std::map<std::string, std::string> sections;
-    for (const Flag &flag : all_flags(commands)) {
-        std::string heading;
-        for (const Command &command : commands) {
-            if (find_flag(command.flags, flag.name)) {
-                heading += (heading.empty() ? "Options of " : ", ") + command.name;
-            }
-        }
-        heading = heading.empty() ? "Other options" : heading;
-        if (sections.count(heading) == 0) {
-            headings.push_back(heading);
-        }
-        std::string letter = flag.letter ? std::string("-") + flag.letter + ", " : "";
-        sections[heading] +=
-            help_entry("  " + letter + "--" + flag.name + " " + flag.value, flag.help, 22);
-    }
-    for (const std::string &heading : headings) {
-        text.append("\n").append(heading).append(":\n").append(sections[heading]);
+    constexpr std::size_t help_column = 24;
+    CLI::App parser;
+    parser.set_help_flag();
+    declare(parser, flags);
+    CLI::Formatter formatter;
+    formatter.column_width(help_column);
+    std::string text;
+    for (const CLI::Option *option : parser.get_options()) {
+        text += formatter.make_option(option, false);
     }
     return text;
+}
+
+// That of the command that is named, or else of all.
+std::string help(const std::vector<Command> &commands, const std::vector<std::string> &operands)
+{
+    std::string all;
+    for (const Command &command : commands) {
+        std::string own = "nlds-video " + command.name + " " + command.synopsis + "\n  " +
+                          command.summary + "\n\n" + flags_help(command.flags) + "\n";
+        if (!operands.empty() && operands[0] == command.name) {
+            all = own;
+            break;
+        }
+        all += own;
+    }
+    return all +
+           "DIR has one sub-folder of clips for each label, or is a list with the columns path "
+           "and\n"
+           "label, and optionally group, start, end and flow. A clip is a video, or a folder of\n"
+           "numbered pictures. A VIDEO may also be a named pipe, or - for standard input.\n\n" +
+           flags_help(general_flags);
 }
 
 const Command &take_command(const std::vector<Command> &commands,
@@ -149,10 +132,33 @@ std::optional<std::string> Arguments::text(const std::string &name) const
     if (!has(name)) {
         return std::nullopt;
     }
-    if (flags.at(name).empty()) {
+    if (flags.at(name).back().empty()) {
         throw UsageError("--" + name + " needs a value");
     }
-    return flags.at(name);
+    return flags.at(name).back();
+}
+
+std::vector<std::pair<std::string, double>> Arguments::assignments(const std::string &name) const
+{
+    std::vector<std::pair<std::string, double>> pairs;
+    for (const std::string &item : has(name) ? flags.at(name) : std::vector<std::string>()) {
+        std::size_t sign = item.rfind('=');
+        std::optional<double> number = parse_number(item.substr(sign + 1));
+        if (sign == std::string::npos || !number) {
+            throw UsageError("--" + name + " takes NAME=NUMBER, not " + printable(item));
+        }
+        pairs.emplace_back(item.substr(0, sign), *number);
+    }
+    return pairs;
+}
+
+void Arguments::refuse_beside(const std::string &name, const Flags &others) const
+{
+    for (const Flag &other : others) {
+        if (has(name) && has(other.name)) {
+            throw UsageError("--" + other.name + " does not apply with --" + name);
+        }
+    }
 }
 
 std::optional<std::uint64_t> Arguments::number(const std::string &name, std::uint64_t least,
@@ -197,15 +203,16 @@ std::size_t Arguments::choice(const std::string &name,
 
 int run_command_line(const std::vector<Command> &commands, int count, char **words)
 {
-    Arguments arguments = parse(all_flags(commands), count, words);
+    Arguments arguments = parse(commands, count, words);
     if (arguments.has("help") || arguments.has("version")) {
-        print(arguments.has("help") ? usage(commands)
+        print(arguments.has("help") ? help(commands, arguments.operands)
                                     : std::string("nlds-video ") + nlds_version_string() + "\n");
         return 0;
     }
     const Command &command = take_command(commands, arguments.operands);
     for (const auto &given : arguments.flags) {
-        if (!find_flag(command.flags, given.first)) {
+        if (std::none_of(command.flags.begin(), command.flags.end(),
+                         [&](const Flag &flag) { return flag.name == given.first; })) {
             throw UsageError("--" + given.first + " does not apply to " + command.name);
         }
     }

@@ -30,7 +30,7 @@ Flags operator+(Flags some, const Flags &more);
 // The getters throw UsageError for a value that does not suit.
 struct Arguments {
     std::vector<std::string> operands;
-    std::map<std::string, std::string> flags;
+    std::map<std::string, std::vector<std::string>> flags; // of repeated values, the last counts
 
     bool has(const std::string &name) const { return flags.count(name) > 0; }
     std::optional<std::string> text(const std::string &name) const;
@@ -39,6 +39,11 @@ struct Arguments {
     std::optional<double> real(const std::string &name, double least, double most) const;
     // The first choice is the default.
     std::size_t choice(const std::string &name, const std::vector<std::string> &choices) const;
+    // All values of a flag that takes NAME=NUMBER.
+    std::vector<std::pair<std::string, double>> assignments(const std::string &name) const;
+
+    // Throws if the flag is given with any of the others.
+    void refuse_beside(const std::string &name, const Flags &others) const;
 };
 
 struct Command {

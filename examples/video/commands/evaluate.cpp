@@ -22,15 +22,6 @@ Dataset read(const Arguments &arguments, const std::string &origin)
     return dataset;
 }
 
-void refuse_beside(const Arguments &arguments, const std::string &name, const Flags &others)
-{
-    for (const Flag &other : others) {
-        if (arguments.has(name) && arguments.has(other.name)) {
-            throw UsageError("--" + other.name + " does not apply with --" + name);
-        }
-    }
-}
-
 // Extracts what the method needs, and gives the old indices of the clips that are left.
 Indices prepare(Experiment &experiment, const Settings &settings)
 {
@@ -141,9 +132,8 @@ const Flag test_flag = {"test", "DIR2", "learn from all of DIR, and test on DIR2
 
 int run(const Arguments &arguments)
 {
-    refuse_beside(arguments, "model",
-                  Flags{group_flag(), test_flag} + method_flags() + format_flags() +
-                      learning_flags());
+    arguments.refuse_beside("model", Flags{group_flag(), test_flag} + method_flags() +
+                                         format_flags() + learning_flags());
     std::optional<std::string> report = arguments.text("report"), test = arguments.text("test"),
                                model = arguments.text("model");
     if (report) {

@@ -1,7 +1,10 @@
 #include "commands/commands.hpp"
 
+#include "commands/recognizer_flags.hpp"
 #include "common/text.hpp"
 #include "methods/fused_method.hpp"
+
+#include <algorithm>
 
 namespace video
 {
@@ -63,22 +66,42 @@ std::string settings(const nlds_recognizer *model)
     std::string text = line("flow", flow.empty() ? "not recorded" : printable(flow)) +
                        line("rate", shortest(nlds_recognizer_get_frame_rate(model))) +
                        line("height", to_string(nlds_recognizer_get_working_height(model)));
-    for (const auto &[name, get] : {std::pair{"window", &nlds_recognizer_get_window},
-                                    {"bins", nlds_recognizer_get_bins},
-                                    {"bands", nlds_recognizer_get_bands},
-                                    {"order", nlds_recognizer_get_order},
-                                    {"words", nlds_recognizer_get_word_count},
-                                    {"landmarks", nlds_recognizer_get_landmark_count}}) {
-        text += line(name, to_string(get(model)));
+    for (const OptionFlag &flag : option_flags) {
+        double value = option_of(model, flag.option); // only the penalty can be 0
+        text += line(flag.name, value > 0 ? shortest(value) : "chosen by training");
     }
-    double penalty = nlds_recognizer_get_penalty(model);
-    return text + line("penalty", penalty > 0 ? shortest(penalty) : "chosen by training") +
-           line("seed", to_string(nlds_recognizer_get_seed(model)));
+    return text + line("seed", to_string(nlds_recognizer_get_seed(model)));
+}
+
+std::string option_table(const nlds_recognizer *model)
+{
+    const char *const effects[] = {"nothing", "model", "features"};
+    Table rows = {{"option", "value", "default", "least", "most", "type", "shapes"}};
+    for (std::size_t i = 0; i < nlds_option_get_count(); i++) {
+        std::string name = nlds_option_get_name(i);
+        double value = option_of(model, name.c_str());
+        std::replace(name.begin(), name.end(), ' ', '-');
+        rows.push_back({name, shortest(value), shortest(nlds_option_get_default(i)),
+                        shortest(nlds_option_get_least(i)), shortest(nlds_option_get_most(i)),
+                        nlds_option_get_type(i) == NLDS_OPTION_WHOLE ? "whole" : "real",
+                        effects[nlds_option_get_effect(i)]});
+    }
+    return aligned(rows);
 }
 
 int run(const Arguments &arguments)
 {
-    nlds::recognizer model = nlds::make<nlds_recognizer_load_file>(arguments.operands[0].c_str());
+    if (arguments.operands.empty() && !arguments.has("options")) {
+        throw UsageError("info takes MODEL, --options or both");
+    }
+    nlds::recognizer model =
+        arguments.operands.empty()
+            ? nlds::make<nlds_recognizer_create>()
+            : nlds::make<nlds_recognizer_load_file>(arguments.operands[0].c_str());
+    if (arguments.has("options")) {
+        print(option_table(model));
+        return 0;
+    }
     print(line("clips", to_string(nlds_recognizer_get_clip_count(model))) + classes(model) +
           cues(model) + line("remedies", remedies_with(model, true)) +
           line("remedies off", remedies_with(model, false)) + settings(model));
@@ -89,7 +112,13 @@ int run(const Arguments &arguments)
 
 Command info_command()
 {
-    return {"info", "MODEL", "describe a model: its classes, cues and settings", 1, 1, {}, run};
+    return {"info",
+            "MODEL",
+            "describe a model: its classes, cues and settings",
+            0,
+            1,
+            {{"options", "", "list all that --set takes, with ranges; needs no model"}},
+            run};
 }
 
 } // namespace video

@@ -68,6 +68,19 @@ Model load_model(const std::string &path, const Arguments &arguments)
     return model;
 }
 
+void save_model(const nlds_recognizer *recognizer, const std::string &path)
+{
+    // The library keeps a file's owner and access list, but cannot replace a mount point.
+    if (nlds_recognizer_save_file(recognizer, path.c_str()) != NLDS_OK) {
+        std::runtime_error failure(printable(nlds_last_error()));
+        Replacement replacement(path);
+        if (nlds_recognizer_save_file(recognizer, replacement.path().c_str()) != NLDS_OK) {
+            throw failure;
+        }
+        replacement.commit();
+    }
+}
+
 std::vector<std::string> tidy_class_names(const nlds_recognizer *recognizer)
 {
     std::vector<std::string> names;

@@ -21,6 +21,8 @@ Flags reject_flags();
 // Heeds --flow, --mask, --reject and --threshold.
 Model load_model(const std::string &path, const Arguments &arguments);
 
+void save_model(const nlds_recognizer *recognizer, const std::string &path);
+
 std::vector<std::string> tidy_class_names(const nlds_recognizer *recognizer);
 
 } // namespace video

@@ -7,6 +7,7 @@
 #include "common/text.hpp"
 #include "dataset/work.hpp"
 #include "methods/fused_method.hpp"
+#include "output/report.hpp"
 
 #include <filesystem>
 
@@ -52,10 +53,10 @@ Answer answer_for(const Model &model, const Video &clip, Cache *cache, bool as_j
     if (!verdict.label) {
         throw motionless(clip, features);
     }
-    std::string line = as_json ? verdict_json({{"path", json_string(clip.path)}}, verdict)
+    std::string line = as_json ? verdict_json(clip.path, verdict)
                                : table_field(clip.path) + "\t" + table_field(*verdict.label) +
-                                     "\t" + decimal(verdict.score.value_or(0), 3);
-    return {line + "\n", damage_note(clip, features)};
+                                     "\t" + decimal(verdict.score.value_or(0), 3) + "\n";
+    return {line, damage_note(clip, features)};
 }
 
 // A video that fails does not cost the others their lines.

@@ -11,7 +11,7 @@ namespace video
 namespace
 {
 
-constexpr double largest_weight = 1e6, largest_penalty = 1e6;
+using nlds::check;
 
 // Commas or spaces part them.
 std::vector<std::string> items_of(const Arguments &arguments, const std::string &flag)
@@ -69,48 +69,77 @@ std::map<Value, bool> switches_of(const Arguments &arguments, const std::string 
     return switches;
 }
 
-std::map<nlds_cue, double> weights_of(const Arguments &arguments)
+std::size_t option_named(const std::string &name)
 {
-    std::map<nlds_cue, double> weights;
+    std::size_t option = 0;
+    check(nlds_option_find(name.c_str(), &option));
+    return option;
+}
+
+bool is_whole(std::size_t option)
+{
+    return nlds_option_get_type(option) == NLDS_OPTION_WHOLE;
+}
+
+void set_weights(const Arguments &arguments, nlds_recognizer *recognizer)
+{
     for (const std::string &item : items_of(arguments, "weights")) {
         std::string name = item.substr(0, item.find('='));
         nlds_cue cue = named(video_cues, "weights", name);
         std::optional<double> weight =
             parse_number(item.substr(std::min(name.size() + 1, item.size())));
-        if (!weight || *weight < 0 || *weight > largest_weight) {
+        if (!weight || nlds_recognizer_set_weight(recognizer, cue, *weight) != NLDS_OK) {
             throw UsageError("--weights takes CUE=NUMBER with a number from 0 to " +
-                             decimal(largest_weight, 0) + ", not " + printable(item));
+                             decimal(nlds_option_get_most(option_named(name + "/weight")), 0) +
+                             ", not " + printable(item));
         }
-        weights[cue] = *weight;
-    }
-    return weights;
-}
-
-// Training would find these faults only after all flow is computed, or never.
-void require_useful_cues(const Arguments &arguments, const Settings &settings)
-{
-    const std::map<nlds_cue, std::vector<std::string>> flags_of_cues = {
-        {NLDS_CUE_DYNAMICS, {"bins", "bands", "order"}}, {NLDS_CUE_CUBOIDS, {"words"}}};
-    nlds::recognizer recognizer = make_recognizer(settings, {NLDS_RECOGNIZER_MAX_HEIGHT, 1});
-    double total_weight = 0;
-    for (const auto &[name, cue] : video_cues) {
-        if (nlds_recognizer_get_cue(recognizer, cue)) {
-            total_weight += nlds_recognizer_get_weight(recognizer, cue);
-            continue;
-        }
-        if (settings.weights.count(cue) > 0) {
+        if (!nlds_recognizer_get_cue(recognizer, cue)) {
             throw UsageError("--weights names the cue " + name + ", which is off");
         }
-        if (auto own = flags_of_cues.find(cue); own != flags_of_cues.end()) {
-            for (const std::string &flag : own->second) {
-                if (arguments.has(flag)) {
-                    throw UsageError(
-                        ("--" + flag).append(" does not apply without the cue " + name));
-                }
-            }
+    }
+}
+
+void set_by_flag(const Arguments &arguments, const OptionFlag &flag, nlds_recognizer *recognizer)
+{
+    std::size_t option = option_named(flag.option);
+    double least = nlds_option_get_least(option), most = nlds_option_get_most(option);
+    double value =
+        is_whole(option)
+            ? static_cast<double>(*arguments.number(flag.name, static_cast<std::uint64_t>(least),
+                                                    static_cast<std::uint64_t>(most)))
+            : *arguments.real(flag.name, least, most);
+    check(nlds_recognizer_set_option(recognizer, flag.option, value));
+    for (const auto &[name, cue] : video_cues) {
+        if (std::string(flag.option).rfind(name + "/", 0) == 0 &&
+            !nlds_recognizer_get_cue(recognizer, cue)) {
+            throw UsageError(std::string("--") + flag.name + " does not apply without the cue " +
+                             name);
         }
     }
-    if (total_weight == 0) {
+}
+
+void set_by_name(const Arguments &arguments, nlds_recognizer *recognizer, Settings &settings)
+{
+    for (const auto &[name, value] : arguments.assignments("set")) {
+        if (nlds_recognizer_set_option(recognizer, name.c_str(), value) != NLDS_OK) {
+            throw UsageError("--set: " + printable(nlds_last_error()) +
+                             "; nlds-video info --options lists them");
+        }
+        if (option_named(name) == option_named(height_option)) {
+            settings.height = static_cast<std::size_t>(value);
+        } else if (option_named(name) == option_named(rate_option)) {
+            settings.frame_rate = value;
+        }
+    }
+}
+
+// Training would find this fault only after all flow is computed.
+void require_a_weight(const nlds_recognizer *recognizer)
+{
+    if (std::none_of(video_cues.begin(), video_cues.end(), [&](const auto &cue) {
+            return nlds_recognizer_get_cue(recognizer, cue.second) &&
+                   nlds_recognizer_get_weight(recognizer, cue.second) > 0;
+        })) {
         throw UsageError("--cues and --weights must leave a cue with a weight above 0");
     }
 }
@@ -131,9 +160,7 @@ std::string listed(const Names<Value> &table)
 
 Flag window_flag()
 {
-    return {"window", "N",
-            "frames in the windows that are learnt and scanned (default 20; for\n"
-            "scan, the model's)"};
+    return {"window", "N", "frames in the sliding window (default: the model's)"};
 }
 
 std::optional<std::size_t> window_of(const Arguments &arguments)
@@ -143,7 +170,7 @@ std::optional<std::size_t> window_of(const Arguments &arguments)
 
 Flags recognizer_flags()
 {
-    return {
+    Flags flags = {
         {"cues", "LIST",
          "fused: the cues to use, as in dense,mean, or to leave out, as in\nno-cuboids. They are:" +
              listed(video_cues)},
@@ -151,23 +178,35 @@ Flags recognizer_flags()
         {"remedies", "LIST",
          "fused: those to use, or none, or those to leave out, as in\nno-mirror,no-pan. They are:" +
              listed(remedies)},
-        {"penalty", "X", "fused: the ridge penalty (default: chosen by training)"},
-        {"landmarks", "N", "fused: the most training clips that the model compares others with"},
-        {"bands", "N", "fused: horizontal bands in a histogram"},
-        window_flag(),
+        {"set", "NAME=X", "fused: any option that info --options lists; may be repeated"},
     };
+    for (const OptionFlag &flag : option_flags) {
+        std::size_t option = option_named(flag.option);
+        flags.push_back(
+            {flag.name, is_whole(option) ? "N" : "X",
+             flag.help + (" (default " + shortest(nlds_option_get_default(option)) + ")")});
+    }
+    return flags;
 }
 
 void read_recognizer_flags(const Arguments &arguments, Settings &settings)
 {
-    settings.cues = switches_of(arguments, "cues", video_cues);
-    settings.weights = weights_of(arguments);
-    settings.remedies = switches_of(arguments, "remedies", remedies);
-    settings.penalty = arguments.real("penalty", 0, largest_penalty);
-    settings.landmarks = arguments.number("landmarks", 2, NLDS_RECOGNIZER_MAX_LANDMARKS);
-    settings.bands = arguments.number("bands", 1, NLDS_RECOGNIZER_MAX_BANDS);
-    settings.window = window_of(arguments);
-    require_useful_cues(arguments, settings);
+    nlds::recognizer recognizer = nlds::make<nlds_recognizer_create>();
+    for (auto [cue, is_on] : switches_of(arguments, "cues", video_cues)) {
+        check(nlds_recognizer_set_cue(recognizer, cue, is_on));
+    }
+    for (auto [remedy, is_on] : switches_of(arguments, "remedies", remedies)) {
+        check(nlds_recognizer_set_remedy(recognizer, remedy, is_on));
+    }
+    set_weights(arguments, recognizer);
+    for (const OptionFlag &flag : option_flags) {
+        if (arguments.has(flag.name)) {
+            set_by_flag(arguments, flag, recognizer);
+        }
+    }
+    set_by_name(arguments, recognizer, settings);
+    require_a_weight(recognizer);
+    settings.options = changed_options(recognizer);
 }
 
 } // namespace video

@@ -49,13 +49,8 @@ Flags method_flags()
 
 Flags learning_flags()
 {
-    Flags shared = {
-        {"bins", "N", "hoof, mean (default 32), fused: bins in a histogram"},
-        {"order", "N", "hoof (default 3), fused: order of the dynamical systems"},
-        {"words", "N", "cuboids (default 300), fused: words in the codebook"},
-        {"seed", "N", "seed of the codebook and the stratified folds (default 0)"},
-    };
-    return shared + recognizer_flags();
+    return recognizer_flags() +
+           Flags{{"seed", "N", "seed of training and of the stratified folds (default 0)"}};
 }
 
 Flags format_flags()
@@ -130,17 +125,18 @@ Settings settings_of(const Arguments &arguments, bool deals_folds)
     settings.flow = flow_of(arguments);
     settings.kernel = static_cast<nlds_kernel_type>(arguments.choice("kernel", kernel_names));
     settings.distance = static_cast<Distance>(arguments.choice("distance", distance_names));
-    bool fused = settings.method == &fused_method;
-    settings.bins =
-        arguments.number("bins", 2, fused ? NLDS_RECOGNIZER_MAX_BINS : NLDS_HOOF_MAX_BINS);
-    settings.order =
-        arguments.number("order", 1, fused ? NLDS_RECOGNIZER_MAX_ORDER : NLDS_SYSTEM_MAX_ORDER);
-    settings.words =
-        arguments.number("words", 1, fused ? NLDS_RECOGNIZER_MAX_WORDS : NLDS_CODEBOOK_MAX_WORDS);
     settings.seed = arguments.number("seed", 0, UINT64_MAX).value_or(0);
     settings.height = arguments.number("height", 16, NLDS_RECOGNIZER_MAX_HEIGHT);
     settings.frame_rate = arguments.real("rate", 0.001, 1000);
-    read_recognizer_flags(arguments, settings);
+    if (settings.method == &fused_method) {
+        read_recognizer_flags(arguments, settings);
+    } else {
+        settings.bins = arguments.number("bins", 2, NLDS_HOOF_MAX_BINS).value_or(settings.bins);
+        settings.order =
+            arguments.number("order", 1, NLDS_SYSTEM_MAX_ORDER).value_or(settings.order);
+        settings.words =
+            arguments.number("words", 1, NLDS_CODEBOOK_MAX_WORDS).value_or(settings.words);
+    }
     settings.mask = mask_of(arguments);
     return settings;
 }

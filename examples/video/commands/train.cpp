@@ -1,5 +1,6 @@
 #include "commands/commands.hpp"
 
+#include "commands/model.hpp"
 #include "commands/settings_flags.hpp"
 #include "common/files.hpp"
 #include "common/text.hpp"
@@ -46,7 +47,7 @@ int run(const Arguments &arguments)
     nlds::check(nlds_context_set_progress(context, show_stage, &bar));
     recognizer = train(experiment, settings, context, std::nullopt);
     bar.reset();
-    nlds::check(nlds_recognizer_save_file(recognizer, output->c_str()));
+    save_model(recognizer, *output);
     print("trained on " + std::to_string(dataset.videos.size()) + " clips in " +
           std::to_string(nlds_recognizer_get_class_count(recognizer)) + " classes" +
           bad_clips_text(dataset) + "; wrote " + printable(*output) + "\n");

@@ -2,53 +2,26 @@
 
 #include <nlds/nlds.hpp>
 
+#include <nlds/nlds.hpp>
+#include <utf8proc.h>
+
+#include <algorithm>
 #include <cerrno>
-#include <clocale>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
-#include <cwchar>
 #include <stdexcept>
-#include <string_view>
 
 namespace video
 {
 namespace
 {
 
-// The multibyte calls read UTF-8 while one lives, whatever the user's locale.
-class Utf8Locale
-{
-  public:
-    Utf8Locale()
-    {
-        static locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-        previous_ = uselocale(utf8);
-    }
-    Utf8Locale(const Utf8Locale &) = delete;
-    Utf8Locale &operator=(const Utf8Locale &) = delete;
-    ~Utf8Locale() { uselocale(previous_); }
-
-  private:
-    locale_t previous_;
-};
-
-bool is_shown(wchar_t code)
+bool is_shown(std::int32_t code)
 {
     bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
     bool breaks_or_reorders =
         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return !control && !breaks_or_reorders && code <= 0x10ffff && code != '\\';
-}
-
-// The bytes of the UTF-8 character that starts the text, or 0 if it needs escaping.
-std::size_t shown_length(std::string_view text)
-{
-    Utf8Locale utf8;
-    std::mbstate_t state = {};
-    wchar_t code = 0;
-    std::size_t length = std::mbrtowc(&code, text.data(), text.size(), &state);
-    return length <= text.size() && is_shown(code) ? length : 0;
+    return !control && !breaks_or_reorders;
 }
 
 std::string escaped(char byte)
@@ -69,14 +42,27 @@ std::string escaped(char byte)
 
 } // namespace
 
+void for_each_character(std::string_view text, const CharacterSink &sink)
+{
+    while (!text.empty()) {
+        std::int32_t code = stray_byte;
+        auto length = static_cast<std::size_t>(std::max<utf8proc_ssize_t>(
+            utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t *>(text.data()),
+                             static_cast<utf8proc_ssize_t>(text.size()), &code),
+            1));
+        sink(code, text.substr(0, length));
+        text.remove_prefix(length);
+    }
+}
+
 std::string printable(const std::string &name)
 {
     std::string text;
-    for (std::size_t i = 0; i < name.size();) {
-        std::size_t length = shown_length(std::string_view(name).substr(i));
-        text += length > 0 ? name.substr(i, length) : escaped(name[i]);
-        i += length > 0 ? length : 1;
-    }
+    for_each_character(name, [&](std::int32_t code, std::string_view bytes) {
+        for (char byte : bytes) {
+            text += is_shown(code) && code != '\\' ? std::string(1, byte) : escaped(byte);
+        }
+    });
     return text;
 }
 
@@ -111,51 +97,58 @@ std::string html_text(const std::string &name)
     return without_markup(printable(name));
 }
 
-std::string json_string(const std::string &name)
+std::string valid_utf8(const std::string &name)
 {
     std::string text;
-    for (std::size_t i = 0; i < name.size();) {
-        Utf8Locale utf8;
-        std::mbstate_t state = {};
-        wchar_t code = 0;
-        std::size_t length = std::mbrtowc(&code, &name[i], name.size() - i, &state);
-        if (length == 0 || length > name.size() || code > 0x10ffff) {
-            text += "\\" + escaped(name[i++]);
-            continue;
+    for_each_character(name, [&](std::int32_t code, std::string_view bytes) {
+        text += code == stray_byte ? escaped(bytes[0]) : std::string(bytes);
+    });
+    return text;
+}
+
+std::string json_on_one_line(const std::string &json)
+{
+    std::string line;
+    for_each_character(json, [&](std::int32_t code, std::string_view bytes) {
+        if (code == '\n') {
+            line += line.back() == ',' ? " " : "";
+        } else if (is_shown(code)) {
+            line += bytes;
+        } else {
+            char unit[7];
+            std::snprintf(unit, sizeof unit, "\\u%04x", static_cast<unsigned>(code) & 0xffffU);
+            line += unit;
         }
-        char unit[7];
-        std::snprintf(unit, sizeof unit, "\\u%04x", static_cast<unsigned>(code) & 0xffffU);
-        text += is_shown(code) && code != '"' ? name.substr(i, length) : unit;
-        i += length;
-    }
-    return '"' + text + '"';
+    });
+    return line + "\n";
 }
 
 std::size_t text_width(const std::string &text)
 {
-    Utf8Locale utf8;
-    std::wstring wide(text.size(), L'\0');
-    std::mbstowcs(wide.data(), text.c_str(), wide.size());
     std::size_t width = 0;
-    for (wchar_t code : wide) {
-        width += static_cast<std::size_t>(std::abs(wcwidth(code))); // -1 if it is unassigned
-    }
+    for_each_character(text, [&](std::int32_t code, std::string_view) {
+        width += static_cast<std::size_t>(utf8proc_charwidth(code));
+    });
     return width;
 }
 
-std::string json_object(const JsonMembers &members)
+std::string aligned(const Table &rows)
 {
-    std::vector<std::string> texts;
-    texts.reserve(members.size());
-    for (const auto &[name, value] : members) {
-        texts.push_back(json_string(name) + ": " + value);
+    std::vector<std::size_t> widths(rows[0].size());
+    for (const auto &row : rows) {
+        for (std::size_t i = 0; i < row.size(); i++) {
+            widths[i] = std::max(widths[i], text_width(row[i]));
+        }
     }
-    return "{" + joined(texts) + "}";
-}
-
-std::string json_array(const std::vector<std::string> &values)
-{
-    return "[" + joined(values) + "]";
+    std::string text;
+    for (const auto &row : rows) {
+        text.append(row[0]).append(widths[0] - text_width(row[0]), ' ');
+        for (std::size_t i = 1; i < row.size(); i++) {
+            text.append(widths[i] - text_width(row[i]) + 2, ' ').append(row[i]);
+        }
+        text += '\n';
+    }
+    return text;
 }
 
 std::string score_text(std::size_t correct, std::size_t total)

@@ -5,12 +5,22 @@
 #include "common/wording.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <exception>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace video
 {
+
+// The code of a byte that is not part of a UTF-8 character.
+constexpr std::int32_t stray_byte = -1;
+
+using CharacterSink = std::function<void(std::int32_t code, std::string_view bytes)>;
+
+void for_each_character(std::string_view text, const CharacterSink &sink);
 
 // UTF-8 on one line: backslashes, control characters and stray bytes become \\, \t, \n or \xNN.
 std::string printable(const std::string &name);
@@ -27,17 +37,20 @@ std::string without_markup(const std::string &plain);
 // Printable, and without markup.
 std::string html_text(const std::string &name);
 
-// In quotes. Stray bytes, which JSON cannot hold, become \xNN as in printable text.
-std::string json_string(const std::string &name);
+// Stray bytes, which JSON cannot hold, become \xNN as in printable text.
+std::string valid_utf8(const std::string &name);
 
-// Each is a name, and a value that is JSON already.
-using JsonMembers = std::vector<std::pair<std::string, std::string>>;
+// Joins the lines of JSON without indentation, and escapes all that a reader may take for another.
+std::string json_on_one_line(const std::string &json);
 
-std::string json_object(const JsonMembers &members);
-std::string json_array(const std::vector<std::string> &values);
-
-// The characters in printable text.
+// The columns that printable text takes on a terminal.
 std::size_t text_width(const std::string &text);
+
+// Rows of printable text, all of one length.
+using Table = std::vector<std::vector<std::string>>;
+
+// Right-aligns all columns but the first.
+std::string aligned(const Table &rows);
 
 // "80/90 (88.9%)"
 std::string score_text(std::size_t correct, std::size_t total);

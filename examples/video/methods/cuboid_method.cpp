@@ -24,7 +24,7 @@ nlds::codebook learn_codebook(const std::vector<Features> &features, const Indic
         pooled.insert(pooled.end(), features[i].descriptors.begin(), features[i].descriptors.end());
     }
     nlds::kmeans kmeans = make<nlds_kmeans_create>();
-    check(nlds_kmeans_set_word_count(kmeans, settings.words.value_or(paper_words)));
+    check(nlds_kmeans_set_word_count(kmeans, settings.words));
     check(nlds_kmeans_set_seed(kmeans, settings.seed));
     return make<nlds_kmeans_fit>(kmeans, context, descriptor_size, pooled.data(),
                                  pooled.size() / descriptor_size);
@@ -111,8 +111,7 @@ Wanted cuboids(const Settings &, const Format &, nlds::recognizer &)
 
 std::string describe(const Settings &settings)
 {
-    return counted(settings.words.value_or(paper_words), "word") + ", seed " +
-           std::to_string(settings.seed) + ", " +
+    return counted(settings.words, "word") + ", seed " + std::to_string(settings.seed) + ", " +
            (settings.distance == Distance::emd ? "EMD" : "Euclidean distance") +
            ", mirror rule, 1-NN";
 }

@@ -52,12 +52,31 @@ std::string describe(const Settings &settings)
 const Method fused_method = {
     "fused",
     "the recognizer (default)",
-    " bins bands order words seed cues weights remedies penalty landmarks window ",
+    " bins bands order words seed cues weights remedies penalty landmarks window set ",
     "dis",
     describe,
     clips,
     cross_validate,
 };
+
+double option_of(const nlds_recognizer *recognizer, const char *name)
+{
+    double value = 0;
+    check(nlds_recognizer_get_option(recognizer, name, &value));
+    return value;
+}
+
+Options changed_options(const nlds_recognizer *recognizer)
+{
+    Options changed;
+    for (std::size_t i = 0; i < nlds_option_get_count(); i++) {
+        const char *name = nlds_option_get_name(i);
+        if (double value = option_of(recognizer, name); value != nlds_option_get_default(i)) {
+            changed[name] = value;
+        }
+    }
+    return changed;
+}
 
 nlds::recognizer make_recognizer(const Settings &settings, const Format &format)
 {
@@ -66,26 +85,8 @@ nlds::recognizer make_recognizer(const Settings &settings, const Format &format)
     check(nlds_recognizer_set_frame_rate(recognizer, format.frame_rate));
     check(nlds_recognizer_set_flow_description(recognizer, format.flow.text().c_str()));
     check(nlds_recognizer_set_seed(recognizer, settings.seed));
-    auto set = [&](auto setter, const auto &value) {
-        if (value) {
-            check(setter(recognizer, *value));
-        }
-    };
-    set(nlds_recognizer_set_bins, settings.bins);
-    set(nlds_recognizer_set_bands, settings.bands);
-    set(nlds_recognizer_set_order, settings.order);
-    set(nlds_recognizer_set_word_count, settings.words);
-    set(nlds_recognizer_set_window, settings.window);
-    set(nlds_recognizer_set_landmark_count, settings.landmarks);
-    set(nlds_recognizer_set_penalty, settings.penalty);
-    for (auto [cue, is_on] : settings.cues) {
-        check(nlds_recognizer_set_cue(recognizer, cue, is_on));
-    }
-    for (auto [cue, weight] : settings.weights) {
-        check(nlds_recognizer_set_weight(recognizer, cue, weight));
-    }
-    for (auto [remedy, is_on] : settings.remedies) {
-        check(nlds_recognizer_set_remedy(recognizer, remedy, is_on));
+    for (const auto &[name, value] : settings.options) {
+        check(nlds_recognizer_set_option(recognizer, name.c_str(), value));
     }
     return recognizer;
 }

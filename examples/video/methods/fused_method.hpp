@@ -27,6 +27,11 @@ inline const Names<nlds_remedy> remedies = {
     {"clutter", NLDS_REMEDY_CLUTTER},
 };
 
+double option_of(const nlds_recognizer *recognizer, const char *name);
+
+// Those that are not at their defaults.
+Options changed_options(const nlds_recognizer *recognizer);
+
 nlds::recognizer make_recognizer(const Settings &settings, const Format &format);
 
 // Trains on every video, or on those outside one fold.

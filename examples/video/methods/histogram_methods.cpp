@@ -17,7 +17,7 @@ using Numbers = std::vector<double>;
 Numbers system_distances(const std::vector<Features> &features, const Settings &settings,
                          nlds_context *context)
 {
-    std::size_t count = features.size(), bins = settings.bins.value_or(paper_bins);
+    std::size_t count = features.size(), bins = settings.bins;
     std::vector<const double *> series;
     Indices lengths;
     for (const Features &each : features) {
@@ -25,8 +25,7 @@ Numbers system_distances(const std::vector<Features> &features, const Settings &
         lengths.push_back(each.frame_count - 1);
     }
     nlds::kernel kernel = make<nlds_kernel_create>(settings.kernel);
-    nlds::identifier identifier =
-        make<nlds_identifier_create>(kernel, settings.order.value_or(paper_order));
+    nlds::identifier identifier = make<nlds_identifier_create>(kernel, settings.order);
     std::vector<nlds_system *> systems(count);
     check(nlds_identifier_fit_many(identifier, context, bins, series.data(), lengths.data(), count,
                                    systems.data(), count));
@@ -43,7 +42,7 @@ Numbers system_distances(const std::vector<Features> &features, const Settings &
 Numbers mean_distances(const std::vector<Features> &features, const Settings &settings,
                        nlds_context *context)
 {
-    std::size_t count = features.size(), bins = settings.bins.value_or(paper_bins);
+    std::size_t count = features.size(), bins = settings.bins;
     nlds::kernel kernel = make<nlds_kernel_create>(settings.kernel);
     Numbers means(count * bins), distances(count * count);
     for (std::size_t i = 0; i < count; i++) {
@@ -80,19 +79,18 @@ Verdicts nearest_in_other_folds(const Experiment &experiment, const Settings &se
 
 Wanted histograms(const Settings &settings, const Format &, nlds::recognizer &)
 {
-    return {{settings.bins.value_or(paper_bins)}};
+    return {{settings.bins}};
 }
 
 std::string bins_and_kernel(const Settings &settings)
 {
-    return counted(settings.bins.value_or(paper_bins), "bin") + ", " +
-           kernel_names[settings.kernel];
+    return counted(settings.bins, "bin") + ", " + kernel_names[settings.kernel];
 }
 
 std::string describe_hoof(const Settings &settings)
 {
-    return bins_and_kernel(settings) + " kernel, order " +
-           std::to_string(settings.order.value_or(paper_order)) + ", max singular value, 1-NN";
+    return bins_and_kernel(settings) + " kernel, order " + std::to_string(settings.order) +
+           ", max singular value, 1-NN";
 }
 
 std::string describe_mean(const Settings &settings)

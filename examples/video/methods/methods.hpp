@@ -49,26 +49,25 @@ enum class Distance {
 inline const std::vector<std::string> kernel_names = {"geodesic", "chi2", "mdpa", "hist"};
 inline const std::vector<std::string> distance_names = {"emd", "euclidean"};
 
-constexpr std::size_t paper_bins = 32, paper_order = 3, paper_words = 300;
+constexpr std::size_t paper_bins = 32;
 
-// What is not set is the paper's value or, for the fused method, the recognizer's default.
+// Values of the recognizer's options, by name.
+using Options = std::map<std::string, double>;
+
 struct Settings {
     const Method *method = methods[0];
     std::optional<FlowSettings> flow;
-    nlds_kernel_type kernel = NLDS_KERNEL_GEODESIC;
-    Distance distance = Distance::emd;
-    std::optional<std::size_t> bins, order, words;
     std::uint64_t seed = 0;
-    // For any method. The size and the rate are otherwise the usual ones among the clips.
+    // The size and the rate are otherwise the usual ones among the clips.
     std::optional<std::size_t> height;
     std::optional<double> frame_rate;
     Mask mask;
-    // For the recognizer alone.
-    std::optional<std::size_t> bands, window, landmarks;
-    std::optional<double> penalty;
-    std::map<nlds_cue, bool> cues;
-    std::map<nlds_cue, double> weights;
-    std::map<nlds_remedy, bool> remedies;
+    // For the papers' methods, and as the papers have them.
+    nlds_kernel_type kernel = NLDS_KERNEL_GEODESIC;
+    Distance distance = Distance::emd;
+    std::size_t bins = paper_bins, order = 3, words = 300;
+    // For the recognizer: those that are not at their defaults.
+    Options options;
 };
 
 // The format, as far as the settings do not ask for another.

@@ -31,11 +31,6 @@ std::vector<Guess> best_guesses(const nlds_recognizer *model, const nlds_predict
     return guesses;
 }
 
-std::string number_json(std::optional<double> number)
-{
-    return number ? decimal(*number, 4) : "null";
-}
-
 } // namespace
 
 Verdict verdict_of(const nlds_recognizer *model, const nlds_prediction *prediction)
@@ -49,31 +44,6 @@ Verdict verdict_of(const nlds_recognizer *model, const nlds_prediction *predicti
             Neighbour{
                 nlds_recognizer_get_clip_name(model, nearest),
                 nlds_recognizer_get_label(model, nlds_recognizer_get_clip_class(model, nearest))}};
-}
-
-std::string verdict_json(JsonMembers members, const Verdict &verdict)
-{
-    std::vector<std::string> best;
-    best.reserve(verdict.best.size());
-    for (const Guess &guess : verdict.best) {
-        best.push_back(json_object({{"label", json_string(guess.label)},
-                                    {"probability", number_json(guess.probability)}}));
-    }
-    std::string nearest = "null";
-    if (verdict.nearest) {
-        const std::string &name = verdict.nearest->name;
-        nearest = json_object({{"name", name.empty() ? "null" : json_string(name)},
-                               {"label", json_string(verdict.nearest->label)}});
-    }
-    bool is_best = !verdict.best.empty() && verdict.label == verdict.best[0].label;
-    members.insert(members.end(),
-                   {{"label", verdict.label ? json_string(*verdict.label) : "null"},
-                    {"probability", is_best ? number_json(verdict.best[0].probability) : "null"},
-                    {"score", number_json(verdict.score)},
-                    {"best", json_array(best)},
-                    {"familiarity", number_json(verdict.familiarity)},
-                    {"nearest", nearest}});
-    return json_object(members);
 }
 
 } // namespace video

@@ -34,9 +34,6 @@ struct Verdict {
 // The prediction may be null.
 Verdict verdict_of(const nlds_recognizer *model, const nlds_prediction *prediction);
 
-// An object of the members given, and then the verdict's. What is missing is null.
-std::string verdict_json(JsonMembers members, const Verdict &verdict);
-
 } // namespace video
 
 #endif

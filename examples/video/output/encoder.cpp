@@ -1,14 +1,10 @@
 #include "output/encoder.hpp"
 
-#include "common/files.hpp"
-
 extern "C" {
 #include <libavutil/imgutils.h>
 }
 
 #include <opencv2/imgproc.hpp>
-
-#include <filesystem>
 
 namespace video
 {
@@ -27,17 +23,8 @@ void close_output(AVFormatContext *format)
 
 void require_drawing_path(const std::string &path)
 {
-    constexpr std::size_t header_size = 4096;
-    require_writable(path);
-    std::error_code absent;
-    if (std::filesystem::is_regular_file(path, absent) &&
-        !std::filesystem::is_empty(path, absent)) {
-        std::string header(header_size, '\0');
-        header.resize(std::fread(header.data(), 1, header.size(), open_to_read(path).get()));
-        if (header.find(mark) == std::string::npos) {
-            throw file_error(path, "is not an earlier drawing, and will not be overwritten");
-        }
-    }
+    require_output(path, "an earlier drawing",
+                   [](std::string_view start) { return start.find(mark) != start.npos; });
 }
 
 void Encoder::check(int status) const
@@ -49,7 +36,8 @@ void Encoder::check(int status) const
     }
 }
 
-Encoder::Encoder(std::string path, cv::Size size, double frame_rate) : path_(std::move(path))
+Encoder::Encoder(std::string path, cv::Size size, double frame_rate)
+    : path_(std::move(path)), replacement_(path_)
 {
     constexpr int largest_time_base = 65535; // of MPEG-4, where FFmpeg has no H.264
     AVFormatContext *format = nullptr;
@@ -76,7 +64,7 @@ Encoder::Encoder(std::string path, cv::Size size, double frame_rate) : path_(std
     check(avcodec_parameters_from_context(stream->codecpar, codec_.get()));
     check(av_dict_set(&format->metadata, "comment", mark, 0));
     check(av_opt_set(format->priv_data, "movflags", "frag_keyframe+empty_moov", 0));
-    check(avio_open(&format->pb, ("file:" + path_).c_str(), AVIO_FLAG_WRITE));
+    check(avio_open(&format->pb, ("file:" + replacement_.path()).c_str(), AVIO_FLAG_WRITE));
     check(avformat_write_header(format, nullptr));
 }
 
@@ -114,6 +102,7 @@ void Encoder::finish()
     encode(nullptr);
     check(av_write_trailer(format_.get()));
     check(avio_closep(&format_->pb));
+    replacement_.commit();
 }
 
 } // namespace video

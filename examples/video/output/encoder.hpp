@@ -2,6 +2,7 @@
 #ifndef VIDEO_ENCODER_HPP
 #define VIDEO_ENCODER_HPP
 
+#include "common/files.hpp"
 #include "reader/ffmpeg.hpp"
 
 #include <opencv2/core/mat.hpp>
@@ -28,6 +29,7 @@ class Encoder
     void encode(const AVFrame *frame);
 
     std::string path_;
+    Replacement replacement_;
     std::shared_ptr<AVFormatContext> format_;
     Owned<AVCodecContext> codec_;
     std::int64_t next_stamp_ = 0;

@@ -1,3 +1,4 @@
+#include "output/json.hpp"
 #include "output/report.hpp"
 
 #include <algorithm>
@@ -7,71 +8,94 @@ namespace video
 namespace
 {
 
-using std::to_string;
+constexpr int places = 4;
 
-std::string share_json(std::size_t part, std::size_t whole)
+Json share(std::size_t part, std::size_t whole)
 {
-    return whole > 0 ? shortest(static_cast<double>(part) / static_cast<double>(whole)) : "null";
+    return whole > 0 ? Json(static_cast<double>(part) / static_cast<double>(whole)) : Json();
 }
 
-std::string classes_json(const Dataset &dataset, const Indices &predicted)
+// What is missing is null.
+Json with_verdict(Json clip, const Verdict &verdict)
+{
+    bool is_best = !verdict.best.empty() && verdict.label == verdict.best[0].label;
+    clip["label"] = verdict.label ? Json(valid_utf8(*verdict.label)) : Json();
+    clip["probability"] = is_best ? rounded(verdict.best[0].probability, places) : Json();
+    clip["score"] = rounded(verdict.score, places);
+    clip["best"] = Json::array();
+    for (const Guess &guess : verdict.best) {
+        clip["best"].push_back({{"label", valid_utf8(guess.label)},
+                                {"probability", rounded(guess.probability, places)}});
+    }
+    clip["familiarity"] = rounded(verdict.familiarity, places);
+    clip["nearest"] = nullptr;
+    if (const std::optional<Neighbour> &nearest = verdict.nearest) {
+        clip["nearest"] = {
+            {"name", nearest->name.empty() ? Json() : Json(valid_utf8(nearest->name))},
+            {"label", valid_utf8(nearest->label)}};
+    }
+    return clip;
+}
+
+Json classes_json(const Dataset &dataset, const Indices &predicted)
 {
     std::vector<Indices> counts = confusion(dataset, predicted);
-    std::vector<std::string> classes;
+    Json classes = Json::array();
     for (std::size_t label = 0; label < counts.size(); label++) {
         auto count_in = [&](const Indices &all) {
             return static_cast<std::size_t>(std::count(all.begin(), all.end(), label));
         };
-        std::vector<std::string> row;
-        for (std::size_t column = 0; column < counts.size(); column++) {
-            row.push_back(to_string(counts[label][column]));
-        }
-        std::size_t right = counts[label][label], size = count_in(dataset.labels);
-        classes.push_back(json_object({{"label", json_string(dataset.class_names[label])},
-                                       {"count", to_string(size)},
-                                       {"precision", share_json(right, count_in(predicted))},
-                                       {"recall", share_json(right, size)},
-                                       {"confusion", json_array(row)}}));
+        Indices &row = counts[label];
+        row.resize(counts.size());
+        std::size_t size = count_in(dataset.labels);
+        classes.push_back({{"label", valid_utf8(dataset.class_names[label])},
+                           {"count", size},
+                           {"precision", share(row[label], count_in(predicted))},
+                           {"recall", share(row[label], size)},
+                           {"confusion", row}});
     }
-    return json_array(classes);
+    return classes;
 }
 
-std::string clips_json(const Outcome &outcome)
+Json clips_json(const Outcome &outcome)
 {
     const Dataset &dataset = outcome.experiment.dataset;
     const Folds &folds = outcome.experiment.folds;
-    std::vector<std::string> clips;
-    clips.reserve(dataset.videos.size());
+    Json clips = Json::array();
     for (std::size_t i = 0; i < dataset.videos.size(); i++) {
         clips.push_back(
-            verdict_json({{"path", json_string(dataset.videos[i].path)},
-                          {"name", json_string(clip_name(dataset, i))},
-                          {"fold", json_string(folds.names[folds.of_video[i]])},
-                          {"truth", json_string(dataset.class_names[dataset.labels[i]])}},
+            with_verdict({{"path", valid_utf8(dataset.videos[i].path)},
+                          {"name", valid_utf8(clip_name(dataset, i))},
+                          {"fold", folds.names[folds.of_video[i]]},
+                          {"truth", valid_utf8(dataset.class_names[dataset.labels[i]])}},
                          outcome.verdicts[i]));
     }
-    return json_array(clips);
+    return clips;
 }
 
 } // namespace
+
+std::string verdict_json(const std::string &path, const Verdict &verdict)
+{
+    return json_line(with_verdict({{"path", valid_utf8(path)}}, verdict));
+}
 
 std::string json_report(const Outcome &outcome)
 {
     const Dataset &dataset = outcome.experiment.dataset;
     Indices predicted = classes_of(dataset, outcome.verdicts);
     std::size_t correct = count_correct(dataset, predicted);
-    return json_object({{"correct", to_string(correct)},
-                        {"total", to_string(predicted.size())},
-                        {"accuracy", share_json(correct, predicted.size())},
-                        {"left_out", to_string(dataset.bad_count)},
-                        {"height", to_string(dataset.format.height)},
-                        {"rate", shortest(dataset.format.frame_rate)},
-                        {"flow", json_string(dataset.format.flow.text())},
-                        {"method", json_string(outcome.method)},
-                        {"protocol", json_string(outcome.experiment.folds.protocol)},
-                        {"classes", classes_json(dataset, predicted)},
-                        {"clips", clips_json(outcome)}}) +
-           "\n";
+    return json_line({{"correct", correct},
+                      {"total", predicted.size()},
+                      {"accuracy", share(correct, predicted.size())},
+                      {"left_out", dataset.bad_count},
+                      {"height", dataset.format.height},
+                      {"rate", dataset.format.frame_rate},
+                      {"flow", dataset.format.flow.text()},
+                      {"method", outcome.method},
+                      {"protocol", outcome.experiment.folds.protocol},
+                      {"classes", classes_json(dataset, predicted)},
+                      {"clips", clips_json(outcome)}});
 }
 
 } // namespace video

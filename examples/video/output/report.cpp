@@ -1,5 +1,6 @@
 #include "output/report.hpp"
 
+#include "common/files.hpp"
 #include "common/text.hpp"
 #include "dataset/work.hpp"
 #include "output/data_url.hpp"
@@ -90,26 +91,6 @@ std::vector<std::vector<std::string>> precision_and_recall(const Dataset &datase
             {printable(dataset.class_names[label]), share_of(predicted), share_of(dataset.labels)});
     }
     return rows;
-}
-
-// Right-aligns all columns but the first.
-std::string aligned(const std::vector<std::vector<std::string>> &rows)
-{
-    Indices widths(rows[0].size());
-    for (const auto &row : rows) {
-        for (std::size_t i = 0; i < row.size(); i++) {
-            widths[i] = std::max(widths[i], text_width(row[i]));
-        }
-    }
-    std::string text;
-    for (const auto &row : rows) {
-        text.append(row[0]).append(widths[0] - text_width(row[0]), ' ');
-        for (std::size_t i = 1; i < row.size(); i++) {
-            text.append(widths[i] - text_width(row[i]) + 2, ' ').append(row[i]);
-        }
-        text += '\n';
-    }
-    return text;
 }
 
 // Classes are numbered when their names would not fit side by side.
@@ -407,9 +388,9 @@ std::string html_report(const Outcome &outcome)
     const Dataset &dataset = experiment.dataset;
     bool has_cuboids = !experiment.features[0].points.empty();
     std::ostringstream page;
-    page << "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
-            "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n<title>"
-         << html_text(dataset.origin) << ": nlds-video evaluation</title>\n<style>" << style
+    page << page_start
+         << "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n<title>"
+         << html_text(dataset.origin) << page_mark << "evaluation</title>\n<style>" << style
          << "</style>\n<h1>Accuracy " << accuracy(dataset, predicted) << "</h1>\n<dl>\n";
     for (const auto &[name, value] : protocol(outcome)) {
         page << "<dt>" << name << "<dd>" << without_markup(value) << "\n";

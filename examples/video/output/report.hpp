@@ -19,6 +19,9 @@ std::vector<Indices> confusion(const Dataset &dataset, const Indices &predicted)
 // The protocol, precision and recall, the confusion matrix and, last, the accuracy.
 std::string text_report(const Outcome &outcome);
 
+// The line of `predict --json`.
+std::string verdict_json(const std::string &path, const Verdict &verdict);
+
 // One object on one line, with the verdict on each clip.
 std::string json_report(const Outcome &outcome);
 

@@ -1,6 +1,6 @@
 #include "output/scan_lines.hpp"
 
-#include "common/text.hpp"
+#include "output/json.hpp"
 
 #include <nlds/nlds.hpp>
 
@@ -46,25 +46,24 @@ ScanLines::Verdict ScanLines::verdict_of(const nlds_span *span, std::size_t fram
 
 void ScanLines::add_line(const Times &times, const Verdict &verdict)
 {
-    std::string line, box;
+    std::string fields;
+    Json object;
     for (const auto &[name, seconds] : times) {
-        line += as_json_ ? json_string(name) + ": " + decimal(seconds, 2) + ", "
-                         : decimal(seconds, 2) + "\t";
+        fields += decimal(seconds, 2) + "\t";
+        object[name] = rounded(seconds, 2);
     }
-    for (double number : verdict.box) {
-        box += (box.empty() ? "" : as_json_ ? ", " : "\t") + decimal(number, 0);
+    fields += verdict.label ? table_field(verdict.label) : "";
+    object["label"] = verdict.label ? Json(valid_utf8(verdict.label)) : Json();
+    object["probability"] = rounded(verdict.probability, 3);
+    if (verdict.actor != NLDS_SCENE) {
+        fields += "\t" + std::to_string(verdict.actor);
+        object["actor"] = verdict.actor;
+        for (double number : verdict.box) {
+            fields += "\t" + decimal(number, 0);
+            object["box"].push_back(std::lrint(number));
+        }
     }
-    std::string actor = std::to_string(verdict.actor);
-    if (as_json_) {
-        line += "\"label\": " + (verdict.label ? json_string(verdict.label) : "null") +
-                ", \"probability\": " + decimal(verdict.probability, 3);
-        line +=
-            verdict.actor == NLDS_SCENE ? "" : ", \"actor\": " + actor + ", \"box\": [" + box + "]";
-        lines_ += "{" + line + "}\n";
-    } else {
-        line += verdict.label ? table_field(verdict.label) : "";
-        lines_ += line + (verdict.actor == NLDS_SCENE ? "" : "\t" + actor + "\t" + box) + "\n";
-    }
+    lines_ += as_json_ ? json_line(object) : fields + "\n";
 }
 
 void ScanLines::note_span(void *self, const nlds_span *span) noexcept
