@@ -32,7 +32,21 @@ NLDS_API void nlds_clip_destroy(nlds_clip *clip);
  *  @threads Needs the clip to itself. */
 NLDS_API nlds_status nlds_clip_set_mask(nlds_clip *clip, const nlds_image *mask);
 
-/** Adds the next frame. The clip keeps no pointer into either view.
+/** Records how the clip's flow is computed. A recognizer that records no flow takes this over when
+ *  the clip is added; see nlds_recognizer_set_flow_description().
+ *  @param description At most #NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION bytes; the recognizer's unless
+ *                     set. Copied.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT.
+ *  @threads Needs the clip to itself. */
+NLDS_API nlds_status nlds_clip_set_flow_description(nlds_clip *clip, const char *description);
+
+/** The recorded description of the flow; NULL for NULL. Cannot fail.
+ *  @return Text that lives as long as the clip, and changes when it is set.
+ *  @threads May share the clip. */
+NLDS_API const char *nlds_clip_get_flow_description(const nlds_clip *clip);
+
+/** Adds the next frame as it is; a [feed](@ref feed.h) prepares frames and their flow for you. The
+ * clip keeps no pointer into either view.
  *  @param frame Grey pixels, of the same size throughout the clip.
  *  @param flow  The flow from the previous frame to this one, on the previous frame's pixels. With
  *               the first frame it is not read, and may be NULL.

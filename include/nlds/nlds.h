@@ -13,6 +13,7 @@
 #include <nlds/detector.h>
 #include <nlds/emd.h>
 #include <nlds/evaluation.h>
+#include <nlds/feed.h>
 #include <nlds/fisher_encoder.h>
 #include <nlds/fisher_fitter.h>
 #include <nlds/hoof.h>

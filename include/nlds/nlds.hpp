@@ -146,6 +146,7 @@ NLDS_HANDLE(collection);
 NLDS_HANDLE(context);
 NLDS_HANDLE(cuboids);
 NLDS_HANDLE(deflicker);
+NLDS_HANDLE(feed);
 NLDS_HANDLE(detector);
 NLDS_HANDLE(emd);
 NLDS_HANDLE(fisher_encoder);

@@ -32,6 +32,15 @@ NLDS_API size_t nlds_span_get_start(const nlds_span *span);
  *  @threads May share the span. */
 NLDS_API size_t nlds_span_get_end(const nlds_span *span);
 
+/** When the span starts: on the clock of the feed's caller, and without a feed at the model's frame
+ *  rate from 0. It is 0 for NULL. Cannot fail.
+ *  @threads May share the span. */
+NLDS_API double nlds_span_get_start_seconds(const nlds_span *span);
+
+/** When its last frame is over, on the same clock; 0 for NULL. Cannot fail.
+ *  @threads May share the span. */
+NLDS_API double nlds_span_get_end_seconds(const nlds_span *span);
+
 /** The action's label. Cannot fail.
  *  @return Text that lives as long as the scanner. NULL for NULL, and for a current span whose
  *          subject is still, unfamiliar or only just seen.

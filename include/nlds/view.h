@@ -11,6 +11,7 @@
 #include <nlds/limits.h>
 
 #include <stddef.h>
+#include <stdint.h>
 
 NLDS_BEGIN_DECLARATIONS
 
@@ -18,6 +19,7 @@ NLDS_BEGIN_DECLARATIONS
 typedef enum nlds_pixel_type {
     NLDS_PIXEL_U8 = 0,                    /**< `unsigned char`, 0 to 255. */
     NLDS_PIXEL_F32 = 1,                   /**< `float`, 0 to 1. */
+    NLDS_PIXEL_U16 = 2,                   /**< `uint16_t`, 0 to 65535. */
     NLDS_PIXEL_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
 } nlds_pixel_type;
 
@@ -60,6 +62,13 @@ NLDS_API nlds_flow nlds_flow_planar(const float *u, const float *v, size_t width
  *  @threads Any. */
 NLDS_API nlds_image nlds_image_u8(const unsigned char *data, size_t width, size_t height,
                                   ptrdiff_t row_stride);
+
+/** Views 16-bit grey pixels, in this machine's byte order. Cannot fail: the call that is given the
+ *  view checks it.
+ *  @param row_stride Bytes from row to row; 0 means that rows follow without a gap.
+ *  @threads Any. */
+NLDS_API nlds_image nlds_image_u16(const uint16_t *data, size_t width, size_t height,
+                                   ptrdiff_t row_stride);
 
 /** Views `float` grey pixels. Cannot fail: the call that is given the view checks it.
  *  @param row_stride Bytes from row to row; 0 means that rows follow without a gap.

@@ -4,6 +4,8 @@
 #include "core/memory.h"
 #include "core/validate.h"
 
+#include <string.h>
+
 nlds_status nlds_clip_create_with(const nlds_options *options, nlds_clip **out)
 {
     NLDS_TRY(NLDS_NEW_ZEROED(*out, 1));
@@ -28,16 +30,70 @@ nlds_status nlds_clip_set_mask(nlds_clip *clip, const nlds_image *mask)
     return nlds_mask_replace(&clip->mask, mask);
 }
 
+nlds_status nlds_clip_set_flow_description(nlds_clip *clip, const char *description)
+{
+    NLDS_TRY(NLDS_NOT_NULL(clip));
+    return nlds_options_set_flow_description(&clip->extractor.options, description);
+}
+
+const char *nlds_clip_get_flow_description(const nlds_clip *clip)
+{
+    return clip != NULL ? clip->extractor.options.flow_description : NULL;
+}
+
+static nlds_status add_frame(nlds_clip *self, nlds_context *context, const nlds_image *frame,
+                             const nlds_flow *flow, const nlds_image *mask)
+{
+    NLDS_TRY(nlds_validate_size("the number of frames", self->extractor.frame_count + 1, 0,
+                                NLDS_CLIP_MAX_FRAMES));
+    NLDS_TRY(nlds_extractor_validate(&self->extractor, frame, flow, mask));
+    return nlds_scene_add(&self->extractor, &self->finder, true, context, frame, flow, mask);
+}
+
 nlds_status nlds_clip_add_frame(nlds_clip *clip, nlds_context *context, const nlds_image *frame,
                                 const nlds_flow *flow)
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(clip));
-    const nlds_image *mask = nlds_mask_view(&clip->mask);
-    NLDS_TRY(nlds_validate_size("the number of frames", clip->extractor.frame_count + 1, 0,
-                                NLDS_CLIP_MAX_FRAMES));
-    NLDS_TRY(nlds_extractor_validate(&clip->extractor, frame, flow, mask));
-    return nlds_scene_add(&clip->extractor, &clip->finder, true, context, frame, flow, mask);
+    return add_frame(clip, context, frame, flow, nlds_mask_view(&clip->mask));
+}
+
+static nlds_status add_working_frame(void *target, nlds_context *context,
+                                     const nlds_working_frame *working)
+{
+    nlds_clip *self = target;
+    nlds_scene_follow_size(&self->extractor, &self->finder, context, working->frame);
+    return add_frame(self, context, working->frame, working->flow,
+                     working->mask != NULL ? working->mask : nlds_mask_view(&self->mask));
+}
+
+static nlds_status finish_feeding(void *target, nlds_context *context)
+{
+    return nlds_clip_finish(target, context);
+}
+
+nlds_status nlds_clip_get_sink(nlds_clip *clip, nlds_feed_sink *out)
+{
+    NLDS_TRY(NLDS_NOT_NULL(clip));
+    if (clip->extractor.frame_count > 0 || clip->extractor.is_finished) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "a feed needs a clip that has no frames yet");
+    }
+    *out = (nlds_feed_sink){.target = clip,
+                            .add = add_working_frame,
+                            .finish = finish_feeding,
+                            .mask = nlds_mask_view(&clip->mask)};
+    return NLDS_OK;
+}
+
+void nlds_clip_lend_options(const nlds_clip *clip, bool is_first, nlds_options *options)
+{
+    const nlds_options *own = &clip->extractor.options;
+    if (options->flow_description[0] == '\0') {
+        memcpy(options->flow_description, own->flow_description, sizeof own->flow_description);
+    }
+    if (is_first) {
+        nlds_options_adopt_unstated(options, own);
+    }
 }
 
 nlds_status nlds_clip_add_features(nlds_clip *clip, const double *features, size_t frame_count,

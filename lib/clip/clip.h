@@ -3,6 +3,7 @@
 #define NLDS_CLIP_CLIP_H
 
 #include "clip/extractor.h"
+#include "feed/working_frame.h"
 #include "motion/mask.h"
 
 #include <nlds/clip.h>
@@ -14,6 +15,13 @@ struct nlds_clip {
 };
 
 nlds_status nlds_clip_create_with(const nlds_options *options, nlds_clip **out);
+
+/* For a feed that is to fill the clip, which must be empty. */
+nlds_status nlds_clip_get_sink(nlds_clip *clip, nlds_feed_sink *out);
+
+/* Gives a recognizer that is to learn from the clip what it lacks: the flow's description and, if
+ * this is its first clip, the options that the clip is older than. */
+void nlds_clip_lend_options(const nlds_clip *clip, bool is_first, nlds_options *options);
 
 /* Not NULL, and finished. */
 nlds_status nlds_clip_validate_finished(const nlds_clip *clip);

@@ -268,6 +268,12 @@ void nlds_extractor_note_size(nlds_extractor *extractor, const nlds_image *frame
     extractor->source_height = frame->height;
 }
 
+void nlds_extractor_forget_size(nlds_extractor *extractor, const nlds_context *context)
+{
+    nlds_extractor_aim(extractor, context, (nlds_viewport){0}, false);
+    extractor->source_width = extractor->source_height = 0;
+}
+
 nlds_status nlds_extractor_validate_features(const nlds_extractor *extractor,
                                              const double *features, size_t frame_count,
                                              size_t channel_count)

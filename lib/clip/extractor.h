@@ -71,6 +71,9 @@ void nlds_extractor_pass(nlds_extractor *extractor, const nlds_context *context)
 /* Holds later frames to the size of this one. */
 void nlds_extractor_note_size(nlds_extractor *extractor, const nlds_image *frame);
 
+/* Takes the next frame as it would a first one. */
+void nlds_extractor_forget_size(nlds_extractor *extractor, const nlds_context *context);
+
 nlds_status nlds_extractor_validate_features(const nlds_extractor *extractor,
                                              const double *features, size_t frame_count,
                                              size_t channel_count);

@@ -1,6 +1,7 @@
 #include "clip/options.h"
 
 #include "core/validate.h"
+#include "feed/options.h"
 #include "motion/options.h"
 
 #include <float.h>
@@ -40,21 +41,27 @@ static const nlds_option OPTIONS[] = {
                          1e5, 25, 25},
 };
 
+static const nlds_option_table OWN_TABLE = NLDS_OPTION_TABLE(OPTIONS);
+
+static const struct {
+    const char *name;
+    const nlds_option_table *table;
+} TABLES[NLDS_CUE_OPTIONS] = {
+    [NLDS_OWN_OPTIONS] = {"recognizer", &OWN_TABLE},
+    [NLDS_FEED_OPTIONS] = {"feed", &nlds_feed_options},
+    [NLDS_MOTION_OPTIONS] = {"motion", &nlds_motion_options},
+};
+
 static nlds_option_table table_at(size_t table)
 {
-    if (table >= NLDS_CUE_OPTIONS) {
-        return nlds_cues[table - NLDS_CUE_OPTIONS]->options;
-    }
-    return table == NLDS_MOTION_OPTIONS ? nlds_motion_options
-                                        : (nlds_option_table)NLDS_OPTION_TABLE(OPTIONS);
+    return table < NLDS_CUE_OPTIONS ? *TABLES[table].table
+                                    : nlds_cues[table - NLDS_CUE_OPTIONS]->options;
 }
 
 static const char *table_name(size_t table)
 {
-    if (table >= NLDS_CUE_OPTIONS) {
-        return nlds_cues[table - NLDS_CUE_OPTIONS]->name;
-    }
-    return table == NLDS_MOTION_OPTIONS ? "motion" : "recognizer";
+    return table < NLDS_CUE_OPTIONS ? TABLES[table].name
+                                    : nlds_cues[table - NLDS_CUE_OPTIONS]->name;
 }
 
 /* A place in a walk over all options. */
@@ -170,6 +177,7 @@ nlds_options nlds_options_implied(void)
     nlds_options options = {0};
     for (cursor at = {0}; advance(&at);) {
         options.values[at.table][at.row] = at.option->implied;
+        options.is_unstated[at.table][at.row] = true;
     }
     return options;
 }
@@ -197,6 +205,7 @@ nlds_status nlds_options_set(nlds_options *options, const char *path, double val
                  ? validate_whole(option, value)
                  : nlds_validate_range(option->name, value, option->least, option->most));
     options->values[at.table][at.row] = value;
+    options->is_unstated[at.table][at.row] = false;
     return NLDS_OK;
 }
 
@@ -219,6 +228,27 @@ const char *nlds_options_difference(const nlds_options *a, const nlds_options *b
         }
     }
     return effect <= NLDS_SHAPES_MODEL && a->seed != b->seed ? "the seed" : NULL;
+}
+
+void nlds_options_adopt_unstated(nlds_options *options, const nlds_options *stored)
+{
+    for (cursor at = {0}; advance(&at);) {
+        if (at.option->effect == NLDS_SHAPES_FEATURES && stored->is_unstated[at.table][at.row]) {
+            options->values[at.table][at.row] = at.option->implied;
+        }
+    }
+}
+
+nlds_status nlds_options_set_flow_description(nlds_options *options, const char *description)
+{
+    NLDS_TRY(NLDS_NOT_NULL(description));
+    const size_t length = strnlen(description, NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION + 1);
+    if (length > NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION) {
+        return NLDS_FAIL(NLDS_ERROR_LIMIT, "description is longer than the limit of %d bytes",
+                         NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION);
+    }
+    memmove(options->flow_description, description, length + 1);
+    return NLDS_OK;
 }
 
 size_t nlds_observation_size(const nlds_options *options, size_t cue)
@@ -250,10 +280,10 @@ static void write_fields(nlds_writer *writer, const void *object)
     const nlds_options *options = chosen->options;
     const bool writes_all = chosen->effect == NLDS_ONLY_RECORDED;
     nlds_write_u64(writer, writes_all ? options->seed : 0);
-    nlds_write_text(writer, writes_all ? options->flow_description : "");
+    nlds_write_text(writer, options->flow_description);
     for (size_t i = 0; i < nlds_option_get_count(); i++) {
         const cursor at = entries[i].at;
-        if (at.option->effect >= chosen->effect) {
+        if (at.option->effect >= chosen->effect && !options->is_unstated[at.table][at.row]) {
             nlds_write_text(writer, entries[i].path);
             nlds_write_double(writer, options->values[at.table][at.row]);
         }

@@ -24,6 +24,7 @@ enum {
 /* The tables, each with a row of values. */
 enum {
     NLDS_OWN_OPTIONS,
+    NLDS_FEED_OPTIONS,
     NLDS_MOTION_OPTIONS,
     NLDS_CUE_OPTIONS,
     NLDS_OPTION_TABLES = NLDS_CUE_OPTIONS + NLDS_CUE_COUNT
@@ -31,6 +32,8 @@ enum {
 
 typedef struct nlds_options {
     double values[NLDS_OPTION_TABLES][NLDS_MOST_OPTIONS];
+    /* Those that a stored object is older than. They have their implied values. */
+    bool is_unstated[NLDS_OPTION_TABLES][NLDS_MOST_OPTIONS];
     uint64_t seed; /* which a double cannot hold */
     char flow_description[NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION + 1];
 } nlds_options;
@@ -62,6 +65,12 @@ double nlds_options_get(const nlds_options *options, const char *path);
 /* The name of the first option that differs and has at least this effect, or NULL. */
 const char *nlds_options_difference(const nlds_options *a, const nlds_options *b,
                                     nlds_option_effect effect);
+
+/* Takes over from a stored clip's options the implied values of those that it is older than. */
+void nlds_options_adopt_unstated(nlds_options *options, const nlds_options *stored);
+
+/* Checks a description of the flow, and records it. */
+nlds_status nlds_options_set_flow_description(nlds_options *options, const char *description);
 
 /* The bytes in one of the cue's observations; 0 if it is off, or if the caller decides. */
 size_t nlds_observation_size(const nlds_options *options, size_t cue);

@@ -2,13 +2,24 @@
 
 #include "core/error.h"
 
+void nlds_scene_follow_size(nlds_extractor *extractor, nlds_finder **finder,
+                            const nlds_context *context, const nlds_image *frame)
+{
+    if (extractor->source_width > 0 &&
+        (frame->width != extractor->source_width || frame->height != extractor->source_height)) {
+        nlds_extractor_forget_size(extractor, context);
+        nlds_finder_destroy(*finder);
+        *finder = NULL;
+    }
+}
+
 nlds_status nlds_scene_add(nlds_extractor *extractor, nlds_finder **finder, bool may_forget,
                            nlds_context *context, const nlds_image *frame, const nlds_flow *flow,
                            const nlds_image *mask)
 {
     const double *options = extractor->options.values[NLDS_MOTION_OPTIONS];
     const bool is_wide = frame->height >= nlds_viewport_get_wide_height(options);
-    if (extractor->frame_count == 0) {
+    if (extractor->source_width == 0) {
         nlds_finder *made = NULL;
         if (is_wide && *finder == NULL) {
             NLDS_TRY(nlds_finder_create(options, frame, mask, &made));

@@ -11,4 +11,8 @@ nlds_status nlds_scene_add(nlds_extractor *extractor, nlds_finder **finder, bool
                            nlds_context *context, const nlds_image *frame, const nlds_flow *flow,
                            const nlds_image *mask);
 
+/* Lets the next frame have another size than the last. That costs one step, as a cut would. */
+void nlds_scene_follow_size(nlds_extractor *extractor, nlds_finder **finder,
+                            const nlds_context *context, const nlds_image *frame);
+
 #endif

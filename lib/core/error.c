@@ -5,6 +5,12 @@
 #include <string.h>
 
 static _Thread_local char sentence[NLDS_ERROR_TEXT_SIZE];
+static _Thread_local unsigned serial;
+
+unsigned nlds_error_get_serial(void)
+{
+    return serial;
+}
 
 const char *nlds_last_error(void)
 {
@@ -17,6 +23,7 @@ void nlds_set_last_error(const char *text)
     const size_t length = text != NULL ? strnlen(text, sizeof sentence - 1) : 0;
     memmove(sentence, text != NULL ? text : "", length);
     sentence[length] = '\0';
+    serial++;
 }
 
 void nlds_error_set(const char *format, ...)
@@ -25,6 +32,7 @@ void nlds_error_set(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
+    serial++;
 }
 
 void nlds_error_prefix(const char *format, ...)

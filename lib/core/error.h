@@ -13,6 +13,19 @@ void nlds_error_set(const char *format, ...) __attribute__((format(printf, 1, 2)
 /* Puts "<words>: " before this thread's sentence, to say which of many inputs it concerns. */
 void nlds_error_prefix(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 
+/* It changes whenever this thread's sentence is set. */
+unsigned nlds_error_get_serial(void);
+
+/* Passes on a callback's status. A failure gets a sentence unless it has set one since `serial`. */
+static inline nlds_status nlds_explain_callback(nlds_status status, unsigned serial,
+                                                const char *callback)
+{
+    if (status != NLDS_OK && serial == nlds_error_get_serial()) {
+        nlds_error_set("%s failed with %s", callback, nlds_status_name(status));
+    }
+    return status;
+}
+
 /* Sets the sentence and yields `status`. A macro, so that static analysis sees the value. */
 #define NLDS_FAIL(status, ...) (nlds_error_set(__VA_ARGS__), (status))
 

@@ -41,6 +41,12 @@ nlds_image nlds_image_u8(const unsigned char *data, size_t width, size_t height,
     return (nlds_image){data, width, height, sizeof *data, stride, NLDS_PIXEL_U8};
 }
 
+nlds_image nlds_image_u16(const uint16_t *data, size_t width, size_t height, ptrdiff_t row_stride)
+{
+    const ptrdiff_t stride = stride_or_packed(row_stride, width, sizeof *data);
+    return (nlds_image){data, width, height, sizeof *data, stride, NLDS_PIXEL_U16};
+}
+
 nlds_image nlds_image_f32(const float *data, size_t width, size_t height, ptrdiff_t row_stride)
 {
     const ptrdiff_t stride = stride_or_packed(row_stride, width, sizeof *data);
@@ -99,12 +105,14 @@ nlds_status nlds_validate_image(const char *name, const nlds_image *image)
     if (image->data == NULL) {
         return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "%s: data is NULL", name);
     }
-    if (image->type != NLDS_PIXEL_U8 && image->type != NLDS_PIXEL_F32) {
+    static const size_t sizes[] = {
+        [NLDS_PIXEL_U8] = 1, [NLDS_PIXEL_F32] = sizeof(float), [NLDS_PIXEL_U16] = sizeof(uint16_t)};
+    if ((unsigned)image->type >= sizeof sizes / sizeof *sizes) {
         return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "%s: type is %d, which is no nlds_pixel_type", name,
                          (int)image->type);
     }
     return validate_layout(name, image->width, image->height, image->pixel_stride,
-                           image->row_stride, image->type == NLDS_PIXEL_U8 ? 1 : sizeof(float));
+                           image->row_stride, sizes[image->type]);
 }
 
 static nlds_status validate_same_size(const char *name, size_t width, size_t height,
@@ -187,6 +195,16 @@ static inline void gather_bytes(const unsigned char *row, ptrdiff_t stride, size
     }
 }
 
+static inline void gather_words(const unsigned char *row, ptrdiff_t stride, size_t width,
+                                float *restrict out)
+{
+    for (size_t x = 0; x < width; x++) {
+        uint16_t value = 0;
+        memcpy(&value, row + (ptrdiff_t)x * stride, sizeof value);
+        out[x] = (float)value * (1.0F / UINT16_MAX);
+    }
+}
+
 static void read_floats(const unsigned char *row, ptrdiff_t stride, size_t width, float *out)
 {
     if (stride == sizeof(float)) {
@@ -203,6 +221,10 @@ void nlds_image_read_row(const nlds_image *image, size_t y, float *out)
     const unsigned char *row = row_start(image->data, image->row_stride, y);
     if (image->type == NLDS_PIXEL_F32) {
         read_floats(row, image->pixel_stride, image->width, out);
+    } else if (image->type == NLDS_PIXEL_U16 && image->pixel_stride == sizeof(uint16_t)) {
+        gather_words(row, sizeof(uint16_t), image->width, out);
+    } else if (image->type == NLDS_PIXEL_U16) {
+        gather_words(row, image->pixel_stride, image->width, out);
     } else if (image->pixel_stride == 1) {
         gather_bytes(row, 1, image->width, out);
     } else {

@@ -113,7 +113,8 @@ NLDS_INLINE packed_row read_row(const nlds_hoof_frame *frame, size_t y,
         const bool bytes = mask->type == NLDS_PIXEL_U8;
         row.mask = row_of(mask->data, mask->row_stride, y);
         row.mask_kind = bytes ? MASK_BYTES : MASK_FLOATS;
-        if (!wide || mask->pixel_stride != (bytes ? 1 : (ptrdiff_t)sizeof(float))) {
+        if (!wide || mask->type == NLDS_PIXEL_U16 ||
+            mask->pixel_stride != (bytes ? 1 : (ptrdiff_t)sizeof(float))) {
             nlds_image_read_row(mask, y, scratch->mask);
             row.mask = (const unsigned char *)scratch->mask;
             row.mask_kind = MASK_FLOATS;

@@ -49,26 +49,36 @@ nlds_shift nlds_patch_get_motion(const nlds_patch *patch)
     return (nlds_shift){patch->motion_sum.x / count, patch->motion_sum.y / count};
 }
 
-/* A flood fill, whose queue ends up as the blob's list of cells. */
-static nlds_blob fill(const nlds_cells *grid, size_t seed, bool *is_taken, uint32_t *queue)
+size_t nlds_flood_fill(size_t columns, size_t rows, size_t reach, size_t seed, bool *is_taken,
+                       uint32_t *queue)
 {
-    nlds_blob blob = {NLDS_EMPTY_PATCH, queue};
     size_t queued = 1;
     queue[0] = (uint32_t)seed;
     is_taken[seed] = true;
     for (size_t done = 0; done < queued; done++) {
-        const nlds_patch cell = nlds_patch_of_cell(grid, queue[done]);
-        nlds_patch_add(&blob.patch, &cell);
-        for (ptrdiff_t around = 0; around < 9; around++) {
-            const size_t row = nlds_clamped((size_t)cell.box.top, around / 3 - 1, grid->rows);
-            const size_t column =
-                nlds_clamped((size_t)cell.box.left, around % 3 - 1, grid->columns);
-            const size_t neighbour = row * grid->columns + column;
-            if (!is_taken[neighbour]) {
-                is_taken[neighbour] = true;
-                queue[queued++] = (uint32_t)neighbour;
+        const size_t row = queue[done] / columns;
+        const size_t column = queue[done] % columns;
+        const size_t first = column - nlds_min(column, reach);
+        const size_t end = nlds_min(column + reach + 1, columns);
+        for (size_t y = row - nlds_min(row, reach); y < nlds_min(row + reach + 1, rows); y++) {
+            for (size_t at = y * columns + first; at < y * columns + end; at++) {
+                if (!is_taken[at]) {
+                    is_taken[at] = true;
+                    queue[queued++] = (uint32_t)at;
+                }
             }
         }
+    }
+    return queued;
+}
+
+static nlds_blob fill(const nlds_cells *grid, size_t seed, bool *is_taken, uint32_t *cells)
+{
+    nlds_blob blob = {NLDS_EMPTY_PATCH, cells};
+    const size_t count = nlds_flood_fill(grid->columns, grid->rows, 1, seed, is_taken, cells);
+    for (size_t i = 0; i < count; i++) {
+        const nlds_patch cell = nlds_patch_of_cell(grid, cells[i]);
+        nlds_patch_add(&blob.patch, &cell);
     }
     return blob;
 }

@@ -31,6 +31,11 @@ typedef struct nlds_blobs {
 nlds_status nlds_blobs_init(nlds_blobs *blobs, const nlds_cells *grid);
 void nlds_blobs_release(nlds_blobs *blobs);
 
+/* Takes the seed and all untaken places of a grid that it leads to, in leaps of up to `reach` along
+ * each axis. Lists them in `queue`, and tells how many they are. */
+size_t nlds_flood_fill(size_t columns, size_t rows, size_t reach, size_t seed, bool *is_taken,
+                       uint32_t *queue);
+
 /* Cells that share a side or a corner belong together. */
 void nlds_blobs_find(nlds_blobs *blobs, const nlds_cells *grid);
 

@@ -49,6 +49,12 @@ static inline nlds_box nlds_box_moved(nlds_box box, nlds_shift step, float times
     return (nlds_box){box.left + x, box.top + y, box.right + x, box.bottom + y};
 }
 
+static inline nlds_box nlds_box_scaled(nlds_box box, nlds_shift factors)
+{
+    return (nlds_box){factors.x * box.left, factors.y * box.top, factors.x * box.right,
+                      factors.y * box.bottom};
+}
+
 static inline nlds_box nlds_box_padded(nlds_box box, float margin)
 {
     return (nlds_box){box.left - margin, box.top - margin, box.right + margin, box.bottom + margin};

@@ -85,12 +85,16 @@ static const nlds_option OPTIONS[] = {
 
 const nlds_option_table nlds_motion_options = NLDS_OPTION_TABLE(OPTIONS);
 
+void nlds_fit_to_height(double rows, size_t *width, size_t *height)
+{
+    const double scale = rows / fmax((double)*height, (double)*width / WIDEST_ASPECT);
+    *width = nlds_max(1, (size_t)lround((double)*width * scale));
+    *height = nlds_max(1, (size_t)lround((double)*height * scale));
+}
+
 void nlds_motion_fit_size(const double *options, size_t *width, size_t *height)
 {
     if (options[NLDS_MOTION_RESAMPLES] != 0) {
-        const double scale = options[NLDS_MOTION_WORKING_HEIGHT] /
-                             fmax((double)*height, (double)*width / WIDEST_ASPECT);
-        *width = nlds_max(1, (size_t)lround((double)*width * scale));
-        *height = nlds_max(1, (size_t)lround((double)*height * scale));
+        nlds_fit_to_height(options[NLDS_MOTION_WORKING_HEIGHT], width, height);
     }
 }

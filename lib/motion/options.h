@@ -45,6 +45,9 @@ enum {
 
 extern const nlds_option_table nlds_motion_options;
 
+/* Scales a size to so many rows, or to fewer if it is a very wide strip. */
+void nlds_fit_to_height(double rows, size_t *width, size_t *height);
+
 /* Turns a frame's size into the working size. */
 void nlds_motion_fit_size(const double *options, size_t *width, size_t *height);
 

@@ -97,7 +97,7 @@ static void add_scaled(float *restrict sums, const float *restrict values, float
     }
 }
 
-static void resample_row(const axis *plan, const float *source, float *target)
+static void resample_across(const axis *plan, const float *source, float *target)
 {
     if (plan->source_count == 2 * plan->count) { /* the same sums, but vectorised */
         for (size_t x = 0; x < plan->count; x++) {
@@ -159,8 +159,8 @@ static void make_row(nlds_resampler *self, row_reader *read, const void *view, s
         }
     }
     for (size_t channel = 0; channel < channels; channel++) {
-        resample_row(&self->across, self->summed_rows + channel * source_width,
-                     self->target_rows + channel * self->across.count);
+        resample_across(&self->across, self->summed_rows + channel * source_width,
+                        self->target_rows + channel * self->across.count);
     }
 }
 
@@ -180,6 +180,16 @@ static void resample_plane(nlds_resampler *self, row_reader *read, const void *v
 void nlds_resample_frame(nlds_resampler *resampler, const nlds_image *frame, float *grey)
 {
     resample_plane(resampler, read_grey, frame, grey);
+}
+
+const float *nlds_resample_row(nlds_resampler *resampler, const nlds_image *frame, size_t y)
+{
+    if (keeps_size(resampler)) {
+        nlds_image_read_row(frame, y, resampler->target_rows);
+    } else {
+        make_row(resampler, read_grey, frame, 1, y);
+    }
+    return resampler->target_rows;
 }
 
 void nlds_resample_masked_share(nlds_resampler *resampler, const nlds_image *mask, float *shares)

@@ -69,11 +69,15 @@ static nlds_status append_clip(nlds_recognizer *self, const nlds_clip *clip, con
 {
     nlds_training_set *set = &self->set;
     const nlds_timeline *timeline = NULL;
-    NLDS_TRY(nlds_clip_get_timeline(clip, &self->options, &timeline));
+    nlds_options options = self->options;
+    NLDS_TRY(nlds_clip_validate_finished(clip));
+    nlds_clip_lend_options(clip, set->count == 0, &options);
+    NLDS_TRY(nlds_clip_get_timeline(clip, &options, &timeline));
     if (set->count > 0) {
         NLDS_TRY(validate_channels(timeline, nlds_timeline_count_channels(&set->clips->timeline)));
     }
-    NLDS_TRY(nlds_training_set_add(set, &self->options, timeline, label, added));
+    NLDS_TRY(nlds_training_set_add(set, &options, timeline, label, added));
+    self->options = options;
     nlds_recognizer_forget_model(self);
     return NLDS_OK;
 }

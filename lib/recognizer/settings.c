@@ -4,8 +4,6 @@
 #include "motion/options.h"
 #include "recognizer/recognizer.h"
 
-#include <string.h>
-
 /* In the order of nlds_remedy. */
 static const char *const REMEDIES[] = {
     "motion/removes camera",        "recognizer/skips still frames",
@@ -134,14 +132,8 @@ double nlds_recognizer_get_trained_weight(const nlds_recognizer *recognizer, nld
 nlds_status nlds_recognizer_set_flow_description(nlds_recognizer *recognizer,
                                                  const char *description)
 {
-    NLDS_TRY(NLDS_NOT_NULL(description));
-    const size_t length = strnlen(description, NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION + 1);
-    if (length > NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION) {
-        return NLDS_FAIL(NLDS_ERROR_LIMIT, "description is longer than the limit of %d bytes",
-                         NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION);
-    }
     nlds_options options = options_of(recognizer);
-    memcpy(options.flow_description, description, length + 1);
+    NLDS_TRY(nlds_options_set_flow_description(&options, description));
     return adopt(recognizer, &options);
 }
 

@@ -23,9 +23,13 @@ struct nlds_scanner {
     size_t frame_count; /* that all parts have taken; after a failure, some have one more */
     size_t rows_taken;  /* of the features whose call failed */
     nlds_mask mask;
-    nlds_window *scene; /* its extractor also keeps the frames' size */
+    nlds_clock clock;
+    nlds_frame_size source_size; /* of the caller's frames, which a feed may have shrunk */
+    nlds_window *scene;          /* its extractor also keeps the frames' size */
     nlds_finder *finder;
     nlds_actor_windows actor_windows;
+
+    bool has_feed;
 
     bool has_boxes;
     nlds_actors boxes; /* as the caller last set them */
@@ -56,16 +60,19 @@ static nlds_status start_scene(nlds_scanner *self, size_t length)
     return NLDS_OK;
 }
 
-nlds_status nlds_scanner_create_on(nlds_model *model, nlds_span_listener *listener,
-                                   nlds_span_callback *callback, void *user_data,
-                                   nlds_scanner **out)
+nlds_status nlds_scanner_create_on(nlds_model *model, double frame_rate,
+                                   nlds_span_listener *listener, nlds_span_callback *callback,
+                                   void *user_data, nlds_scanner **out)
 {
     nlds_status status = NLDS_OK;
     nlds_scanner *self = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
     self->scan = (nlds_scan){.model = nlds_model_hold(model),
+                             .clock = &self->clock,
+                             .enlargement = {1, 1},
                              .listener = callback != NULL ? call_back : listener,
                              .user_data = callback != NULL ? self : user_data};
+    self->clock.interval = 1 / frame_rate;
     self->callback = callback;
     self->callback_data = user_data;
     NLDS_TRY_OR_CLEAN_UP(
@@ -84,6 +91,7 @@ void nlds_scanner_destroy(nlds_scanner *scanner)
         nlds_finder_destroy(scanner->finder);
         nlds_window_destroy(scanner->scene);
         nlds_mask_release(&scanner->mask);
+        nlds_clock_release(&scanner->clock);
         nlds_model_release(scanner->scan.model);
         nlds_free(scanner);
     }
@@ -140,6 +148,10 @@ nlds_status nlds_scanner_set_subjects(nlds_scanner *scanner, nlds_subjects subje
     if (subjects != NLDS_SUBJECTS_SCENE && count_channels(scanner) > 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "the model needs the caller's features, which actors do not have");
+    }
+    if (scanner->has_feed) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "the subjects cannot change once the scanner has a feed");
     }
     scanner->subjects = subjects;
     return NLDS_OK;
@@ -214,7 +226,13 @@ static nlds_status add_to_actors(nlds_scanner *self, nlds_context *context, nlds
         return NLDS_OK;
     }
     nlds_actors given = self->given;
-    nlds_actors_follow(&given, &self->boxes, nlds_viewport_box(nlds_viewport_whole(input.frame)));
+    nlds_actors boxes = self->boxes;
+    for (size_t i = 0; i < boxes.count; i++) {
+        const nlds_shift enlargement = self->scan.enlargement;
+        boxes.list[i].box =
+            nlds_box_scaled(boxes.list[i].box, (nlds_shift){1 / enlargement.x, 1 / enlargement.y});
+    }
+    nlds_actors_follow(&given, &boxes, nlds_viewport_box(nlds_viewport_whole(input.frame)));
     input.found = nlds_finder_get_actors(self->finder);
     input.given = self->has_boxes ? &given : NULL;
     NLDS_TRY(nlds_actor_windows_add(&self->actor_windows, &self->scan, context, &input));
@@ -244,17 +262,13 @@ clean_up:
 }
 
 /* Each window does the work that earlier frames left due before it takes this one. */
-nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
-                                   const nlds_image *frame, const nlds_flow *flow)
+static nlds_status add_frame(nlds_scanner *scanner, nlds_context *context, const nlds_image *frame,
+                             const nlds_flow *flow, const nlds_image *mask)
 {
-    NLDS_DEFAULT_FLOATING_POINT;
-    NLDS_TRY(NLDS_NOT_NULL(scanner));
     const nlds_extractor *extractor = &scanner->scene->extractor;
-    const nlds_actor_frame input = {.frame_number = scanner->frame_count,
-                                    .frame = frame,
-                                    .flow = flow,
-                                    .mask = nlds_mask_view(&scanner->mask)};
-    NLDS_TRY(nlds_extractor_validate(extractor, frame, flow, input.mask));
+    const nlds_actor_frame input = {
+        .frame_number = scanner->frame_count, .frame = frame, .flow = flow, .mask = mask};
+    NLDS_TRY(nlds_extractor_validate(extractor, frame, flow, mask));
     if (!extractor->window.takes_frames) {
         return NLDS_FAIL(NLDS_ERROR_MISMATCH,
                          "the model knows no frames, only the caller's features");
@@ -269,6 +283,56 @@ nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
         NLDS_TRY(add_to_actors(scanner, context, input));
     }
     scanner->frame_count++;
+    return NLDS_OK;
+}
+
+nlds_status nlds_scanner_add_frame(nlds_scanner *scanner, nlds_context *context,
+                                   const nlds_image *frame, const nlds_flow *flow)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    NLDS_TRY(add_frame(scanner, context, frame, flow, nlds_mask_view(&scanner->mask)));
+    scanner->source_size = (nlds_frame_size){frame->width, frame->height};
+    return NLDS_OK;
+}
+
+static nlds_status add_working_frame(void *target, nlds_context *context,
+                                     const nlds_working_frame *working)
+{
+    nlds_scanner *self = target;
+    const nlds_image *frame = working->frame;
+    self->clock.interval = working->interval;
+    NLDS_TRY(nlds_clock_add(&self->clock, self->frame_count, working->seconds));
+    self->source_size = working->source;
+    self->scan.enlargement = (nlds_shift){(float)working->source.width / (float)frame->width,
+                                          (float)working->source.height / (float)frame->height};
+    nlds_scene_follow_size(&self->scene->extractor, &self->finder, context, frame);
+    return add_frame(self, context, frame, working->flow,
+                     working->mask != NULL ? working->mask : nlds_mask_view(&self->mask));
+}
+
+static nlds_status finish_feeding(void *target, nlds_context *context)
+{
+    return nlds_scanner_finish(target, context);
+}
+
+nlds_status nlds_scanner_get_sink(nlds_scanner *scanner, nlds_feed_sink *out, nlds_options *options)
+{
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    if (scanner->frame_count > 0 || scanner->scene->extractor.is_finished) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "a feed needs a scanner that has no frames yet");
+    }
+    scanner->has_feed = true;
+    *options = scanner->scan.model->options;
+    options->values[NLDS_OWN_OPTIONS][NLDS_FRAME_RATE] = 1 / scanner->clock.interval;
+    *out = (nlds_feed_sink){
+        .target = scanner,
+        .add = add_working_frame,
+        .finish = finish_feeding,
+        .mask = nlds_mask_view(&scanner->mask),
+        .wants_wide_views = scanner->subjects != NLDS_SUBJECTS_SCENE,
+        .least_hold = 2 * scanner->scan.length, /* enough to end any span */
+    };
     return NLDS_OK;
 }
 
@@ -340,18 +404,18 @@ nlds_status nlds_scanner_get_foreground(const nlds_scanner *scanner, unsigned ch
 {
     NLDS_TRY(NLDS_NOT_NULL(scanner));
     const nlds_extractor *extractor = &scanner->scene->extractor;
-    NLDS_TRY(nlds_validate_output("out", out, capacity, extractor->source_height,
-                                  extractor->source_width));
+    const nlds_frame_size size = scanner->source_size;
+    NLDS_TRY(nlds_validate_output("out", out, capacity, size.height, size.width));
     if (scanner->frame_count == 0) {
         return NLDS_OK;
     }
-    memset(out, 0, extractor->source_height * extractor->source_width);
+    memset(out, 0, nlds_pixel_count(size));
     const nlds_cells *grid = scanner->finder != NULL ? nlds_finder_get_grid(scanner->finder)
                              : extractor->analyser != NULL
                                  ? nlds_analyser_get_grid(extractor->analyser)
                                  : NULL;
     if (grid != NULL) {
-        nlds_draw_cells(grid, extractor->source_width, extractor->source_height, out);
+        nlds_draw_cells(grid, size.width, size.height, out);
     }
     return NLDS_OK;
 }

@@ -17,6 +17,16 @@ size_t nlds_span_get_end(const nlds_span *span)
     return span != NULL ? span->end : 0;
 }
 
+double nlds_span_get_start_seconds(const nlds_span *span)
+{
+    return span != NULL ? nlds_clock_get_seconds(span->clock, span->start) : 0;
+}
+
+double nlds_span_get_end_seconds(const nlds_span *span)
+{
+    return span != NULL ? nlds_clock_get_end(span->clock, span->start, span->end) : 0;
+}
+
 const char *nlds_span_get_label(const nlds_span *span)
 {
     return span != NULL ? span->label : NULL;

@@ -1,6 +1,7 @@
 #ifndef NLDS_SCAN_SPAN_H
 #define NLDS_SCAN_SPAN_H
 
+#include "scan/clock.h"
 #include "scan/trail.h"
 
 #include <nlds/span.h>
@@ -12,6 +13,7 @@ struct nlds_span {
     const char *label;
     double score;
     double probability;
+    const nlds_clock *clock;
     const nlds_trail *trail; /* it has a box, unless the span has no frames */
 };
 

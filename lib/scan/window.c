@@ -52,7 +52,8 @@ static nlds_status create(const nlds_scan *scan, size_t frame, size_t most_borde
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
     self->scan = scan;
     self->extractor = nlds_extractor_for_window(&model->options, needs);
-    self->current = (nlds_span){.start = frame, .end = frame, .trail = &self->trail};
+    self->current =
+        (nlds_span){.start = frame, .end = frame, .clock = scan->clock, .trail = &self->trail};
     self->current_class = SIZE_MAX;
     NLDS_TRY_OR_CLEAN_UP(nlds_smoother_init(&self->smoother, class_count_of(self), scan->length));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->votes, scan->length * row_size(self)));
@@ -347,5 +348,6 @@ void nlds_window_note_box(nlds_window *window, nlds_box box)
         needed = nlds_min(needed, first - (first > 0));
     }
     nlds_trail_drop_before(&window->trail, needed);
-    nlds_trail_add(&window->trail, window->current.end - 1, box);
+    nlds_trail_add(&window->trail, window->current.end - 1,
+                   nlds_box_scaled(box, window->scan->enlargement));
 }

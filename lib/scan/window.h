@@ -18,6 +18,8 @@ typedef struct nlds_scan {
     nlds_model *model;
     size_t length; /* of a window, in steps */
     double least_familiarity;
+    const nlds_clock *clock;
+    nlds_shift enlargement; /* from the frames' pixels to those that boxes are told in */
     nlds_span_listener *listener;
     void *user_data;
 } nlds_scan;

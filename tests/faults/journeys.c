@@ -361,6 +361,7 @@ static void matrix_tools(journey *trip)
 static void actors(journey *trip)
 {
     trip->digest = run_actor_journey(trip->context);
+    feeding(trip);
 }
 
 static void sequences(journey *trip)

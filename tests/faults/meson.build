@@ -1,6 +1,7 @@
 fault_support = static_library(
   'fault_support',
   'actor_journey.c',
+  'feed_journey.c',
   'fault.c',
   'hostility.c',
   'journeys.c',

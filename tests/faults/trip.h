@@ -36,6 +36,9 @@ static inline void digest_bytes(journey *trip, const void *bytes, size_t count)
         digest_bytes(trip, trip->out, (count) * sizeof(double));                                   \
     } while (0)
 
+/* In feed_journey.c. */
+void feeding(journey *trip);
+
 /* In recognizer_journeys.c. */
 void recognition(journey *trip);
 void landmarks(journey *trip);

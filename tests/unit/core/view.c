@@ -112,8 +112,8 @@ START_TEST(a_bad_layout_is_named)
     assert_fails(nlds_validate_image("frame", NULL), NLDS_ERROR_ARGUMENT, "frame is NULL");
     nlds_image image = nlds_image_f32(NULL, 1, 1, 0);
     assert_fails(nlds_validate_image("frame", &image), NLDS_ERROR_ARGUMENT, "data is NULL");
-    image = (nlds_image){floats, 1, 1, 4, 4, (nlds_pixel_type)2};
-    assert_fails(nlds_validate_image("frame", &image), NLDS_ERROR_ARGUMENT, "type is 2");
+    image = (nlds_image){floats, 1, 1, 4, 4, (nlds_pixel_type)3};
+    assert_fails(nlds_validate_image("frame", &image), NLDS_ERROR_ARGUMENT, "type is 3");
 }
 END_TEST
 

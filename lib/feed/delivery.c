@@ -1,0 +1,147 @@
+#include "feed/delivery.h"
+
+#include "core/memory.h"
+
+nlds_status nlds_delivery_allocate(nlds_delivery *delivery, nlds_frame_size largest)
+{
+    nlds_free(delivery->current.pixels);
+    NLDS_TRY(NLDS_NEW(delivery->current.pixels, nlds_pixel_count(largest)));
+    nlds_free(delivery->previous.pixels);
+    return NLDS_NEW(delivery->previous.pixels, nlds_pixel_count(largest));
+}
+
+void nlds_delivery_release(nlds_delivery *delivery)
+{
+    nlds_mask_release(&delivery->source_mask);
+    nlds_mask_release(&delivery->mask);
+    nlds_lighting_release(&delivery->lighting);
+    nlds_free(delivery->current.pixels);
+    nlds_free(delivery->previous.pixels);
+    nlds_free(delivery->flow.pairs);
+}
+
+/* Ready-made flow lies in the field as two planes. */
+static nlds_flow view_flow(const nlds_delivery *self, bool is_ready_made)
+{
+    const nlds_frame_size size = self->flow.size;
+    const float *pairs = self->flow.pairs;
+    return is_ready_made
+               ? nlds_flow_planar(pairs, pairs + nlds_pixel_count(size), size.width, size.height, 0)
+               : nlds_flow_interleaved(pairs, size.width, size.height, 0);
+}
+
+nlds_status nlds_delivery_set_flow(nlds_delivery *delivery, const nlds_flow *flow,
+                                   nlds_frame_size size)
+{
+    nlds_resampler *resampler = NULL;
+    NLDS_TRY(nlds_flow_field_clear(&delivery->flow, size));
+    NLDS_TRY(nlds_resampler_create(flow->width, flow->height, size.width, size.height, &resampler));
+    nlds_resample_flow(resampler, flow, delivery->flow.pairs,
+                       delivery->flow.pairs + nlds_pixel_count(size));
+    nlds_resampler_destroy(resampler);
+    return NLDS_OK;
+}
+
+static nlds_status fit_mask(nlds_delivery *self, const nlds_image *source, nlds_frame_size size)
+{
+    nlds_status status = NLDS_OK;
+    nlds_resampler *resampler = NULL;
+    float *shares = NULL;
+    NLDS_TRY(
+        nlds_resampler_create(source->width, source->height, size.width, size.height, &resampler));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(shares, nlds_pixel_count(size)));
+    nlds_resample_masked_share(resampler, source, shares);
+    for (size_t i = 0; i < nlds_pixel_count(size); i++) {
+        shares[i] = shares[i] > 0 ? 0.0F : 1.0F;
+    }
+    const nlds_image counting = nlds_image_f32(shares, size.width, size.height, 0);
+    status = nlds_mask_replace(&self->mask, &counting);
+clean_up:
+    nlds_resampler_destroy(resampler);
+    nlds_free(shares);
+    return status;
+}
+
+static nlds_status prepare_for_size(nlds_delivery *self, nlds_frame_size size)
+{
+    if (nlds_same_size(size, self->prepared_size)) {
+        return NLDS_OK;
+    }
+    nlds_lighting_release(&self->lighting);
+    self->lighting = (nlds_lighting){0};
+    NLDS_TRY(nlds_lighting_init(&self->lighting, size.width, size.height, self->motion_options));
+    if (nlds_mask_view(&self->source_mask) != NULL) {
+        NLDS_TRY(fit_mask(self, nlds_mask_view(&self->source_mask), size));
+    }
+    self->prepared_size = size;
+    return NLDS_OK;
+}
+
+/* Rolling bands would spoil the flow, so they go before it is computed. */
+static void deflicker(nlds_delivery *self)
+{
+    const nlds_image frame = nlds_byte_picture_view(&self->current);
+    const bool flickers =
+        nlds_lighting_measure(&self->lighting, &frame, NULL, self->motion_options);
+    nlds_lighting_advance(&self->lighting);
+    for (size_t y = 0; flickers && y < frame.height; y++) {
+        const float gain = self->lighting.gains[y];
+        unsigned char *row = self->current.pixels + y * frame.width;
+        for (size_t x = 0; x < frame.width; x++) {
+            const int value = (int)(gain * (float)row[x] + 0.5F);
+            row[x] = (unsigned char)(value < UINT8_MAX ? value : UINT8_MAX);
+        }
+    }
+}
+
+static nlds_status pass_on(nlds_delivery *self, nlds_context *context, bool is_ready_made)
+{
+    const nlds_image frame = nlds_byte_picture_view(&self->current);
+    const nlds_flow flow = self->frame_count > 0 ? view_flow(self, is_ready_made) : (nlds_flow){0};
+    const nlds_working_frame working = {
+        .frame = &frame,
+        .flow = self->frame_count > 0 ? &flow : NULL,
+        .mask = nlds_mask_view(&self->mask),
+        .seconds = self->current.seconds,
+        .interval = self->interval,
+        .source = self->source_size,
+    };
+    if (self->stage == NLDS_AWAITS_SINK && self->sink.target != NULL) {
+        NLDS_TRY(self->sink.add(self->sink.target, context, &working));
+    }
+    self->stage = NLDS_AWAITS_LISTENER;
+    if (self->listener == NULL) {
+        return NLDS_OK;
+    }
+    const unsigned serial = nlds_error_get_serial();
+    const nlds_status status = self->listener(self->listener_data, working.frame, working.flow,
+                                              working.mask, working.seconds);
+    return nlds_explain_callback(status, serial, "the feed's listener");
+}
+
+nlds_status nlds_delivery_run(nlds_delivery *delivery, nlds_context *context,
+                              nlds_flow_source *flow_source)
+{
+    const bool is_ready_made = flow_source->function == NULL;
+    if (delivery->stage == NLDS_AWAITS_PREPARING) {
+        NLDS_TRY(prepare_for_size(delivery, delivery->current.size));
+        if (delivery->deflickers && !is_ready_made) {
+            deflicker(delivery);
+        }
+        delivery->stage = is_ready_made ? NLDS_AWAITS_SINK : NLDS_AWAITS_FLOW;
+    }
+    if (delivery->stage == NLDS_AWAITS_FLOW) {
+        NLDS_TRY(delivery->resumes
+                     ? nlds_flow_field_clear(&delivery->flow, delivery->current.size)
+                     : nlds_compute_sparse_flow(flow_source, context, &delivery->previous,
+                                                &delivery->current, &delivery->flow));
+        delivery->stage = NLDS_AWAITS_SINK;
+    }
+    NLDS_TRY(pass_on(delivery, context, is_ready_made));
+    const nlds_byte_picture spare = delivery->previous;
+    delivery->previous = delivery->current;
+    delivery->current = spare;
+    delivery->frame_count++;
+    delivery->stage = NLDS_DELIVERED;
+    return NLDS_OK;
+}

@@ -1,0 +1,65 @@
+#include "feed/options.h"
+
+#define SWITCH(key, name, initial, implied)                                                        \
+    {                                                                                              \
+        (key), (name), NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 0, 1, (initial), (implied)         \
+    }
+
+static const nlds_option OPTIONS[] = {
+    [NLDS_FEED_ENLARGES] = SWITCH("enlarges", "whether small frames are enlarged", 0, 0),
+    /* Even without the remedy for size, as models of 1.1 expect. */
+    [NLDS_FEED_ALWAYS_SHRINKS] = SWITCH("always shrinks", "whether frames are always shrunk", 0, 1),
+    [NLDS_FEED_MOST_WIDE_ROWS] = NLDS_THRESHOLD("most wide rows", 16, 2160, 1080),
+    /* A view is a close-up if, in most of so many frames that change, something does that is taller
+     * than this share of the frame. It is judged again after so many frames that disagree. */
+    [NLDS_FEED_CLOSE_UP_SHARE] = NLDS_THRESHOLD("close-up share", 0, 1, 0.35),
+    [NLDS_FEED_JUDGED_FRAMES] = NLDS_THRESHOLD("judged frames", 1, 12, 12),
+    [NLDS_FEED_VIEW_MEMORY] = NLDS_THRESHOLD("view memory", 12, 1e9, 125),
+
+    /* A block changes above this multiple of the median change, plus a share of the range. */
+    [NLDS_FEED_CHANGE_MULTIPLE] = NLDS_THRESHOLD("change multiple", 0, 100, 2),
+    [NLDS_FEED_LEAST_CHANGE] = NLDS_THRESHOLD("least change", 0, 1, 2.4 / 255),
+    /* These are in working heights. A frame above the first gets flow only around its changes. A
+     * change is shrunk to below the second. Flow is kept up to the third away from it, and the flow
+     * function sees the fourth. */
+    [NLDS_FEED_SPARSE_HEIGHT] = NLDS_THRESHOLD("sparse height", 1, 1e4, 1.5),
+    [NLDS_FEED_TALLEST_BODY] = NLDS_THRESHOLD("tallest body", 0.1, 10, 0.9),
+    [NLDS_FEED_FLOW_REACH] = NLDS_THRESHOLD("flow reach", 0, 1, 0.1),
+    [NLDS_FEED_FLOW_SURROUND] = NLDS_THRESHOLD("flow surround", 0, 1, 0.2),
+    /* In squares of the working height. More changes than fit are shrunk further. */
+    [NLDS_FEED_MOST_FLOW_AREA] = NLDS_THRESHOLD("most flow area", 1, 1000, 10),
+
+    [NLDS_FEED_STRETCHES] = SWITCH("stretches", "whether levels are stretched", 1, 0),
+    /* Frames that use more of their range than this keep their levels. */
+    [NLDS_FEED_WIDEST_STRETCHED] = NLDS_THRESHOLD("widest stretched", 0, 1, 0.4),
+    /* Left free at each end, as a share of the range in use, so that levels seldom change. */
+    [NLDS_FEED_HEADROOM] = NLDS_THRESHOLD("headroom", 0.01, 1, 0.1),
+    /* Noisy frames are raised to a power, down to the first, that lifts their median to the second.
+     */
+    [NLDS_FEED_LEAST_POWER] = NLDS_THRESHOLD("least power", 0.1, 1, 0.6),
+    [NLDS_FEED_MIDDLE_GREY] = NLDS_THRESHOLD("middle grey", 0.01, 0.99, 0.4),
+    /* Levels that have been too wide for so many frames are narrowed. */
+    [NLDS_FEED_LEVEL_MEMORY] = NLDS_THRESHOLD("level memory", 1, 1e9, 50),
+
+    [NLDS_FEED_DENOISES] = SWITCH("denoises", "whether noise is smoothed", 1, 0),
+    /* Smoothing starts at the first ratio of noise to contrast, and is full from the second on. */
+    [NLDS_FEED_CLEAN_RATIO] = NLDS_THRESHOLD("clean ratio", 1e-4, 1, 0.02),
+    [NLDS_FEED_NOISY_RATIO] = NLDS_THRESHOLD("noisy ratio", 1e-4, 1, 0.05),
+    [NLDS_FEED_NOISE_MEMORY] = NLDS_THRESHOLD("noise memory", 1, 1000, 25),
+    /* Of the Gaussians at full strength, in working frames and in pixels. */
+    [NLDS_FEED_TIME_SIGMA] = NLDS_THRESHOLD("time sigma", 0.01, 2, 1),
+    [NLDS_FEED_SPACE_SIGMA] = NLDS_THRESHOLD("space sigma", 0.01, 2, 0.7),
+
+    [NLDS_FEED_DEFLICKERS] =
+        SWITCH("deflickers", "whether flicker is taken out before the flow", 1, 1),
+
+    /* Frames that come within this share of the working rate are used one by one. */
+    [NLDS_FEED_RATE_TOLERANCE] = NLDS_THRESHOLD("rate tolerance", 0, 0.5, 0.05),
+    /* A gap of more seconds is a pause, of which so many still frames are shown at most. */
+    [NLDS_FEED_LEAST_PAUSE] = NLDS_THRESHOLD("least pause", 0.001, 10, 1.01),
+    [NLDS_FEED_LONGEST_HOLD] = NLDS_THRESHOLD("longest hold", 0, 1e5, 50),
+    /* Frames are interpolated along flow only where it leaves under this share of their change. */
+    [NLDS_FEED_MOST_UNEXPLAINED] = NLDS_THRESHOLD("most unexplained", 0, 1, 0.5),
+};
+
+const nlds_option_table nlds_feed_options = NLDS_OPTION_TABLE(OPTIONS);

@@ -1,0 +1,32 @@
+/* The seconds of a scanner's frames, in bounded memory: knots, with steady time between them. */
+#ifndef NLDS_SCAN_CLOCK_H
+#define NLDS_SCAN_CLOCK_H
+
+#include <nlds/status.h>
+
+#include <stddef.h>
+
+typedef struct nlds_knot {
+    size_t frame;
+    double seconds;
+} nlds_knot;
+
+/* Without knots, it runs steadily from 0. */
+typedef struct nlds_clock {
+    double interval; /* from frame to frame, beyond the knots */
+    nlds_knot *knots;
+    size_t count;
+    size_t capacity;
+} nlds_clock;
+
+void nlds_clock_release(nlds_clock *clock);
+
+/* Frames rise by 1, but the last may be given again. A failure changes nothing. */
+nlds_status nlds_clock_add(nlds_clock *clock, size_t frame, double seconds);
+
+double nlds_clock_get_seconds(const nlds_clock *clock, size_t frame);
+
+/* When frames `start` to `end - 1` are over. A pause after the last is not theirs. */
+double nlds_clock_get_end(const nlds_clock *clock, size_t start, size_t end);
+
+#endif
