@@ -179,6 +179,7 @@ sources = files(
   'motion/resample.c',
   'recognizer/clip_names.c',
   'recognizer/handles.c',
+  'recognizer/metadata.c',
   'recognizer/recognizer.c',
   'recognizer/settings.c',
   'recognizer/storage.c',

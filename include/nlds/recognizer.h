@@ -4,7 +4,7 @@
  *  Set any options, add clips, train, predict. A change to a trained recognizer (a clip added, an
  *  option given another value) makes it untrained again; it keeps its clips. A loaded recognizer
  *  holds the model but not the clips, so it cannot be trained, and only what it merely records (the
- *  frame rate, the flow's description, the clips' names) can be set. */
+ *  frame rate, the flow's description, the clips' names, the metadata) can be set. */
 #ifndef NLDS_RECOGNIZER_H
 #define NLDS_RECOGNIZER_H
 
@@ -26,6 +26,8 @@
 #define NLDS_RECOGNIZER_MAX_CLIP_NAME 8192
 /** The most bytes in the description of a recognizer's flow. */
 #define NLDS_RECOGNIZER_MAX_FLOW_DESCRIPTION 255
+/** The most bytes in a recognizer's metadata. */
+#define NLDS_RECOGNIZER_MAX_METADATA 100000000
 /** The most bins in one band of the recognizer's histograms. */
 #define NLDS_RECOGNIZER_MAX_BINS 256
 /** The most bands in the recognizer's histograms. */
@@ -309,6 +311,18 @@ NLDS_API nlds_status nlds_recognizer_set_clip_name(nlds_recognizer *recognizer, 
  *          no such clip.
  *  @threads May share the recognizer. */
 NLDS_API const char *nlds_recognizer_get_clip_name(const nlds_recognizer *recognizer, size_t clip);
+
+/** Records text of the caller's own with the model, such as the names of its channels. The library
+ *  only keeps the text, so it may also be set in a trained or loaded recognizer.
+ *  @param text At most #NLDS_RECOGNIZER_MAX_METADATA bytes; empty unless set. Copied.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_MEMORY.
+ *  @threads Needs the recognizer to itself. */
+NLDS_API nlds_status nlds_recognizer_set_metadata(nlds_recognizer *recognizer, const char *text);
+
+/** The recorded metadata. Cannot fail.
+ *  @return Text that lives until it is set again or the recognizer is destroyed; NULL for NULL.
+ *  @threads May share the recognizer. */
+NLDS_API const char *nlds_recognizer_get_metadata(const nlds_recognizer *recognizer);
 
 /** The channels of the caller's features in the training clips; 0 for NULL or none. Cannot fail.
  *  @threads May share the recognizer. */

@@ -6,6 +6,7 @@
 #include "core/validate.h"
 #include "linalg/gate.h"
 #include "model/prediction.h"
+#include "recognizer/metadata.h"
 #include "train/train.h"
 
 nlds_status nlds_recognizer_create(nlds_recognizer **out)
@@ -21,6 +22,7 @@ void nlds_recognizer_destroy(nlds_recognizer *recognizer)
     if (recognizer != NULL) {
         nlds_training_set_release(&recognizer->set);
         nlds_clip_names_release(&recognizer->clip_names);
+        nlds_free(recognizer->metadata);
         nlds_model_release(recognizer->model);
         nlds_free(recognizer);
     }
@@ -205,6 +207,20 @@ const char *nlds_recognizer_get_clip_name(const nlds_recognizer *recognizer, siz
     return clip < nlds_recognizer_get_clip_count(recognizer)
                ? nlds_clip_names_get(&recognizer->clip_names, clip)
                : NULL;
+}
+
+nlds_status nlds_recognizer_set_metadata(nlds_recognizer *recognizer, const char *text)
+{
+    NLDS_TRY(NLDS_NOT_NULL(recognizer));
+    return nlds_metadata_set(&recognizer->metadata, text);
+}
+
+const char *nlds_recognizer_get_metadata(const nlds_recognizer *recognizer)
+{
+    if (recognizer == NULL) {
+        return NULL;
+    }
+    return recognizer->metadata != NULL ? recognizer->metadata : "";
 }
 
 static const nlds_labels *labels_of(const nlds_recognizer *recognizer)

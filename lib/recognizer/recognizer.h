@@ -12,6 +12,7 @@ struct nlds_recognizer {
     nlds_model *model; /* NULL unless it is trained on exactly the above */
     bool is_loaded;    /* then it has options and a model, and no set */
     nlds_clip_names clip_names;
+    char *metadata; /* NULL if it is empty */
 };
 
 /* Not NULL, and not a loaded one. */

@@ -4,6 +4,7 @@
 #include "core/validate.h"
 #include "model/format.h"
 #include "model/version_1.h"
+#include "recognizer/metadata.h"
 #include "recognizer/recognizer.h"
 
 /* Options that are only recorded may have changed since the model took its copy of the options. */
@@ -13,6 +14,7 @@ static void write_recognizer(nlds_writer *writer, const void *object)
     nlds_options_write(writer, &recognizer->options, NLDS_ONLY_RECORDED);
     nlds_model_write(writer, recognizer->model);
     nlds_clip_names_write(writer, &recognizer->clip_names);
+    nlds_metadata_write(writer, recognizer->metadata);
 }
 
 size_t nlds_recognizer_get_saved_size(const nlds_recognizer *recognizer)
@@ -28,15 +30,16 @@ nlds_status nlds_recognizer_save(const nlds_recognizer *recognizer, void *buffer
                              capacity);
 }
 
-static nlds_status read_model(nlds_reader *reader, unsigned version, nlds_model *model,
-                              nlds_clip_names *clip_names)
+static nlds_status read_model(nlds_reader *reader, unsigned version, nlds_recognizer *recognizer)
 {
+    nlds_model *model = recognizer->model;
     if (version == 1) {
         NLDS_TRY(nlds_model_read_version_1(reader, model));
     } else {
         NLDS_TRY(nlds_options_read(reader, &model->options));
         NLDS_TRY(nlds_model_read(reader, model));
-        NLDS_TRY(nlds_clip_names_read(reader, model->clip_count, clip_names));
+        NLDS_TRY(nlds_clip_names_read(reader, model->clip_count, &recognizer->clip_names));
+        NLDS_TRY(nlds_metadata_read(reader, &recognizer->metadata));
     }
     NLDS_TRY(nlds_record_close(reader));
     const nlds_status status = nlds_fusion_prepare(&model->fusion);
@@ -57,8 +60,7 @@ nlds_status nlds_recognizer_load(const void *buffer, size_t size, nlds_recognize
     NLDS_TRY(nlds_record_open(NLDS_RECORD_RECOGNIZER, buffer, size, &reader));
     NLDS_TRY(nlds_recognizer_create(&self));
     NLDS_TRY_OR_CLEAN_UP(nlds_model_create(&self->model));
-    NLDS_TRY_OR_CLEAN_UP(
-        read_model(&reader, nlds_record_version(buffer), self->model, &self->clip_names));
+    NLDS_TRY_OR_CLEAN_UP(read_model(&reader, nlds_record_version(buffer), self));
     self->options = self->model->options;
     self->is_loaded = true;
     *out = self;

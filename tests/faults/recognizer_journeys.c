@@ -103,6 +103,7 @@ void recognition(journey *trip)
         nlds_clip_destroy(clip);
     }
     STEP(nlds_recognizer_set_clip_name(recognizer, 1, "second"));
+    STEP(nlds_recognizer_set_metadata(recognizer, "filmed indoors"));
     STEP(nlds_recognizer_train(recognizer, trip->context));
     char path[] = "/tmp/nlds-journey-XXXXXX";
     assert_true(close(mkstemp(path)) == 0);

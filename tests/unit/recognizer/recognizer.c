@@ -248,6 +248,33 @@ START_TEST(scores_follow_from_the_weighted_distances)
 }
 END_TEST
 
+START_TEST(metadata_is_only_recorded_and_is_stored)
+{
+    nlds_recognizer *recognizer = NULL;
+    nlds_recognizer *loaded = NULL;
+    assert_ok(nlds_recognizer_create(&recognizer));
+    ck_assert_str_eq(nlds_recognizer_get_metadata(recognizer), "");
+    add_figures(recognizer, 2, 1);
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+    const size_t bare_size = nlds_recognizer_get_saved_size(recognizer);
+    assert_ok(nlds_recognizer_set_metadata(recognizer, "left, right"));
+    assert_ok(nlds_recognizer_set_metadata(recognizer, nlds_recognizer_get_metadata(recognizer)));
+    assert_fails(nlds_recognizer_set_metadata(recognizer, NULL), NLDS_ERROR_ARGUMENT, "text");
+
+    const size_t size = nlds_recognizer_get_saved_size(recognizer);
+    void *bytes = malloc(size);
+    assert_ok(nlds_recognizer_save(recognizer, bytes, size));
+    assert_ok(nlds_recognizer_load(bytes, size, &loaded));
+    ck_assert_str_eq(nlds_recognizer_get_metadata(loaded), "left, right");
+    assert_ok(nlds_recognizer_set_metadata(loaded, ""));
+    ck_assert_uint_eq(nlds_recognizer_get_saved_size(loaded), bare_size);
+    ck_assert_ptr_null(nlds_recognizer_get_metadata(NULL));
+    free(bytes);
+    nlds_recognizer_destroy(loaded);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 START_TEST(clip_names_are_only_recorded_and_are_stored)
 {
     static char too_long[NLDS_RECOGNIZER_MAX_CLIP_NAME + 2];
@@ -295,5 +322,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_change_needs_training_again);
     tcase_add_test(tests, a_training_clip_is_its_own_nearest_and_the_prediction_outlives_all);
     tcase_add_test(tests, scores_follow_from_the_weighted_distances);
+    tcase_add_test(tests, metadata_is_only_recorded_and_is_stored);
     tcase_add_test(tests, clip_names_are_only_recorded_and_are_stored);
 }
