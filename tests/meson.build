@@ -162,7 +162,6 @@ root = meson.project_source_root()
 python_settings = {
   'depends': libnlds,
   'env': {
-    'NLDS_INCLUDE': root / 'include',
     'NLDS_LIBRARY': shared_nlds.full_path(),
     'PYTHONDONTWRITEBYTECODE': '1',
     'PYTHONPATH': root / 'examples/python' + ':' + root / 'tests/support',

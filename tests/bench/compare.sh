@@ -58,7 +58,7 @@ if [ ! -d "$clips" ]; then
     mv "$clips.partial" "$clips"
 fi
 
-export PYTHONPATH=$root/examples/python NLDS_INCLUDE=$root/include
+export PYTHONPATH=$root/examples/python
 export NLDS_LIBRARY=$folder/lib/libnlds.so.1 NLDS_STAGES=$folder/tests/libstages.so
 exec "$python" "$root/tests/bench/compare.py" --clips "$clips" --seconds "$seconds" \
     --peer-python "$peers/bin/python" "${selection[@]}"

@@ -6,6 +6,7 @@ from typing import Any, Callable, Optional
 
 import nlds
 import numpy as np
+from nlds._headers import public_headers, read_headers
 from numpy.typing import NDArray
 
 Clip = tuple[NDArray[np.uint8], NDArray[np.float32]]
@@ -33,7 +34,8 @@ class Bench:
     def stages(self) -> nlds.Library:
         """The calls of peers/*.c, which reach stages that have no public call of their own."""
         sources = sorted((Path(__file__).parent / "peers").glob("*.c"))
-        return nlds.Library(os.environ["NLDS_STAGES"], nlds.public_headers() + sources)
+        return nlds.Library(Path(os.environ["NLDS_STAGES"]),
+                            read_headers(public_headers(Path(__file__).parents[2]) + sources))
 
 
 @dataclass

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import nlds
 import numpy as np
+from nlds._headers import base_type, public_headers
+from nlds._library import NUMBERS
 from sources import ROOT, public_calls
 
 lib = nlds.load()
@@ -56,7 +58,8 @@ class Loader(unittest.TestCase):
 
     def test_every_exported_call_is_there(self):
         exported = set(re.findall(r"\bnlds_(\w+);", (ROOT / "lib/nlds.map").read_text()))
-        self.assertEqual(set(lib.declarations.calls), exported)
+        declared = {name for name in lib.declarations.calls if not name.startswith("video_")}
+        self.assertEqual(declared, exported)
 
     def test_a_list_is_filled_with_new_handles(self):
         lengths = np.full(3, 20, np.uintp)
@@ -132,15 +135,16 @@ class Loader(unittest.TestCase):
                 pickle.dumps(handle)
 
     def test_every_call_is_found_and_every_type_is_known(self):
-        headers = "".join(header.read_text() for header in nlds.public_headers())
-        known = {*nlds.NUMBERS, "void", "char", "nlds_flow", "nlds_image",
+        headers = "".join(header.read_text() for header in public_headers(ROOT))
+        known = {*NUMBERS, "void", "char", "va_list", "nlds_flow", "nlds_image",
                  *re.findall(r"typedef (?:enum|struct) (\w+)", headers),
                  *(f"nlds_{name}" for name in lib.declarations.callbacks)}
-        functions = [getattr(lib, name.removeprefix("nlds_")) for name in public_calls()]
+        functions = [getattr(lib, name.removeprefix("nlds_")) for name in public_calls()
+                     if not name.startswith("nlds_video_")]
         for head, parameters in [*((function.head, function.parameters) for function in functions),
                                  *lib.declarations.callbacks.values()]:
             for declaration in head, *parameters:
-                self.assertIn(nlds.base_type(declaration), known, head)
+                self.assertIn(base_type(declaration), known, head)
                 self.assertNotIn("[", declaration)
 
     def test_flow_and_masks_pass_in_any_strides(self):

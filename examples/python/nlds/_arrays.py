@@ -1,10 +1,13 @@
 """What the functions on arrays share: conversion, shapes, names of enum members and the context."""
+import itertools
+import os
 import threading
 from typing import Any, Optional
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._errors import NotRealError
 from ._library import Handle, shared_library
 
 Doubles = NDArray[np.float64]
@@ -47,8 +50,10 @@ def real(name: str, value: ArrayLike) -> NDArray[Any]:
     if isinstance(value, np.ma.MaskedArray) and value.mask.any():
         raise ValueError(f"{name} has masked entries; fill them or leave them out")
     array = np.asarray(value)
+    if array.dtype.kind == "c":
+        raise NotRealError(f"Complex data not supported: {name} holds {array.dtype}")
     if array.dtype.kind not in "biufO":
-        raise TypeError(f"{name} holds {array.dtype}, not real numbers")
+        raise NotRealError(f"{name} holds {array.dtype}, not real numbers")
     return array
 
 
@@ -118,6 +123,19 @@ def filled(call: Any, shape: tuple[int, ...], *arguments: Any) -> Doubles:
     out = np.empty(shape)
     call(*arguments, out, out.size)
     return out
+
+
+def number(call: Any, *arguments: Any) -> float:
+    """The result of a call that ends in one `double` output."""
+    out = np.empty(1)
+    call(*arguments, out)
+    return float(out[0])
+
+
+def texts(call: Any, *arguments: Any) -> list[str]:
+    """The results of a call that ends in an index, and gives NULL past the last text."""
+    found = (call(*arguments, index) for index in itertools.count())
+    return [os.fsdecode(text) for text in itertools.takewhile(lambda text: text is not None, found)]
 
 
 def nearest(call: Any, shape: tuple[int, ...], *arguments: Any) -> tuple[Indices, Doubles]:

@@ -11,6 +11,7 @@ STOPPING_ANSWERS = {ctypes.c_int: 1, ctypes.c_double: math.nan}
 
 # The calls under signal's own, whose conversions to enums take longer than most of our calls.
 raw_signal = importlib.import_module("_signal")
+SIGNALS = sorted(map(int, signal.valid_signals()))
 
 
 class Callback:
@@ -22,7 +23,7 @@ class Callback:
                 if self.failure is None:
                     answer = function(*arguments)
                     if result is ctypes.c_int:
-                        return int(bool(answer))
+                        return answer if type(answer) is int else int(bool(answer))
                     return None if result is None else float(answer)
             except BaseException as failure:
                 self.failure = failure
@@ -32,30 +33,43 @@ class Callback:
 
 
 def call_guarded(call: Callable[[], Any], callbacks: Collection[Callback]) -> Any:
-    """Makes a call, and raises at its end what a callback raised, or what Ctrl-C did.
+    """Makes a call, and raises at its end what a callback raised, or what a signal's handler did.
 
     Python handles a signal as it enters a callback, where ctypes would print the exception and
-    carry on. So the program's handler runs under a guard for the length of the call.
+    carry on. So the program's handlers run under a guard for the length of the call.
     """
-    handler = raw_signal.getsignal(signal.SIGINT)
-    guards = callable(handler) and threading.get_ident() == threading.main_thread().ident
+    handlers = program_handlers()
+    is_running = True
 
     def guarded(number: int, frame: Any) -> None:
         try:
-            handler(number, frame)
+            handlers[number](number, frame)
         except BaseException as failure:
+            if not is_running:
+                raise
             for callback in callbacks:
                 callback.failure = failure
 
     try:
-        if guards:
-            raw_signal.signal(signal.SIGINT, guarded)
+        for number in handlers:
+            raw_signal.signal(number, guarded)
         return call()
     finally:
-        if guards:
-            raw_signal.signal(signal.SIGINT, handler)
+        is_running = False
         raised = None
         for callback in callbacks:
             raised, callback.failure = raised or callback.failure, None
+        for number, handler in handlers.items():
+            # A handler may have set another in its own place.
+            if raw_signal.getsignal(number) is guarded:
+                raw_signal.signal(number, handler)
         if raised is not None:
             raise raised from None
+
+
+def program_handlers() -> dict[int, Any]:
+    """The handlers in Python that can run on this thread, by their signals."""
+    if threading.get_ident() != threading.main_thread().ident:
+        return {}
+    return {number: handler for number, handler in zip(SIGNALS, map(raw_signal.getsignal, SIGNALS))
+            if callable(handler)}

@@ -19,22 +19,19 @@ from typing import Any, Callable, Iterable, Optional, Sequence
 import numpy as np
 
 from ._callbacks import Callback, call_guarded
-from ._headers import NUMBERS, Declarations, base_type, is_written, locate, public_headers
-from ._views import Flow, Image
+from ._errors import error_for
+from ._headers import Declarations, base_type, is_written
+from ._locations import built_declarations, library_path, video_library_path
+from ._views import VIEWS, Flow, Image
 
-VIEWS: dict[str, Any] = {"nlds_flow": Flow, "nlds_image": Image}
+NUMBERS: dict[str, Any] = {
+    "bool": ctypes.c_bool, "double": ctypes.c_double, "float": ctypes.c_float,
+    "int": ctypes.c_int, "ptrdiff_t": ctypes.c_ssize_t, "size_t": ctypes.c_size_t,
+    "unsigned": ctypes.c_uint, "unsigned char": ctypes.c_ubyte,
+    **{f"{name}_t": getattr(ctypes, f"c_{name}")
+       for name in "int8 int16 int32 int64 uint8 uint16 uint32 uint64".split()},
+}
 DTYPES = {name: np.dtype(kind) for name, kind in NUMBERS.items()}
-
-
-class Error(Exception):
-    """A failed call: the library's sentence, with the nlds_status in `status`."""
-
-    def __init__(self, status: int, sentence: str) -> None:
-        super().__init__(sentence)
-        self.status = status
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Error, (self.status, str(self))
 
 
 class Recipe:
@@ -58,17 +55,17 @@ def follow_recipe(steps: list[tuple[str, tuple[Any, ...]]]) -> "Handle":
 class Handle:
     """One object of the library. `kind` is its C type, such as "nlds_system".
 
-    It owns the object, unless a getter or a callback only lends it.
+    It owns the object, unless a getter or a callback only lends it. It keeps its `lenders` alive.
     """
 
     def __init__(self, library: "Library", kind: str, address: Optional[int],
                  sources: Sequence["Handle"] = (), owns: bool = True) -> None:
-        self.destroy = getattr(library.dll, kind + "_destroy") if owns else None
+        self.destroy = library.symbol(kind + "_destroy") if owns else None
         self.library = library
         self.kind = kind
         self.pointer = ctypes.c_void_p(address)
         self.recipe: Optional[Recipe] = None
-        self.lenders = () if owns else sources
+        self.lenders = [] if owns else list(sources)
         # An object copies what it needs from those that it is made of, their callbacks included.
         self.callbacks: dict[Any, Callback] = {}
         for source in sources:
@@ -121,7 +118,7 @@ def to_pointer(declaration: str, value: Any) -> Any:
         return ctypes.c_char_p(os.fsencode(value))
     elif isinstance(value, bytes) and not is_written(declaration):
         return value
-    elif isinstance(value, Handle) and value.kind == target:
+    elif isinstance(value, Handle) and target in (value.kind, "void"):
         return value.pointer
     if isinstance(value, (Handle, np.ndarray, list, tuple, str, bytes, int, float)):
         raise TypeError(f"`{declaration}` was given a value of another type or layout")
@@ -141,7 +138,7 @@ class Function:
         self.head, self.parameters = library.declarations.calls[name]
         self.returns_status = base_type(self.head) == "nlds_status"
         self.returns_object = base_type(self.head) in library.declarations.objects
-        self.call = library.dll["nlds_" + name]
+        self.call = library.symbol("nlds_" + name)
         self.call.restype = library.c_type(self.head)
         # What each parameter points to, if it is a plain pointer.
         self.targets = [base_type(each) if each.count("*") == 1 else None
@@ -161,6 +158,7 @@ class Function:
         call = BoundCall(self, (*arguments, made))
         call()
         made[0].callbacks.update(call.new_callbacks)
+        made[0].lenders += call.lenders()
         if self.starts_recipe:
             with contextlib.suppress(TypeError):
                 made[0].recipe = Recipe([(self.name, self.library.frozen(arguments))])
@@ -223,6 +221,8 @@ class BoundCall:
             addresses = (ctypes.c_void_p * function.capacity_after(index, self.arguments, 1))()
             self.receivers.append((value, addresses, base_type(declaration)))
             return addresses
+        if isinstance(value, Function):
+            return value.call
         if is_python_function(value):
             self.new_callbacks[function.name] = function.library.callback(declaration, value)
             return self.new_callbacks[function.name].pointer
@@ -236,6 +236,12 @@ class BoundCall:
                                  "capacity that is given for it")
         return pointer
 
+    def lenders(self) -> list[Handle]:
+        """What a new object may go on using: all that is not const, as a feed's clip is not."""
+        return [value for declaration, value in zip(self.function.parameters, self.arguments)
+                if isinstance(value, Handle) and is_written(declaration)
+                and value.kind != "nlds_context"]
+
     def __call__(self) -> Any:
         callbacks: list[Callback] = []
         for handle in self.handles:
@@ -246,7 +252,8 @@ class BoundCall:
         function, library = self.function, self.function.library
         result = function.call(*self.converted)
         if function.returns_status and result != 0:
-            raise Error(result, library.last_error().decode(errors="replace"))
+            sentence = library.last_error().decode(errors="replace")
+            raise error_for(library.status_name(result).decode())(result, sentence)
         for receiver, addresses, kind in self.receivers:
             made = [Handle(library, kind, each, self.handles) for each in addresses if each]
             receiver[:len(made)] = made
@@ -259,16 +266,17 @@ class BoundCall:
 
 
 class Library:
-    """The calls and constants that `headers` declare, as attributes."""
+    """The declared calls and constants, as attributes."""
 
-    def __init__(self, path: str, headers: Iterable[Path]) -> None:
-        self.dll = ctypes.CDLL(path)
-        self.declarations = Declarations(headers)
+    def __init__(self, path: Path, declarations: Declarations) -> None:
+        self.path = path
+        self.dll = ctypes.CDLL(str(path))
+        self.declarations = declarations
         self.changing_kinds = {
             base_type(parameters[0]) for name, (_, parameters) in self.declarations.calls.items()
             if parameters and is_written(parameters[0]) and "**" not in parameters[0]
             and not name.endswith("_destroy")}
-        vars(self).update(self.declarations.constants())
+        vars(self).update(self.declarations.constants)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") or name not in self.declarations.calls:
@@ -278,6 +286,14 @@ class Library:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shared_library, ()
+
+    @functools.cached_property
+    def video_dll(self) -> ctypes.CDLL:
+        """Loaded on first use, since it brings FFmpeg and OpenCV with it."""
+        return ctypes.CDLL(str(video_library_path(self.path)))
+
+    def symbol(self, name: str) -> Any:
+        return (self.video_dll if name.startswith("nlds_video_") else self.dll)[name]
 
     def c_type(self, declaration: str) -> Any:
         """The ctypes type of a result, or of a callback's parameter."""
@@ -295,15 +311,19 @@ class Library:
         head, parameters = self.declarations.callbacks[name]
         kinds = [base_type(parameter) for parameter in parameters]
 
-        def with_handles(*values: Any) -> Any:
-            return function(*(Handle(self, kind, value, owns=False)
-                              if kind in self.declarations.objects else value
-                              for kind, value in zip(kinds, values)))
+        def lent(kind: str, value: Any) -> Any:
+            if kind in VIEWS and value is not None:
+                return VIEWS[kind].from_address(value).to_array()
+            is_object = kind in self.declarations.objects and value is not None
+            return Handle(self, kind, value, owns=False) if is_object else value
+
+        def converting(*values: Any) -> Any:
+            return function(*map(lent, kinds, values))
 
         types = [self.c_type(parameter) for parameter in parameters]
-        if self.declarations.objects.isdisjoint(kinds):
+        if set(kinds).isdisjoint([*self.declarations.objects, *VIEWS]):
             return Callback(function, self.c_type(head), types)
-        return Callback(with_handles, self.c_type(head), types)
+        return Callback(converting, self.c_type(head), types)
 
     def frozen(self, value: Any) -> Any:
         """An argument as it is now, for a recipe; TypeError if it cannot be kept so."""
@@ -324,8 +344,8 @@ class Library:
 
 
 def load() -> Library:
-    """The installed library, or the one that NLDS_LIBRARY and NLDS_INCLUDE name."""
-    return Library(locate("NLDS_LIBRARY", "libdir", "/libnlds.so.1"), public_headers())
+    """The package's own library, or the one that NLDS_LIBRARY names."""
+    return Library(library_path(), built_declarations())
 
 
 @functools.cache

@@ -1,12 +1,13 @@
 """A caller's video as the frames and flow that the library takes."""
 import importlib
 import os
-from typing import Any, Callable, Iterable, Iterator, Optional
+from typing import Any, Callable, Iterable, Iterator, Optional, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import filled, flow_field, image, lib
+from ._arrays import context, filled, flow_field, image, lib
+from ._estimator import ClipMaker, Estimator
 from ._library import Handle
 
 FlowFunction = Callable[[NDArray[Any], NDArray[Any]], ArrayLike]
@@ -83,3 +84,41 @@ def frames_with_flow(recognizer: Handle, video: Any,
             raise ValueError(f"its frames change size, from {earlier.shape} to {later.shape}")
         yield later, None if earlier is None else flow_field("flow", between(earlier, later))
         earlier = later
+
+
+class VideoInput(Estimator):
+    """For estimators with the parameter `flow`."""
+
+    noun = "video"
+    flow: Optional[FlowFunction]
+
+    def _items(self, X: Any, fitting: bool = False) -> list[Any]:
+        return list(X)
+
+    def _suit_input(self, recognizer: Handle, items: Sequence[Any]) -> None:
+        is_given = self.flow is not None or any(map(has_flow, items))
+        lib.recognizer_set_flow_description(recognizer, FLOW_DESCRIPTIONS[is_given])
+        mirror = getattr(self, "mirror", None)
+        if mirror is not None:
+            lib.recognizer_set_remedy(recognizer, lib.REMEDY_MIRROR, mirror)
+
+    def _read_clip(self, item: Any, create: Optional[ClipMaker] = None) -> Handle:
+        clip: Handle = (create or lib.clip_create)(self.recognizer_)
+        for frame, flow in frames_with_flow(self.recognizer_, item, self.flow):
+            lib.clip_add_frame(clip, context(), frame, flow)
+        lib.clip_finish(clip, None)
+        return clip
+
+    def _scan(self, item: Any, scanner: Handle) -> None:
+        for frame, flow in frames_with_flow(self.recognizer_, item, self.flow):
+            lib.scanner_add_frame(scanner, context(), frame, flow)
+        lib.scanner_finish(scanner, context())
+
+    def _parameters_of_model(self) -> dict[str, Any]:
+        mirrors = lib.recognizer_get_remedy(self.recognizer_, lib.REMEDY_MIRROR)
+        return {**super()._parameters_of_model(), "mirror": None if mirrors else False}
+
+    def _adopt(self, recognizer: Handle) -> None:
+        if lib.recognizer_get_channel_count(recognizer) > 0:
+            raise ValueError("the model was trained on sequences, not on video alone")
+        super()._adopt(recognizer)

@@ -7,6 +7,15 @@ from numpy.typing import NDArray
 
 LAYOUT = [("width", ctypes.c_size_t), ("height", ctypes.c_size_t),
           ("pixel_stride", ctypes.c_ssize_t), ("row_stride", ctypes.c_ssize_t)]
+# In the order of nlds_pixel_type.
+PIXEL_TYPES: list[Any] = [np.dtype(np.uint8), np.dtype(np.float32), np.dtype(np.uint16)]
+
+
+def copy_strided(address: int, dtype: Any, shape: tuple[int, ...],
+                 strides: tuple[int, ...]) -> NDArray[Any]:
+    memory = (ctypes.c_char * np.dtype(dtype).itemsize).from_address(address)
+    first = np.frombuffer(memoryview(memory), dtype)
+    return np.lib.stride_tricks.as_strided(first, shape, strides).copy()
 
 
 class Flow(ctypes.Structure):
@@ -21,16 +30,27 @@ class Flow(ctypes.Structure):
         super().__init__(u, u + array.strides[2], *array.shape[1::-1], *array.strides[1::-1])
         self.array = array
 
+    def to_array(self) -> NDArray[np.float32]:
+        return copy_strided(self.u, np.float32, (self.height, self.width, 2),
+                            (self.row_stride, self.pixel_stride, self.v - self.u))
+
 
 class Image(ctypes.Structure):
-    """An nlds_image that views a uint8 or float32 array of height x width, in any strides."""
+    """An nlds_image that views an array of height x width, in any strides."""
 
     _fields_ = [("data", ctypes.c_void_p), *LAYOUT, ("type", ctypes.c_int)]
 
     def __init__(self, array: NDArray[Any]) -> None:
-        if array.dtype not in (np.uint8, np.float32) or array.ndim != 2:
-            raise TypeError(f"the image is {array.dtype} {array.shape}, "
-                            "not uint8 or float32 (height, width)")
+        if array.dtype not in PIXEL_TYPES or array.ndim != 2:
+            raise TypeError(f"the image is {array.dtype} {array.shape}, not (height, width) of "
+                            + " or ".join(map(str, PIXEL_TYPES)))
         super().__init__(array.ctypes.data, *array.shape[::-1], *array.strides[::-1],
-                         array.dtype == np.float32)
+                         PIXEL_TYPES.index(array.dtype))
         self.array = array
+
+    def to_array(self) -> NDArray[Any]:
+        return copy_strided(self.data, PIXEL_TYPES[self.type], (self.height, self.width),
+                            (self.row_stride, self.pixel_stride))
+
+
+VIEWS: dict[str, Any] = {"nlds_flow": Flow, "nlds_image": Image}

@@ -1,0 +1,117 @@
+"""The layouts in which people keep sets of sequences, as one table of time x channels for each."""
+from typing import Any, NamedTuple, Optional, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import real
+
+
+class Table(NamedTuple):
+    """One sequence. `names` are those of its channels, if it has any."""
+
+    values: Any
+    names: Optional[list[str]] = None
+
+
+def is_table(value: Any) -> bool:
+    """Whether it is a data frame, of pandas or another package."""
+    return hasattr(value, "columns")
+
+
+def names_of(table: Any) -> list[str]:
+    return [str(name) for name in table.columns]
+
+
+def numbers_of(value: Any) -> NDArray[Any]:
+    """A pandas object's own mark for a missing value becomes NaN."""
+    array = real("it", value)
+    if array.dtype == object and hasattr(value, "isna"):
+        return np.where(value.isna(), np.nan, array)
+    return array
+
+
+def column_order(names: Sequence[str], wanted: Sequence[str]) -> Any:
+    """The index that brings columns with these names into the wanted order."""
+    if list(names) == list(wanted):
+        return slice(None)
+    if sorted(names) == sorted(wanted) and len(set(names)) == len(names):
+        place = {name: i for i, name in enumerate(names)}
+        return [place[name] for name in wanted]
+    if are_numbered(names) or are_numbered(wanted):
+        return slice(None)
+    absent, new = sorted({*wanted} - {*names}), sorted({*names} - {*wanted})
+    raise ValueError("its columns cannot be matched with those of training: "
+                     + (f"{absent[:5]} are absent and {new[:5]} are new" if absent or new
+                        else "some have the same name"))
+
+
+def are_numbered(names: Sequence[str]) -> bool:
+    """Whether they are 0, 1, 2 and so on, as those of a table without names are."""
+    return all(name == str(i) for i, name in enumerate(names))
+
+
+def has_cases_in_index(X: Any) -> bool:
+    """Whether it is a table or series whose index has levels for the case, and last the time."""
+    return getattr(getattr(X, "index", None), "nlevels", 1) > 1
+
+
+def cases_of_index(X: Any) -> list[Table]:
+    """In the order in which they first appear."""
+    levels = list(range(X.index.nlevels - 1))
+    cases = [case for _, case in X.groupby(level=levels if levels[1:] else 0, sort=False,
+                                           observed=True)]
+    if X.index.levels[-1].dtype.kind in "iufmM":
+        cases = [case.iloc[np.argsort(case.index.get_level_values(-1), kind="stable")]
+                 for case in cases]
+    return [Table(case, names_of(case) if is_table(case) else None) for case in cases]
+
+
+def has_series_in_cells(X: Any) -> bool:
+    cells = np.asarray(X[:1]) if is_table(X) else np.empty(0)
+    return cells.size > 0 and np.ndim(cells[0, 0]) > 0
+
+
+def cases_of_cells(X: Any) -> list[Table]:
+    """A row is a case, and a column a channel."""
+    tables = []
+    for index, cells in enumerate(np.asarray(X)):
+        if len({np.shape(cell) for cell in cells}) > 1:
+            raise ValueError(f"X has a series in each cell, but those of row {index} differ in "
+                             "length")
+        tables.append(Table(np.column_stack([numbers_of(cell) for cell in cells]), names_of(X)))
+    return tables
+
+
+def rows_of_matrix(matrix: NDArray[Any]) -> list[Table]:
+    """Each row is a sequence of one channel."""
+    matrix = real("X", matrix)
+    if matrix.shape[1] < 2 and len(matrix) > 0:
+        raise ValueError(
+            f"X has {matrix.shape[1]} feature(s) (shape={matrix.shape}) while a minimum of 2 is "
+            "required: the layout of a matrix is cases x time. For one sequence, pass [X].")
+    return [Table(row) for row in matrix]
+
+
+def table_of(item: Any, channels_first: Optional[bool]) -> Table:
+    if is_table(item):
+        item = item.transpose() if channels_first else item
+        return Table(item, names_of(item))
+    if np.isscalar(item):
+        raise ValueError("it is one number. Reshape your data: X is a list of sequences, also when "
+                         "there is only one")
+    values = numbers_of(item)
+    return Table(values.T if channels_first and values.ndim == 2 else values)
+
+
+def check_time_comes_first(tables: Sequence[Table]) -> None:
+    """Sequences of channels x time would train a poor model, and nothing else would tell."""
+    shapes = {np.shape(table.values) for table in tables}
+    if {len(shape) for shape in shapes} != {2}:
+        return
+    rows, columns = {shape[0] for shape in shapes}, {shape[1] for shape in shapes}
+    if len(rows) == 1 and (len(columns) > 1 or min(columns) > min(rows)):
+        raise ValueError(
+            f"the sequences have {min(rows)} frames and up to {max(columns)} channels. Set "
+            "channels_first=True if they are channels x time, or channels_first=False if that is "
+            "right.")
