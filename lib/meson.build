@@ -37,6 +37,7 @@ private_includes = include_directories('.')
 sources = files(
   'actors/actors.c',
   'actors/occlusion.c',
+  'actors/settings.c',
   'actors/track.c',
   'actors/tracker.c',
   'actors/viewport.c',

@@ -7,26 +7,15 @@
 
 #include <string.h>
 
-/* A body's height over that of its limb's sweep: at least for a bow, and at most for a hand. */
-static const float LEAST_BODY_PER_LIMB = 1.3F;
-static const float MOST_BODY_PER_LIMB = 3.5F;
-/* In heights a frame: so fast across an edge of the frame, an actor is coming or going. */
-static const float LEAST_CROSSING_SPEED = 0.005F;
-/* A detector's boxes jitter, and shrink when their subject stoops. */
-static const float BOX_GAIN = 0.1F;
-
 /* In pixels: far beyond any frame, and exact as a float. */
 static const double LARGEST_COORDINATE = 1e6;
 
 enum {
-    BOX_SIZE = 4,
-    /* Taller frames are shrunk by a whole factor. An arm in 1080 rows still fills a few cells. */
-    MOST_ROWS = 540,
-    /* Anything smaller shows no action. */
-    LEAST_SIDE_IN_CELLS = 4
+    BOX_SIZE = 4
 };
 
 struct nlds_finder {
+    nlds_actor_settings settings;
     nlds_analyser *analyser;
     const nlds_cells *grid;
     size_t width; /* of the caller's frames */
@@ -81,20 +70,22 @@ nlds_status nlds_actors_from_boxes(const size_t *numbers, const double *boxes, s
 }
 
 /* One who stays at an edge, like a speaker seen from the waist up, is not. */
-static bool is_crossing_border(nlds_box box, nlds_shift velocity, nlds_box frame)
+static bool is_crossing_border(const nlds_actor_settings *settings, nlds_box box,
+                               nlds_shift velocity, nlds_box frame)
 {
-    const float least = LEAST_CROSSING_SPEED * nlds_box_height(box);
+    const float least = settings->least_crossing_speed * nlds_box_height(box);
     return ((box.left <= frame.left || box.right >= frame.right) && fabsf(velocity.x) > least) ||
            ((box.top <= frame.top) != (box.bottom >= frame.bottom) && fabsf(velocity.y) > least);
 }
 
-static nlds_actor follow_box(const nlds_actor *before, const nlds_actor *given, nlds_box frame)
+static nlds_actor follow_box(const nlds_actor_settings *settings, const nlds_actor *before,
+                             const nlds_actor *given, nlds_box frame)
 {
     nlds_actor actor = {.serial = given->serial, .box = given->box, .is_confirmed = true};
     actor.frames_seen = before != NULL ? before->frames_seen + 1 : 1;
     actor.least_height = nlds_box_height(actor.box);
     if (before != NULL) {
-        const float gain = fmaxf(BOX_GAIN, 1 / (float)actor.frames_seen);
+        const float gain = fmaxf(settings->box_gain, 1 / (float)actor.frames_seen);
         const float frames = (float)before->frames_unseen + 1;
         const nlds_shift step =
             nlds_shift_less(nlds_box_centre(actor.box), nlds_box_centre(before->box));
@@ -103,46 +94,48 @@ static nlds_actor follow_box(const nlds_actor *before, const nlds_actor *given, 
         actor.least_height = (1 - gain) * before->least_height + gain * actor.least_height;
     }
     actor.most_height = actor.least_height;
-    actor.is_crossing_border = is_crossing_border(actor.box, actor.velocity, frame);
+    actor.is_crossing_border = is_crossing_border(settings, actor.box, actor.velocity, frame);
     return actor;
 }
 
-void nlds_actors_follow(nlds_actors *actors, const nlds_actors *given, nlds_box frame)
+void nlds_actors_follow(const nlds_actor_settings *settings, nlds_actors *actors,
+                        const nlds_actors *given, nlds_box frame)
 {
     nlds_actors next = {0};
     for (const nlds_actor *actor = given->list; actor < given->list + given->count; actor++) {
         if (nlds_box_shared_area(actor->box, frame) > 0) {
             next.list[next.count++] =
-                follow_box(nlds_actors_find(actors, actor->serial), actor, frame);
+                follow_box(settings, nlds_actors_find(actors, actor->serial), actor, frame);
         }
     }
     for (size_t i = 0; i < actors->count && next.count < NLDS_MOST_TRACKS; i++) {
         nlds_actor missing = actors->list[i];
         if (nlds_actors_find(&next, missing.serial) == NULL &&
-            ++missing.frames_unseen <= NLDS_LONGEST_PAUSE) {
+            ++missing.frames_unseen <= settings->longest_pause) {
             next.list[next.count++] = missing;
         }
     }
     *actors = next;
 }
 
-nlds_status nlds_finder_create(const double *options, const nlds_image *frame,
-                               const nlds_image *mask, nlds_finder **out)
+nlds_status nlds_finder_create(const nlds_actor_settings *settings, const double *options,
+                               const nlds_image *frame, const nlds_image *mask, nlds_finder **out)
 {
     nlds_status status = NLDS_OK;
     nlds_finder *self = NULL;
-    const size_t factor = nlds_divide_up(frame->height, MOST_ROWS);
+    const size_t factor = nlds_divide_up(frame->height, settings->most_rows);
     const size_t rows = frame->height / factor;
     double own_options[NLDS_MOST_OPTIONS];
     memcpy(own_options, options, sizeof own_options);
     own_options[NLDS_MOTION_RESAMPLES] = factor > 1;
     own_options[NLDS_MOTION_WORKING_HEIGHT] = (double)rows;
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
+    self->settings = *settings;
     self->width = frame->width;
     self->height = frame->height;
     NLDS_TRY_OR_CLEAN_UP(nlds_analyser_create(own_options, frame, mask, &self->analyser));
     self->grid = nlds_analyser_get_grid(self->analyser);
-    NLDS_TRY_OR_CLEAN_UP(nlds_tracker_init(&self->tracker, self->grid));
+    NLDS_TRY_OR_CLEAN_UP(nlds_tracker_init(&self->tracker, &self->settings, self->grid));
     *out = self;
     self = NULL;
 clean_up:
@@ -175,16 +168,16 @@ static nlds_actor describe_track(const nlds_finder *self, const nlds_track *trac
         .velocity = track->travels
                         ? (nlds_shift){side * track->velocity.x, side * track->velocity.y}
                         : (nlds_shift){0, 0},
-        .least_height = is_limb ? LEAST_BODY_PER_LIMB * height : height,
+        .least_height = is_limb ? self->settings.least_body_per_limb * height : height,
         /* A young track may not have shown all of its sweep. */
         .most_height = is_body     ? height
-                       : is_mature ? MOST_BODY_PER_LIMB * height
+                       : is_mature ? self->settings.most_body_per_limb * height
                                    : INFINITY,
         .frames_seen = track->frames_seen,
         .frames_unseen = track->frames_unseen,
         .is_confirmed = nlds_track_is_confirmed(track),
-        .is_crossing_border =
-            is_crossing_border(track->sightings[0].box, track->velocity, self->tracker.scene),
+        .is_crossing_border = is_crossing_border(&self->settings, track->sightings[0].box,
+                                                 track->velocity, self->tracker.scene),
     };
 }
 
@@ -221,7 +214,7 @@ void nlds_finder_update(nlds_finder *finder, const nlds_context *context, const 
     nlds_actors actors = {0};
     for (const nlds_track *track = tracker->tracks; track < tracker->tracks + tracker->count;
          track++) {
-        if (nlds_box_longer_side(track->extent) >= LEAST_SIDE_IN_CELLS ||
+        if (nlds_box_longer_side(track->extent) >= finder->settings.least_side_in_cells ||
             nlds_actors_find(&finder->actors, track->serial) != NULL) {
             actors.list[actors.count++] = describe_track(finder, track);
         }

@@ -35,13 +35,14 @@ nlds_status nlds_actors_from_boxes(const size_t *numbers, const double *boxes, s
 
 /* Goes on to a frame of size `frame`, for which the caller gives the serial and box of each actor
  * in `given`. An actor that is missing is kept through a pause, while there is room. */
-void nlds_actors_follow(nlds_actors *actors, const nlds_actors *given, nlds_box frame);
+void nlds_actors_follow(const nlds_actor_settings *settings, nlds_actors *actors,
+                        const nlds_actors *given, nlds_box frame);
 
 typedef struct nlds_finder nlds_finder;
 
 /* Starts on the first frame. The options and views are as for an analyser. */
-nlds_status nlds_finder_create(const double *options, const nlds_image *frame,
-                               const nlds_image *mask, nlds_finder **out);
+nlds_status nlds_finder_create(const nlds_actor_settings *settings, const double *options,
+                               const nlds_image *frame, const nlds_image *mask, nlds_finder **out);
 void nlds_finder_destroy(nlds_finder *finder);
 
 void nlds_finder_update(nlds_finder *finder, const nlds_context *context, const nlds_image *frame,

@@ -2,25 +2,19 @@
 
 #include <string.h>
 
-static const float OCCLUDED_SHARE = 0.3F;
-/* In heights. Flow spills over an actor's outline, and so do shadows. */
-static const float SPILL = 0.1F;
-
-enum {
-    LONGEST_BLINK = 2
-};
-
-static bool is_other(const nlds_actor *other, const nlds_actor *actor)
+static bool is_other(const nlds_actor_settings *settings, const nlds_actor *other,
+                     const nlds_actor *actor)
 {
-    return other != actor && other->frames_unseen <= LONGEST_BLINK;
+    return other != actor && other->frames_unseen <= settings->longest_blink;
 }
 
-bool nlds_actor_is_occluded(const nlds_actor *actor, const nlds_actors *actors)
+bool nlds_actor_is_occluded(const nlds_actor_settings *settings, const nlds_actor *actor,
+                            const nlds_actors *actors)
 {
     for (const nlds_actor *other = actors->list; other < actors->list + actors->count; other++) {
-        if (is_other(other, actor) && other->is_confirmed &&
+        if (is_other(settings, other, actor) && other->is_confirmed &&
             nlds_box_shared_area(other->box, actor->box) >
-                OCCLUDED_SHARE * nlds_box_area(actor->box)) {
+                settings->occluded_share * nlds_box_area(actor->box)) {
             return true;
         }
     }
@@ -39,14 +33,15 @@ static void fill_box(nlds_viewport viewport, nlds_box box, unsigned char value,
 }
 
 /* What is found around the middle of a given box is its own actor. */
-static bool mask_list(nlds_viewport viewport, const nlds_actor *actor, const nlds_actors *actors,
-                      unsigned char *pixels)
+static bool mask_list(const nlds_actor_settings *settings, nlds_viewport viewport,
+                      const nlds_actor *actor, const nlds_actors *actors, unsigned char *pixels)
 {
     bool masks = false;
     for (const nlds_actor *other = actors->list; other < actors->list + actors->count; other++) {
         const nlds_shift centre = nlds_box_centre(other->box);
-        const nlds_box spill = nlds_box_padded(other->box, SPILL * nlds_box_height(other->box));
-        if (is_other(other, actor) &&
+        const nlds_box spill =
+            nlds_box_padded(other->box, settings->spill * nlds_box_height(other->box));
+        if (is_other(settings, other, actor) &&
             !nlds_box_holds(actor->box, (nlds_box){centre.x, centre.y, centre.x, centre.y}) &&
             nlds_box_shared_area(spill, nlds_viewport_box(viewport)) > 0) {
             fill_box(viewport, spill, 0, pixels);
@@ -56,12 +51,13 @@ static bool mask_list(nlds_viewport viewport, const nlds_actor *actor, const nld
     return masks;
 }
 
-bool nlds_mask_others(nlds_viewport viewport, const nlds_actor *actor, const nlds_actors *found,
-                      const nlds_actors *given, const nlds_image *mask, unsigned char *pixels)
+bool nlds_mask_others(const nlds_actor_settings *settings, nlds_viewport viewport,
+                      const nlds_actor *actor, const nlds_actors *found, const nlds_actors *given,
+                      const nlds_image *mask, unsigned char *pixels)
 {
     memset(pixels, 1, viewport.width * viewport.height);
-    const bool masks_found = mask_list(viewport, actor, found, pixels);
-    const bool masks_given = given != NULL && mask_list(viewport, actor, given, pixels);
+    const bool masks_found = mask_list(settings, viewport, actor, found, pixels);
+    const bool masks_given = given != NULL && mask_list(settings, viewport, actor, given, pixels);
     fill_box(viewport, actor->box, 1, pixels);
     if (mask != NULL) {
         const nlds_image crop = nlds_viewport_crop_image(viewport, mask);

@@ -3,6 +3,7 @@
 #ifndef NLDS_ACTORS_TRACK_H
 #define NLDS_ACTORS_TRACK_H
 
+#include "actors/settings.h"
 #include "motion/blobs.h"
 
 enum {
@@ -16,6 +17,7 @@ typedef struct nlds_sighting {
 } nlds_sighting;
 
 typedef struct nlds_track {
+    const nlds_actor_settings *settings;
     size_t serial; /* tells it from all others of its tracker */
     size_t frames_seen;
     size_t frames_unseen;   /* since the last sighting */
@@ -34,7 +36,8 @@ typedef struct nlds_track {
     float stature; /* its height when it last travelled; 0 if it never has */
 } nlds_track;
 
-nlds_track nlds_track_start(size_t serial, const nlds_patch *patch);
+nlds_track nlds_track_start(const nlds_actor_settings *settings, size_t serial,
+                            const nlds_patch *patch);
 
 /* Goes on to the next frame, in which the camera has moved the scene by `camera`. */
 void nlds_track_predict(nlds_track *track, nlds_shift camera);

@@ -2,34 +2,6 @@
 
 #include <string.h>
 
-/* Gaps, as shares of a body's size. A track claims the blobs within reach. */
-static const float REACH = 0.08F;
-/* A new track this near to another is a piece of it. */
-static const float PIECE_GAP = 0.2F;
-/* Two limbs may have a still body between them: a share of the smaller one. */
-static const float LIMB_GAP = 0.5F;
-/* Pieces that stay this far apart are two things. */
-static const float PARTING_GAP = 0.35F;
-/* A piece has less than this share of the body's area, or lies above or below it. */
-static const float PIECE_AREA = 0.3F;
-/* Height over width, for a body. The front and back edges of a plain coat are more slender. */
-static const float LEAST_SLENDERNESS = 1.3F;
-static const float MOST_SLENDERNESS = 5;
-static const float ALIKE_HEIGHT = 0.6F;
-/* In sizes a frame: velocities that differ by less are alike. */
-static const float ALIKE_VELOCITY = 0.015F;
-/* Flow that is off by one cell a frame counts like a place that is off by so many cells. */
-static const float FLOW_COST = 4;
-
-enum {
-    LEAST_NEW_CELLS = 2,
-    LONGEST_UNCONFIRMED_PAUSE = 3,
-    PARTING_FRAMES = 5,
-    LIMB_PARTING_FRAMES = 20,
-    /* Tracks that keep one place and pace for so long follow one thing. */
-    JOINING_FRAMES = 25
-};
-
 /* What a frame gives one track. */
 typedef struct share {
     nlds_patch all;
@@ -37,8 +9,10 @@ typedef struct share {
     bool is_guessed;
 } share;
 
-nlds_status nlds_tracker_init(nlds_tracker *tracker, const nlds_cells *grid)
+nlds_status nlds_tracker_init(nlds_tracker *tracker, const nlds_actor_settings *settings,
+                              const nlds_cells *grid)
 {
+    tracker->settings = settings;
     tracker->scene = (nlds_box){0, 0, (float)grid->columns, (float)grid->rows};
     tracker->last_serial = 0;
     tracker->count = 0;
@@ -52,8 +26,8 @@ void nlds_tracker_release(nlds_tracker *tracker)
 
 static void start_track(nlds_tracker *self, const nlds_patch *patch, size_t frames_seen)
 {
-    if (self->count < NLDS_MOST_TRACKS && patch->cell_count >= LEAST_NEW_CELLS) {
-        self->tracks[self->count] = nlds_track_start(++self->last_serial, patch);
+    if (self->count < NLDS_MOST_TRACKS && patch->cell_count >= self->settings->least_new_cells) {
+        self->tracks[self->count] = nlds_track_start(self->settings, ++self->last_serial, patch);
         self->tracks[self->count++].frames_seen = frames_seen;
     }
 }
@@ -75,7 +49,7 @@ static size_t find_claims(const nlds_tracker *self, size_t track_count, const nl
         const nlds_track *track = &self->tracks[i];
         const bool is_confirmed = nlds_track_is_confirmed(track);
         if (nlds_box_gap(track->extent, blob->patch.box) >
-                0.5F + REACH * nlds_box_longer_side(track->extent) ||
+                0.5F + self->settings->reach * nlds_box_longer_side(track->extent) ||
             (has_confirmed && !is_confirmed)) {
             continue;
         }
@@ -93,7 +67,8 @@ static float cost_of_cell(const nlds_track *track, const nlds_patch *cell)
     const float outside = fmaxf(nlds_box_gap(track->extent, cell->box) + 1, 0);
     const float off_centre = fabsf(offset.x) / nlds_box_width(track->extent);
     const nlds_shift flow_error = nlds_shift_less(cell->motion_sum, track->velocity);
-    return outside + off_centre + FLOW_COST * sqrtf(nlds_shift_squared_length(flow_error));
+    return outside + off_centre +
+           track->settings->flow_cost * sqrtf(nlds_shift_squared_length(flow_error));
 }
 
 static void give_blob(share *given, const nlds_patch *patch)
@@ -137,17 +112,17 @@ static void divide_blob(const nlds_tracker *self, const nlds_cells *grid, const 
     }
 }
 
-static bool is_upright(nlds_box box)
+static bool is_upright(const nlds_actor_settings *settings, nlds_box box)
 {
     const float slenderness = nlds_box_height(box) / nlds_box_width(box);
-    return slenderness >= LEAST_SLENDERNESS && slenderness <= MOST_SLENDERNESS;
+    return slenderness >= settings->least_slenderness && slenderness <= settings->most_slenderness;
 }
 
 /* For how many frames two pieces must lie as these do to be two things; 0 if they never are. Limbs
  * get longer, since they come together again. */
 static size_t frames_to_part(const nlds_track *track, const share *given)
 {
-    if (given->is_guessed || given->largest[1].cell_count < LEAST_NEW_CELLS) {
+    if (given->is_guessed || given->largest[1].cell_count < track->settings->least_new_cells) {
         return 0;
     }
     const nlds_box first = given->largest[0].box;
@@ -157,15 +132,18 @@ static size_t frames_to_part(const nlds_track *track, const share *given)
     const float shorter = fminf(nlds_box_height(first), nlds_box_height(second));
     const nlds_shift gaps = nlds_box_gaps(first, second);
     const bool lie_aslant = gaps.x >= 0 && gaps.y > -0.5F * shorter;
-    const bool stand_abreast = is_upright(first) && is_upright(second) &&
-                               shorter > ALIKE_HEIGHT * taller &&
-                               (gaps.x > REACH * taller || lie_aslant);
+    const bool stand_abreast = is_upright(track->settings, first) &&
+                               is_upright(track->settings, second) &&
+                               shorter > track->settings->alike_height * taller &&
+                               (gaps.x > track->settings->reach * taller || lie_aslant);
     const float size = track->stature > 0 ? track->stature : nlds_box_longer_side(track->extent);
-    if (track->travels || taller >= ALIKE_HEIGHT * size) {
-        return stand_abreast || gap > PARTING_GAP * taller ? PARTING_FRAMES : 0;
+    if (track->travels || taller >= track->settings->alike_height * size) {
+        return stand_abreast || gap > track->settings->parting_gap * taller
+                   ? track->settings->parting_frames
+                   : 0;
     }
     const float longest = fmaxf(nlds_box_longer_side(first), nlds_box_longer_side(second));
-    return stand_abreast || gap > longest ? LIMB_PARTING_FRAMES : 0;
+    return stand_abreast || gap > longest ? track->settings->limb_parting_frames : 0;
 }
 
 /* The track goes on with the piece that keeps its pace. */
@@ -179,7 +157,7 @@ static void split(nlds_tracker *self, nlds_track *track, const share *given)
     }
     const size_t kept = misfits[1] < misfits[0];
     const size_t frames_seen = track->frames_seen;
-    *track = nlds_track_start(track->serial, &given->largest[kept]);
+    *track = nlds_track_start(self->settings, track->serial, &given->largest[kept]);
     track->frames_seen = frames_seen;
     start_track(self, &given->largest[1 - kept], frames_seen);
 }
@@ -204,14 +182,15 @@ static void update_track(nlds_tracker *self, nlds_track *track, const share *giv
 static bool is_limb(const nlds_track *track)
 {
     return !nlds_track_is_whole_body(track) && track->stature == 0 &&
-           !(nlds_track_is_confirmed(track) && is_upright(track->extent));
+           !(nlds_track_is_confirmed(track) && is_upright(track->settings, track->extent));
 }
 
 /* A limb that pulls at its body fills its extent as a body does, but is less slender. */
 static bool may_be_limb(const nlds_track *track)
 {
     return track->stature == 0 && nlds_track_is_confirmed(track) &&
-           nlds_box_height(track->extent) < LEAST_SLENDERNESS * nlds_box_width(track->extent);
+           nlds_box_height(track->extent) <
+               track->settings->least_slenderness * nlds_box_width(track->extent);
 }
 
 static bool are_one_body(const nlds_track *older, const nlds_track *newer)
@@ -224,19 +203,21 @@ static bool are_one_body(const nlds_track *older, const nlds_track *newer)
     const float larger = fmaxf(nlds_box_area(older->extent), nlds_box_area(newer->extent));
     const float limb_size =
         fminf(nlds_box_longer_side(older->extent), nlds_box_longer_side(newer->extent));
-    const float limb_gap = older->is_pair || newer->is_pair ? REACH : LIMB_GAP;
+    const float limb_gap =
+        older->is_pair || newer->is_pair ? older->settings->reach : older->settings->limb_gap;
     if ((is_limb(older) && is_limb(newer) && gap <= limb_gap * limb_size) ||
         (may_be_limb(older) && may_be_limb(newer) && gap <= 0)) {
         return true;
     }
     if (!nlds_track_is_confirmed(older) || !nlds_track_is_confirmed(newer)) {
-        const bool is_piece = smaller < PIECE_AREA * larger || gaps.x < 0;
-        return is_piece && gap < PIECE_GAP * size + 1;
+        const bool is_piece = smaller < older->settings->piece_area * larger || gaps.x < 0;
+        return is_piece && gap < older->settings->piece_gap * size + 1;
     }
-    const float pace = ALIKE_VELOCITY * size;
+    const float pace = older->settings->alike_velocity * size;
     const float narrower = fminf(nlds_box_width(older->extent), nlds_box_width(newer->extent));
-    return older->frames_joined >= JOINING_FRAMES && newer->frames_joined >= JOINING_FRAMES &&
-           gaps.y <= 1 && -gaps.x > 0.7F * narrower &&
+    return older->frames_joined >= older->settings->joining_frames &&
+           newer->frames_joined >= older->settings->joining_frames && gaps.y <= 1 &&
+           -gaps.x > older->settings->least_joined_overlap * narrower &&
            nlds_shift_squared_length(nlds_shift_less(older->velocity, newer->velocity)) <
                pace * pace;
 }
@@ -265,7 +246,8 @@ static bool is_gone(const nlds_track *track, nlds_box scene)
     const bool has_left =
         nlds_box_shared_area(track->extent, scene) < 0.5F * nlds_box_area(track->extent);
     const bool waits = nlds_track_is_confirmed(track) && !has_left;
-    return track->frames_unseen > (waits ? NLDS_LONGEST_PAUSE : LONGEST_UNCONFIRMED_PAUSE);
+    return track->frames_unseen >
+           (waits ? track->settings->longest_pause : track->settings->longest_unconfirmed_pause);
 }
 
 void nlds_tracker_update(nlds_tracker *tracker, const nlds_cells *grid)

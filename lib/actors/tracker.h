@@ -5,14 +5,11 @@
 #include "actors/track.h"
 
 enum {
-    NLDS_MOST_TRACKS = 64,
-    /* A track that has been seen in fewer frames may yet prove to be noise, or a limb. */
-    NLDS_CONFIRMING_FRAMES = 8,
-    /* A confirmed track outlasts a pause of so many frames. */
-    NLDS_LONGEST_PAUSE = 75
+    NLDS_MOST_TRACKS = 64
 };
 
 typedef struct nlds_tracker {
+    const nlds_actor_settings *settings;
     nlds_box scene; /* the whole grid */
     nlds_blobs blobs;
     size_t last_serial;
@@ -20,8 +17,9 @@ typedef struct nlds_tracker {
     nlds_track tracks[NLDS_MOST_TRACKS]; /* in order of serial */
 } nlds_tracker;
 
-/* After a failure too, the tracker is to be released. */
-nlds_status nlds_tracker_init(nlds_tracker *tracker, const nlds_cells *grid);
+/* The settings outlive it. After a failure too, the tracker is to be released. */
+nlds_status nlds_tracker_init(nlds_tracker *tracker, const nlds_actor_settings *settings,
+                              const nlds_cells *grid);
 void nlds_tracker_release(nlds_tracker *tracker);
 
 /* Takes the next frame's foreground. Each track has been through nlds_track_predict(). */
@@ -29,7 +27,7 @@ void nlds_tracker_update(nlds_tracker *tracker, const nlds_cells *grid);
 
 static inline bool nlds_track_is_confirmed(const nlds_track *track)
 {
-    return track->frames_seen >= NLDS_CONFIRMING_FRAMES;
+    return track->frames_seen >= track->settings->confirming_frames;
 }
 
 #endif

@@ -1,24 +1,5 @@
 #include "actors/viewport.h"
 
-#include "motion/options.h"
-
-/* An actor's box takes this share of its viewport's height. */
-static const float BODY_SHARE = 0.54F;
-/* A viewport is kept while its scale is off by less than this factor. */
-static const float SCALE_TOLERANCE = 1.3F;
-static const float OTHER_SCALE = 1.6F;
-/* In viewport heights: the least width, the room around the actor, and how near to an edge it may
- * come. A traveller gets the way that it covers in so many frames ahead of it, up to a limit. */
-static const float LEAST_WIDTH = 1.25F;
-static const float ROOM = 0.15F;
-static const float NEAREST_EDGE = 0.03F;
-static const float FRAMES_AHEAD = 50;
-static const float MOST_ROOM_AHEAD = 1.2F;
-/* The scene's viewport takes less than this share of the frame's height, or all of it. */
-static const float MOST_SCENE_SHARE = 0.45F;
-/* Beside the largest actor, one with less than this share of its area does not set the scene. */
-static const float MAIN_AREA_SHARE = 0.2F;
-
 static const void *pixel_at(const void *first, nlds_viewport viewport, ptrdiff_t pixel_stride,
                             ptrdiff_t row_stride)
 {
@@ -55,17 +36,19 @@ static bool are_within(float a, float b, float factor)
     return a <= factor * b && b <= factor * a;
 }
 
-bool nlds_viewports_differ_in_scale(nlds_viewport a, nlds_viewport b)
+bool nlds_viewports_differ_in_scale(const nlds_actor_settings *settings, nlds_viewport a,
+                                    nlds_viewport b)
 {
-    return !are_within((float)a.height, (float)b.height, OTHER_SCALE);
+    return !are_within((float)a.height, (float)b.height, settings->other_scale);
 }
 
 /* Of the heights that suit the actor, the nearest to the one preferred. */
-static float fit_height(const nlds_actor *actor, float preferred, float frame_height)
+static float fit_height(const nlds_actor_settings *settings, const nlds_actor *actor,
+                        float preferred, float frame_height)
 {
-    const float fitted =
-        clamped(preferred, actor->least_height / BODY_SHARE, actor->most_height / BODY_SHARE);
-    return clamped(fmaxf(fitted, nlds_box_height(actor->box) / (1 - 2 * ROOM)),
+    const float fitted = clamped(preferred, actor->least_height / settings->body_share,
+                                 actor->most_height / settings->body_share);
+    return clamped(fmaxf(fitted, nlds_box_height(actor->box) / (1 - 2 * settings->room)),
                    fminf(4 * NLDS_CELL_SIDE, frame_height), frame_height);
 }
 
@@ -75,29 +58,32 @@ static size_t place(float centre, size_t length, size_t limit)
     return (size_t)clamped(roundf(centre - 0.5F * (float)length), 0, (float)(limit - length));
 }
 
-nlds_viewport nlds_viewport_of_actor(nlds_viewport current, const nlds_actor *actor,
-                                     const nlds_image *frame, const double *options)
+nlds_viewport nlds_viewport_of_actor(const nlds_actor_settings *settings, nlds_viewport current,
+                                     const nlds_actor *actor, const nlds_image *frame)
 {
     const float frame_height = (float)frame->height;
-    const float native = fminf((float)options[NLDS_MOTION_WORKING_HEIGHT], frame_height);
-    const float fitted = fit_height(actor, native, frame_height);
-    const nlds_box needed =
-        nlds_box_intersection(nlds_box_padded(actor->box, NEAREST_EDGE * (float)current.height),
-                              nlds_viewport_box(nlds_viewport_whole(frame)));
-    const bool keeps_scale = are_within(fitted, (float)current.height, SCALE_TOLERANCE);
+    const float native = fminf(settings->working_height, frame_height);
+    const float fitted = fit_height(settings, actor, native, frame_height);
+    const nlds_box needed = nlds_box_intersection(
+        nlds_box_padded(actor->box, settings->nearest_edge * (float)current.height),
+        nlds_viewport_box(nlds_viewport_whole(frame)));
+    const bool keeps_scale = are_within(fitted, (float)current.height, settings->scale_tolerance);
     if (keeps_scale && nlds_box_holds(nlds_viewport_box(current), needed)) {
         return current;
     }
     /* At the native height nothing is resampled, which is sharper and faster. */
-    const float height = are_within(fitted, native, sqrtf(SCALE_TOLERANCE)) ? native : fitted;
+    const float height =
+        are_within(fitted, native, sqrtf(settings->scale_tolerance)) ? native : fitted;
     const float box_height = nlds_box_height(actor->box);
-    const float spare_height = fmaxf(0.5F * (height - box_height) - 0.5F * ROOM * height, 0);
+    const float spare_height =
+        fmaxf(0.5F * (height - box_height) - 0.5F * settings->room * height, 0);
     const nlds_shift ahead = {
-        clamped(FRAMES_AHEAD * actor->velocity.x, -MOST_ROOM_AHEAD * height,
-                MOST_ROOM_AHEAD * height),
-        clamped(FRAMES_AHEAD * actor->velocity.y, -2 * spare_height, 2 * spare_height)};
-    const float width = fmaxf(nlds_box_width(actor->box) + 2 * ROOM * height + fabsf(ahead.x),
-                              LEAST_WIDTH * height);
+        clamped(settings->frames_ahead * actor->velocity.x, -settings->most_room_ahead * height,
+                settings->most_room_ahead * height),
+        clamped(settings->frames_ahead * actor->velocity.y, -2 * spare_height, 2 * spare_height)};
+    const float width =
+        fmaxf(nlds_box_width(actor->box) + 2 * settings->room * height + fabsf(ahead.x),
+              settings->least_width * height);
     const nlds_shift centre = nlds_box_centre(nlds_box_moved(actor->box, ahead, 0.5F));
     nlds_viewport next = {.width = (size_t)fminf(ceilf(width), (float)frame->width),
                           .height = (size_t)ceilf(height)};
@@ -106,15 +92,8 @@ nlds_viewport nlds_viewport_of_actor(nlds_viewport current, const nlds_actor *ac
     return next;
 }
 
-size_t nlds_viewport_get_wide_height(const double *options)
-{
-    return options[NLDS_MOTION_SEEKS_SMALL_ACTORS] != 0 && options[NLDS_MOTION_RESAMPLES] != 0
-               ? (size_t)ceil(options[NLDS_MOTION_WORKING_HEIGHT] / MOST_SCENE_SHARE)
-               : SIZE_MAX;
-}
-
 /* The main actors as one, of the tallest one's size. Its box is empty if there are none. */
-static nlds_actor join_main_actors(const nlds_actors *actors)
+static nlds_actor join_main_actors(const nlds_actor_settings *settings, const nlds_actors *actors)
 {
     const nlds_actor *const end = actors->list + actors->count;
     bool has_confirmed = false;
@@ -126,7 +105,8 @@ static nlds_actor join_main_actors(const nlds_actors *actors)
     nlds_actor all = {.box = NLDS_EMPTY_BOX};
     for (const nlds_actor *actor = actors->list; actor < end; actor++) {
         const float share = nlds_box_area(actor->box) / largest;
-        if (share == 1 || (share >= MAIN_AREA_SHARE && actor->is_confirmed == has_confirmed)) {
+        if (share == 1 ||
+            (share >= settings->main_area_share && actor->is_confirmed == has_confirmed)) {
             const nlds_box box = nlds_box_union(all.box, actor->box);
             all = actor->least_height > all.least_height ? *actor : all;
             all.box = box;
@@ -135,18 +115,22 @@ static nlds_actor join_main_actors(const nlds_actors *actors)
     return all;
 }
 
-nlds_viewport nlds_viewport_of_scene(nlds_viewport current, const nlds_actors *actors,
-                                     const nlds_image *frame, const double *options)
+nlds_viewport nlds_viewport_of_scene(const nlds_actor_settings *settings, nlds_viewport current,
+                                     const nlds_actors *actors, const nlds_image *frame)
 {
     const nlds_viewport whole = nlds_viewport_whole(frame);
-    const nlds_actor all = join_main_actors(actors);
+    const nlds_actor all = join_main_actors(settings, actors);
     if (nlds_box_area(all.box) == 0) {
         return whole;
     }
     /* A limb that is large in the frame is no sign of a distant body. */
-    const float body = fminf(all.most_height, 1.5F * all.least_height);
+    const float body = fminf(all.most_height, settings->likely_body_per_least * all.least_height);
     const bool is_close_up = current.height > 0 && current.height < whole.height;
-    const float most = MOST_SCENE_SHARE * (float)whole.height * (is_close_up ? SCALE_TOLERANCE : 1);
-    const nlds_viewport next = nlds_viewport_of_actor(current, &all, frame, options);
-    return (float)next.height <= most && body / BODY_SHARE <= SCALE_TOLERANCE * most ? next : whole;
+    const float most = settings->most_scene_share * (float)whole.height *
+                       (is_close_up ? settings->scale_tolerance : 1);
+    const nlds_viewport next = nlds_viewport_of_actor(settings, current, &all, frame);
+    return (float)next.height <= most &&
+                   body / settings->body_share <= settings->scale_tolerance * most
+               ? next
+               : whole;
 }

@@ -29,20 +29,17 @@ static inline nlds_box nlds_viewport_box(nlds_viewport viewport)
 nlds_image nlds_viewport_crop_image(nlds_viewport viewport, const nlds_image *image);
 nlds_flow nlds_viewport_crop_flow(nlds_viewport viewport, const nlds_flow *flow);
 
-/* The viewport of an actor: `current` while it serves. `options` are the motion's. */
-nlds_viewport nlds_viewport_of_actor(nlds_viewport current, const nlds_actor *actor,
-                                     const nlds_image *frame, const double *options);
-
-/* The least height of a frame in which the scene's viewport may be less than the whole; SIZE_MAX if
- * it never is. */
-size_t nlds_viewport_get_wide_height(const double *options);
+/* The viewport of an actor: `current` while it serves. */
+nlds_viewport nlds_viewport_of_actor(const nlds_actor_settings *settings, nlds_viewport current,
+                                     const nlds_actor *actor, const nlds_image *frame);
 
 /* The viewport of the whole scene: around its main actors if they are small and close together, and
  * otherwise the whole frame. */
-nlds_viewport nlds_viewport_of_scene(nlds_viewport current, const nlds_actors *actors,
-                                     const nlds_image *frame, const double *options);
+nlds_viewport nlds_viewport_of_scene(const nlds_actor_settings *settings, nlds_viewport current,
+                                     const nlds_actors *actors, const nlds_image *frame);
 
 /* Whether what was seen through one is of no use beside what is seen through the other. */
-bool nlds_viewports_differ_in_scale(nlds_viewport a, nlds_viewport b);
+bool nlds_viewports_differ_in_scale(const nlds_actor_settings *settings, nlds_viewport a,
+                                    nlds_viewport b);
 
 #endif

@@ -8,11 +8,6 @@
 
 #include <string.h>
 
-enum {
-    /* A viewport has found its scale by then. */
-    MOST_FORGOTTEN_STEPS = 12
-};
-
 /* NULL if the cue takes no frames. */
 static const nlds_observer *observer_of(const nlds_extractor *self, size_t cue)
 {
@@ -63,13 +58,16 @@ clean_up:
 
 nlds_extractor nlds_extractor_for_clip(const nlds_options *options)
 {
-    return (nlds_extractor){
-        .options = *options, .is_for_clip = true, .timeline = nlds_timeline_start(options)};
+    return (nlds_extractor){.options = *options,
+                            .actor_settings = nlds_actor_settings_of(options),
+                            .is_for_clip = true,
+                            .timeline = nlds_timeline_start(options)};
 }
 
 nlds_extractor nlds_extractor_for_window(const nlds_options *options, nlds_window_needs needs)
 {
     return (nlds_extractor){.options = *options,
+                            .actor_settings = nlds_actor_settings_of(options),
                             .window = needs,
                             .frame_count = needs.first_frame,
                             .timeline = nlds_timeline_start(options)};
@@ -192,7 +190,8 @@ static nlds_status measure(nlds_extractor *self, nlds_context *context, const nl
     nlds_motion motion = nlds_analyser_measure(self->analyser, context, frame, flow, mask);
     motion.view = locate_view(self);
     const bool is_at_border =
-        self->window.most_border_steps > 0 && nlds_foreground_is_at_border(motion.grid);
+        self->window.most_border_steps > 0 &&
+        nlds_foreground_is_at_border(motion.grid, self->actor_settings.side_strip);
     if (skips(self, &motion, is_at_border)) {
         skip_step(self, &motion);
     } else {
@@ -248,8 +247,9 @@ void nlds_extractor_aim(nlds_extractor *extractor, const nlds_context *context,
     nlds_extractor_flush(extractor, context);
     stop_observing(extractor);
     nlds_timeline *timeline = &extractor->timeline;
-    if (may_forget && extractor->feature_count == 0 && timeline->count <= MOST_FORGOTTEN_STEPS &&
-        nlds_viewports_differ_in_scale(viewport, extractor->viewport)) {
+    if (may_forget && extractor->feature_count == 0 &&
+        timeline->count <= extractor->actor_settings.most_forgotten_steps &&
+        nlds_viewports_differ_in_scale(&extractor->actor_settings, viewport, extractor->viewport)) {
         nlds_timeline_drop_first(timeline, timeline->count);
     }
     extractor->viewport = viewport;

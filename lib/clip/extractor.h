@@ -18,6 +18,7 @@ typedef struct nlds_window_needs {
 /* Others may read the fields, and drop the timeline's first steps. All else goes through calls. */
 typedef struct nlds_extractor {
     nlds_options options;
+    nlds_actor_settings actor_settings;
     bool is_for_clip;
     nlds_window_needs window; /* zeros for a clip */
     size_t border_steps;

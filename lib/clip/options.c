@@ -20,6 +20,8 @@ static const nlds_option OPTIONS[] = {
     /* A step is faint below this share of the cells that move at this quantile of the clip. */
     [NLDS_FAINT_SHARE] = NLDS_THRESHOLD("faint share", 0, 1, 0.1),
     [NLDS_USUAL_QUANTILE] = NLDS_THRESHOLD("usual quantile", 0, 1, 0.9),
+    /* So many steps of action, or half as many as there are of drift, make the drift a pan. */
+    [NLDS_ENOUGH_ACTION] = NLDS_THRESHOLD("enough action", 1, 1e6, 10),
     [NLDS_MIRRORS] = {"mirrors", "the remedy for mirror images", NLDS_OPTION_WHOLE,
                       NLDS_SHAPES_MODEL, 0, 1, 1, 1},
     [NLDS_TRAINS_ON_WINDOWS] = {"trains on windows", "the remedy for short clips",
@@ -50,6 +52,7 @@ static const struct {
     [NLDS_OWN_OPTIONS] = {"recognizer", &OWN_TABLE},
     [NLDS_FEED_OPTIONS] = {"feed", &nlds_feed_options},
     [NLDS_MOTION_OPTIONS] = {"motion", &nlds_motion_options},
+    [NLDS_ACTOR_OPTIONS] = {"actors", &nlds_actor_options},
 };
 
 static nlds_option_table table_at(size_t table)

@@ -2,6 +2,7 @@
 #ifndef NLDS_CLIP_OPTIONS_H
 #define NLDS_CLIP_OPTIONS_H
 
+#include "actors/settings.h"
 #include "cues/list.h"
 
 #include <nlds/recognizer.h>
@@ -11,6 +12,7 @@ enum {
     NLDS_SKIPS_STILL_FRAMES,
     NLDS_FAINT_SHARE,
     NLDS_USUAL_QUANTILE,
+    NLDS_ENOUGH_ACTION,
     NLDS_MIRRORS,
     NLDS_TRAINS_ON_WINDOWS,
     NLDS_WINDOW_LENGTH,
@@ -26,6 +28,7 @@ enum {
     NLDS_OWN_OPTIONS,
     NLDS_FEED_OPTIONS,
     NLDS_MOTION_OPTIONS,
+    NLDS_ACTOR_OPTIONS,
     NLDS_CUE_OPTIONS,
     NLDS_OPTION_TABLES = NLDS_CUE_OPTIONS + NLDS_CUE_COUNT
 };
@@ -51,6 +54,12 @@ static inline const double *nlds_cue_options(const nlds_options *options, size_t
 static inline bool nlds_cue_is_on(const nlds_options *options, size_t cue)
 {
     return nlds_cue_options(options, cue)[NLDS_CUE_IS_ON] != 0;
+}
+
+static inline nlds_actor_settings nlds_actor_settings_of(const nlds_options *options)
+{
+    return nlds_actor_settings_from(options->values[NLDS_ACTOR_OPTIONS],
+                                    options->values[NLDS_MOTION_OPTIONS]);
 }
 
 nlds_options nlds_options_default(void);

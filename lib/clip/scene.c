@@ -18,11 +18,12 @@ nlds_status nlds_scene_add(nlds_extractor *extractor, nlds_finder **finder, bool
                            const nlds_image *mask)
 {
     const double *options = extractor->options.values[NLDS_MOTION_OPTIONS];
-    const bool is_wide = frame->height >= nlds_viewport_get_wide_height(options);
+    const nlds_actor_settings *settings = &extractor->actor_settings;
+    const bool is_wide = frame->height >= settings->wide_height;
     if (extractor->source_width == 0) {
         nlds_finder *made = NULL;
         if (is_wide && *finder == NULL) {
-            NLDS_TRY(nlds_finder_create(options, frame, mask, &made));
+            NLDS_TRY(nlds_finder_create(settings, options, frame, mask, &made));
         }
         const nlds_status status = nlds_extractor_add(extractor, context, frame, flow, mask);
         if (status == NLDS_OK && made != NULL) {
@@ -34,7 +35,7 @@ nlds_status nlds_scene_add(nlds_extractor *extractor, nlds_finder **finder, bool
     }
     if (is_wide) {
         const nlds_viewport viewport = nlds_viewport_of_scene(
-            extractor->viewport, nlds_finder_get_actors(*finder), frame, options);
+            settings, extractor->viewport, nlds_finder_get_actors(*finder), frame);
         nlds_extractor_aim(extractor, context, viewport, may_forget);
     }
     NLDS_TRY(nlds_extractor_add(extractor, context, frame, flow, mask));

@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-enum {
-    /* So many steps of action, or half as many as there are of drift, make the drift a pan. */
-    ENOUGH_ACTION = 10
-};
-
 nlds_timeline nlds_timeline_start(const nlds_options *options)
 {
     nlds_timeline timeline = {0};
@@ -78,16 +73,18 @@ size_t nlds_timeline_count_kind(const nlds_timeline *timeline, nlds_step_kind ki
     return count;
 }
 
-static nlds_step_kind kind_of_action(const nlds_timeline *timeline)
+static nlds_step_kind kind_of_action(const nlds_timeline *timeline, const nlds_options *options)
 {
     const size_t actions = nlds_timeline_count_kind(timeline, NLDS_STEP_ACTION);
     const size_t drifts = nlds_timeline_count_kind(timeline, NLDS_STEP_DRIFT);
-    return actions >= ENOUGH_ACTION || 2 * actions >= drifts ? NLDS_STEP_ACTION : NLDS_STEP_DRIFT;
+    return (double)actions >= nlds_own_option(options, NLDS_ENOUGH_ACTION) || 2 * actions >= drifts
+               ? NLDS_STEP_ACTION
+               : NLDS_STEP_DRIFT;
 }
 
 static void keep_steps(nlds_timeline *timeline, const nlds_options *options, float *scratch)
 {
-    const nlds_step_kind kind = kind_of_action(timeline);
+    const nlds_step_kind kind = kind_of_action(timeline, options);
     size_t moving = 0;
     for (size_t i = 0; i < timeline->count; i++) {
         if (timeline->steps[i].kind == kind) {

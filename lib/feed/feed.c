@@ -27,6 +27,7 @@ struct nlds_feed {
     double options[NLDS_MOST_OPTIONS];
     double motion_options[NLDS_MOST_OPTIONS];
     double frame_rate;
+    size_t wide_height;
     double slow_motion;
     nlds_ramp range;
 
@@ -51,6 +52,7 @@ nlds_status nlds_feed_create_with(const nlds_feed_settings *settings, nlds_feed 
     memcpy(self->options, settings->options, sizeof self->options);
     memcpy(self->motion_options, settings->motion_options, sizeof self->motion_options);
     self->frame_rate = settings->frame_rate;
+    self->wide_height = settings->wide_height;
     self->slow_motion = 1;
     self->range = (nlds_ramp){1, 0};
     self->flow_source = (nlds_flow_source){
@@ -155,9 +157,8 @@ static void choose_sizes(nlds_feed *self, nlds_frame_size source)
         self, source, fmin(self->options[NLDS_FEED_MOST_WIDE_ROWS], (double)source.height));
     const nlds_frame_size close =
         shrinks ? fit_size(self, source, motion_options[NLDS_MOTION_WORKING_HEIGHT]) : largest;
-    const bool may_be_wide =
-        sink->target != NULL && largest.height > close.height &&
-        (sink->wants_wide_views || source.height >= nlds_viewport_get_wide_height(motion_options));
+    const bool may_be_wide = sink->target != NULL && largest.height > close.height &&
+                             (sink->wants_wide_views || source.height >= self->wide_height);
     intake->wide_size = may_be_wide ? largest : close;
     /* Ready-made flow cannot wait for a choice, and costs no more in a wide view. */
     intake->close_size =

@@ -11,6 +11,7 @@ typedef struct nlds_feed_settings {
     const double *options; /* NLDS_MOST_OPTIONS of the feed's own, and as many of the motion's */
     const double *motion_options;
     double frame_rate;
+    size_t wide_height; /* from which a frame may be a wide view */
     nlds_feed_sink sink;
     nlds_flow_function *function;
     void *user_data;

@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-/* In frame heights: less than the width of someone who fills half of that height. */
-static const float SIDE_STRIP = 0.18F;
-
 nlds_status nlds_blobs_init(nlds_blobs *blobs, const nlds_cells *grid)
 {
     *blobs = (nlds_blobs){0};
@@ -123,7 +120,7 @@ void nlds_draw_cells(const nlds_cells *grid, size_t width, size_t height, unsign
     }
 }
 
-bool nlds_foreground_is_at_border(const nlds_cells *grid)
+bool nlds_foreground_is_at_border(const nlds_cells *grid, float strip)
 {
     nlds_box all = NLDS_EMPTY_BOX;
     for (size_t i = 0; i < grid->rows * grid->columns; i++) {
@@ -132,5 +129,5 @@ bool nlds_foreground_is_at_border(const nlds_cells *grid)
         }
     }
     return (all.left == 0) != (all.right == (float)grid->columns) &&
-           nlds_box_width(all) <= SIDE_STRIP * (float)grid->rows;
+           nlds_box_width(all) <= strip * (float)grid->rows;
 }

@@ -51,7 +51,8 @@ nlds_box nlds_cells_to_pixels(const nlds_cells *grid, nlds_box cells, size_t wid
 /* Sets the pixels of moving cells to 255, in packed rows of such a frame. Leaves the others. */
 void nlds_draw_cells(const nlds_cells *grid, size_t width, size_t height, unsigned char *pixels);
 
-/* Whether all moving cells lie in a narrow strip along the left or right edge, and reach it. */
-bool nlds_foreground_is_at_border(const nlds_cells *grid);
+/* Whether all moving cells lie in a strip along the left or right edge, and reach it. Its width
+ * is in frame heights. */
+bool nlds_foreground_is_at_border(const nlds_cells *grid, float strip);
 
 #endif

@@ -8,7 +8,6 @@
 #include <math.h>
 
 enum {
-    ROUNDS = 4,
     TERMS = 3 /* 1, x and y */
 };
 
@@ -153,7 +152,9 @@ nlds_camera nlds_find_camera(nlds_cells *grid, const double *options)
         .pan = {nlds_median(cells.u, cells.count), nlds_median(cells.v, cells.count)}};
     const float least_scatter = (float)options[NLDS_MOTION_LEAST_PAN];
     float scatter = INFINITY;
-    for (size_t round = 0; is_affine && round < ROUNDS && scatter > least_scatter; round++) {
+    for (size_t round = 0;
+         is_affine && round < (size_t)options[NLDS_MOTION_CAMERA_ROUNDS] && scatter > least_scatter;
+         round++) {
         scatter = measure_scatter(&cells, &camera);
         refine(&cells, grid,
                (float)options[NLDS_MOTION_TUKEY_MULTIPLE] * fmaxf(scatter, least_scatter), &camera);

@@ -6,11 +6,6 @@
 
 #include <math.h>
 
-enum {
-    /* So many of a blob's cells tell well enough what its flow explains. */
-    TRIED_CELLS = 24
-};
-
 nlds_status nlds_clutter_init(nlds_clutter *clutter, const nlds_cells *grid)
 {
     NLDS_TRY(nlds_blobs_init(&clutter->blobs, grid));
@@ -44,9 +39,10 @@ static float follow(const nlds_cells *grid, const nlds_frame_pair *frames, size_
 }
 
 static float find_explained_share(const nlds_cells *grid, const nlds_frame_pair *frames,
-                                  const nlds_blob *blob)
+                                  const nlds_blob *blob, const double *options)
 {
-    const size_t step = nlds_divide_up(blob->patch.cell_count, TRIED_CELLS);
+    const size_t step =
+        nlds_divide_up(blob->patch.cell_count, (size_t)options[NLDS_MOTION_TRIED_CELLS]);
     float change = 0;
     float left = 0;
     for (size_t i = 0; i < blob->patch.cell_count; i += step) {
@@ -88,8 +84,8 @@ static float find_credit(const nlds_clutter *self, const nlds_cells *grid,
     const double cell_count = (double)blob->patch.cell_count;
     const double side =
         fmin((double)grid->rows, options[NLDS_MOTION_WORKING_HEIGHT] / NLDS_CELL_SIDE);
-    const bool is_explained =
-        find_explained_share(grid, frames, blob) >= options[NLDS_MOTION_LEAST_EXPLAINED_SHARE];
+    const bool is_explained = find_explained_share(grid, frames, blob, options) >=
+                              options[NLDS_MOTION_LEAST_EXPLAINED_SHARE];
     if ((is_explained && cell_count >= options[NLDS_MOTION_LARGE_BLOB] * side * side) ||
         cell_count > options[NLDS_MOTION_SURE_FRAME_SHARE] * (double)(grid->rows * grid->columns)) {
         return most;
@@ -101,16 +97,18 @@ static float find_credit(const nlds_clutter *self, const nlds_cells *grid,
     }
     const bool is_steady =
         find_steadiness(self, grid, blob) >= options[NLDS_MOTION_LEAST_STEADINESS];
-    return is_explained && is_steady ? fminf(credit + 1, most) : fmaxf(credit - 0.5F, 0);
+    return is_explained && is_steady ? fminf(credit + 1, most)
+                                     : fmaxf(credit - (float)options[NLDS_MOTION_CREDIT_LOSS], 0);
 }
 
 /* Credit fades where nothing moves, slowly enough to outlast the turn of a movement. */
-static void start_present(nlds_clutter *self, const nlds_cells *grid, const nlds_camera *camera)
+static void start_present(nlds_clutter *self, const nlds_cells *grid, const nlds_camera *camera,
+                          float fading)
 {
     for (size_t row = 0, i = 0; row < grid->rows; row++) {
         for (size_t column = 0; column < grid->columns; column++, i++) {
             const nlds_shift own = nlds_own_flow(camera, grid, row, column);
-            const float credit = self->past[i].credit - 0.25F;
+            const float credit = self->past[i].credit - fading;
             self->present[i] = (nlds_cell_history){credit > 0 ? credit : 0,
                                                    isnan(own.x) ? (nlds_shift){0, 0} : own};
         }
@@ -124,7 +122,7 @@ size_t nlds_clutter_remove(nlds_clutter *clutter, nlds_cells *grid, const nlds_f
     nlds_blobs_find(&clutter->blobs, grid);
     clutter->has_present = clutter->blobs.count > 0;
     if (clutter->has_present) {
-        start_present(clutter, grid, camera);
+        start_present(clutter, grid, camera, (float)options[NLDS_MOTION_CREDIT_FADING]);
     }
     for (size_t b = 0; b < clutter->blobs.count; b++) {
         const nlds_blob *blob = &clutter->blobs.blobs[b];

@@ -5,10 +5,6 @@
 
 #include <math.h>
 
-enum {
-    LEAST_MOVING_CELLS = 3
-};
-
 /* The mean squares of change that a cell must pass. */
 typedef struct thresholds {
     float faint; /* if the flow explains it */
@@ -142,7 +138,8 @@ size_t nlds_find_foreground(nlds_cells *grid, const double *options, const float
     const thresholds least = find_thresholds(options, noise, grid->contrast, camera);
     judge_cells(grid, least, camera);
     const size_t count = drop_lone_cells(grid);
-    if (count >= LEAST_MOVING_CELLS && is_more_than_noise(grid, options, count, least)) {
+    if ((double)count >= options[NLDS_MOTION_LEAST_MOVING_CELLS] &&
+        is_more_than_noise(grid, options, count, least)) {
         return count;
     }
     for (size_t i = 0; i < grid->rows * grid->columns; i++) {

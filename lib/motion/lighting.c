@@ -14,16 +14,14 @@ enum {
     PROBED_ROW_STEP = 4
 };
 
-/* Outside these, noise or saturation hides a change of light. */
-static const float DARKEST = 0.04F;
-static const float BRIGHTEST = 0.98F;
-
 nlds_status nlds_lighting_init(nlds_lighting *lighting, size_t width, size_t height,
                                const double *options)
 {
     lighting->width = width;
     lighting->height = height;
     lighting->columns = nlds_min(width, MOST_COLUMNS);
+    lighting->darkest = (float)options[NLDS_MOTION_DARKEST];
+    lighting->brightest = (float)options[NLDS_MOTION_BRIGHTEST];
     lighting->memory = (float)options[NLDS_MOTION_LIGHT_MEMORY];
     NLDS_TRY(NLDS_NEW(lighting->samples, height * lighting->columns));
     NLDS_TRY(NLDS_NEW(lighting->means, height * lighting->columns));
@@ -76,7 +74,8 @@ static row_change measure_row(const nlds_lighting *self, size_t y, float largest
     float ratios[MOST_COLUMNS];
     size_t count = 0;
     for (size_t i = 0; i < self->columns; i++) {
-        if (samples[i] > DARKEST && samples[i] < BRIGHTEST && means[i] > DARKEST) {
+        if (samples[i] > self->darkest && samples[i] < self->brightest &&
+            means[i] > self->darkest) {
             ratios[count++] = means[i] / samples[i];
         }
     }

@@ -12,6 +12,8 @@ typedef struct nlds_lighting {
     size_t height;
     size_t columns; /* that are sampled */
     float memory;   /* in frames */
+    float darkest;  /* of the samples that count */
+    float brightest;
     float *samples; /* of the last frame measured; negative where masked */
     float *means;   /* running means of earlier samples; negative before the first */
     float *gains;   /* for each row */

@@ -22,6 +22,8 @@ static const nlds_option OPTIONS[] = {
                                       NLDS_OPTION_WHOLE, NLDS_SHAPES_FEATURES, 0, 1, 1, 0},
     /* Cells beyond this many median distances from the camera's flow get no weight in its fit. */
     [NLDS_MOTION_TUKEY_MULTIPLE] = NLDS_THRESHOLD("tukey multiple", 1, 100, 2.5),
+    /* Of least squares, in the fit of the camera's motion. */
+    [NLDS_MOTION_CAMERA_ROUNDS] = NLDS_THRESHOLD("camera rounds", 0, 100, 4),
     /* From this speed on, the camera's motion is taken out no less exactly. */
     [NLDS_MOTION_UNSTEADY_SPEED] = NLDS_THRESHOLD("unsteady speed", 0.01, 100, 0.5),
     /* A scene that slides at under this share of that speed is a camera that sways. */
@@ -64,6 +66,8 @@ static const nlds_option OPTIONS[] = {
     [NLDS_MOTION_SURE_MULTIPLE] = NLDS_THRESHOLD("sure multiple", 0, 100, 3),
     [NLDS_MOTION_SURE_UNEXPLAINED_SHARE] = NLDS_THRESHOLD("sure unexplained share", 0, 1, 0.6),
     [NLDS_MOTION_SURE_FRAME_SHARE] = NLDS_THRESHOLD("sure frame share", 0, 1, 0.2),
+    /* Fewer moving cells are no motion. */
+    [NLDS_MOTION_LEAST_MOVING_CELLS] = NLDS_THRESHOLD("least moving cells", 1, 1000, 3),
 
     [NLDS_MOTION_EVENS_LIGHT] = {"evens light", "the remedy for lighting", NLDS_OPTION_WHOLE,
                                  NLDS_SHAPES_FEATURES, 0, 1, 1, 0},
@@ -72,6 +76,9 @@ static const nlds_option OPTIONS[] = {
     [NLDS_MOTION_LARGEST_LIGHT_CHANGE] = NLDS_THRESHOLD("largest light change", 0, 1, 0.5),
     /* Gains start to count when they explain this share of the change, and fully at twice that. */
     [NLDS_MOTION_LEAST_LIGHT_SHARE] = NLDS_THRESHOLD("least light share", 0.01, 1, 0.2),
+    /* Outside these, noise or saturation hides a change of light. */
+    [NLDS_MOTION_DARKEST] = NLDS_THRESHOLD("darkest", 0.001, 1, 0.04),
+    [NLDS_MOTION_BRIGHTEST] = NLDS_THRESHOLD("brightest", 0, 1, 0.98),
 
     [NLDS_MOTION_REMOVES_CLUTTER] = {"removes clutter", "the remedy for clutter", NLDS_OPTION_WHOLE,
                                      NLDS_SHAPES_FEATURES, 0, 1, 1, 0},
@@ -81,6 +88,12 @@ static const nlds_option OPTIONS[] = {
     [NLDS_MOTION_LEAST_CREDIT] = NLDS_THRESHOLD("least credit", 0, 100, 3),
     /* As a share of a square of the working height. */
     [NLDS_MOTION_LARGE_BLOB] = NLDS_THRESHOLD("large blob", 0, 100, 0.025),
+    /* So many of a blob's cells tell well enough what its flow explains. */
+    [NLDS_MOTION_TRIED_CELLS] = NLDS_THRESHOLD("tried cells", 1, 1e+06, 24),
+    /* Credit falls by the first in a step that earns none, and by the second where nothing moves.
+     */
+    [NLDS_MOTION_CREDIT_LOSS] = NLDS_THRESHOLD("credit loss", 0, 100, 0.5),
+    [NLDS_MOTION_CREDIT_FADING] = NLDS_THRESHOLD("credit fading", 0, 100, 0.25),
 };
 
 const nlds_option_table nlds_motion_options = NLDS_OPTION_TABLE(OPTIONS);

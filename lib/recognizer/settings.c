@@ -1,5 +1,4 @@
 /* The public setters and getters of a recognizer's options. */
-#include "actors/viewport.h"
 #include "core/validate.h"
 #include "motion/options.h"
 #include "recognizer/recognizer.h"
@@ -82,7 +81,7 @@ nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy 
 
 size_t nlds_recognizer_get_wide_height(const nlds_recognizer *recognizer)
 {
-    return nlds_viewport_get_wide_height(options_of(recognizer).values[NLDS_MOTION_OPTIONS]);
+    return recognizer != NULL ? nlds_actor_settings_of(&recognizer->options).wide_height : SIZE_MAX;
 }
 
 bool nlds_recognizer_get_remedy(const nlds_recognizer *recognizer, nlds_remedy remedy)

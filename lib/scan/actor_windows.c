@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-enum {
-    /* In windows. One who is hidden for longer is described as well as can be. */
-    LONGEST_HIDING = 2,
-    /* Most of what is seen just once is noise. */
-    LEAST_FRAMES_SEEN = 2
-};
-
 void nlds_actor_windows_release(nlds_actor_windows *actor_windows)
 {
     for (size_t i = 0; i < actor_windows->count; i++) {
@@ -70,12 +63,12 @@ static nlds_status show_actor(nlds_actor_windows *self, nlds_context *context,
                               nlds_window *window)
 {
     nlds_extractor *extractor = &window->extractor;
-    const nlds_viewport viewport = nlds_viewport_of_actor(
-        extractor->viewport, actor, input->frame, extractor->options.values[NLDS_MOTION_OPTIONS]);
+    const nlds_viewport viewport = nlds_viewport_of_actor(&extractor->actor_settings,
+                                                          extractor->viewport, actor, input->frame);
     NLDS_TRY(NLDS_RESERVE(self->mask, self->mask_capacity, viewport.width * viewport.height));
     const nlds_image mask = nlds_image_u8(self->mask, viewport.width, viewport.height, 0);
-    const bool masks =
-        nlds_mask_others(viewport, actor, input->found, input->given, input->mask, self->mask);
+    const bool masks = nlds_mask_others(&extractor->actor_settings, viewport, actor, input->found,
+                                        input->given, input->mask, self->mask);
     nlds_extractor_aim(extractor, context, viewport, window->voted == 0);
     return nlds_extractor_add_cropped(extractor, context, input->frame, input->flow,
                                       masks ? &mask : NULL);
@@ -86,11 +79,12 @@ static nlds_status follow(nlds_actor_windows *self, nlds_context *context,
                           nlds_actor_window *member)
 {
     nlds_window *window = member->window;
+    const nlds_actor_settings *settings = &window->extractor.actor_settings;
     const size_t length = window->scan->length;
     const bool is_hidden =
-        nlds_actor_is_occluded(actor, input->given != NULL ? input->given : input->found);
+        nlds_actor_is_occluded(settings, actor, input->given != NULL ? input->given : input->found);
     NLDS_TRY(nlds_window_catch_up(window, context));
-    if (is_hidden && member->frames_hidden < LONGEST_HIDING * length) {
+    if (is_hidden && member->frames_hidden < settings->longest_hiding * length) {
         window->hidden_until = input->frame_number;
         nlds_extractor_pass(&window->extractor, context);
     } else if (actor->is_crossing_border || actor->frames_unseen > length / 2) {
@@ -115,10 +109,12 @@ nlds_status nlds_actor_windows_add(nlds_actor_windows *actor_windows, const nlds
                                    nlds_context *context, const nlds_actor_frame *input)
 {
     const nlds_actors *actors = input->given != NULL ? input->given : input->found;
+    const size_t least_frames_seen =
+        nlds_actor_settings_of(&scan->model->options).least_frames_seen;
     NLDS_TRY(close_absent(actor_windows, context, actors));
     for (const nlds_actor *actor = actors->list; actor < actors->list + actors->count; actor++) {
         nlds_actor_window *member = NULL;
-        if (actor->is_confirmed || actor->frames_seen >= LEAST_FRAMES_SEEN) {
+        if (actor->is_confirmed || actor->frames_seen >= least_frames_seen) {
             NLDS_TRY(find_window(actor_windows, scan, input, actor->serial, &member));
         }
         if (member != NULL && member->window->extractor.frame_count == input->frame_number) {

@@ -232,7 +232,8 @@ static nlds_status add_to_actors(nlds_scanner *self, nlds_context *context, nlds
         boxes.list[i].box =
             nlds_box_scaled(boxes.list[i].box, (nlds_shift){1 / enlargement.x, 1 / enlargement.y});
     }
-    nlds_actors_follow(&given, &boxes, nlds_viewport_box(nlds_viewport_whole(input.frame)));
+    nlds_actors_follow(&self->scene->extractor.actor_settings, &given, &boxes,
+                       nlds_viewport_box(nlds_viewport_whole(input.frame)));
     input.found = nlds_finder_get_actors(self->finder);
     input.given = self->has_boxes ? &given : NULL;
     NLDS_TRY(nlds_actor_windows_add(&self->actor_windows, &self->scan, context, &input));
@@ -246,7 +247,8 @@ static nlds_status add_first_frame(nlds_scanner *self, nlds_context *context,
 {
     nlds_status status = NLDS_OK;
     if (self->subjects != NLDS_SUBJECTS_SCENE) {
-        NLDS_TRY(nlds_finder_create(self->scan.model->options.values[NLDS_MOTION_OPTIONS],
+        NLDS_TRY(nlds_finder_create(&self->scene->extractor.actor_settings,
+                                    self->scan.model->options.values[NLDS_MOTION_OPTIONS],
                                     input->frame, input->mask, &self->finder));
     }
     NLDS_TRY_OR_CLEAN_UP(add_to_actors(self, context, *input));

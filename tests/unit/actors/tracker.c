@@ -1,5 +1,6 @@
-/* The tracker, on foregrounds that are painted by hand. Lengths are in cells. */
+/* The tracker, on foregrounds that are painted as boxes. Lengths are in cells. */
 #include "actors/tracker.h"
+#include "clip/options.h"
 #include "core/random.h"
 #include "support/suite.h"
 
@@ -10,13 +11,16 @@ enum {
     ROWS = 50
 };
 
+static nlds_actor_settings settings;
 static nlds_cells grid;
 static nlds_tracker tracker;
 
 static void start(void)
 {
+    const nlds_options options = nlds_options_default();
+    settings = nlds_actor_settings_of(&options);
     assert_ok(nlds_cells_init(&grid, COLUMNS * NLDS_CELL_SIDE + 2, ROWS * NLDS_CELL_SIDE + 2, 1));
-    assert_ok(nlds_tracker_init(&tracker, &grid));
+    assert_ok(nlds_tracker_init(&tracker, &settings, &grid));
 }
 
 static void stop(void)
@@ -106,7 +110,7 @@ START_TEST(a_track_outlasts_a_post_and_a_short_pause_but_not_a_long_one)
     }
     ck_assert_uint_eq(tracker.count, 1);
     assert_track_at(0, 1, 58);
-    for (size_t t = 0; t <= NLDS_LONGEST_PAUSE; t++) {
+    for (size_t t = 0; t <= settings.longest_pause; t++) {
         step();
     }
     ck_assert_uint_eq(tracker.count, 0);
