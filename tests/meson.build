@@ -44,6 +44,7 @@ test_sources = [
   'unit/feed/working_frames.c',
   'unit/fisher/mixture.c',
   'unit/hoof/hoof.c',
+  'unit/intervals/intervals.c',
   'unit/kernel/kernel.c',
   'unit/linalg/schur.c',
   'unit/linalg/small.c',

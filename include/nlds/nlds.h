@@ -18,6 +18,7 @@
 #include <nlds/fisher_fitter.h>
 #include <nlds/hoof.h>
 #include <nlds/identifier.h>
+#include <nlds/intervals.h>
 #include <nlds/kernel.h>
 #include <nlds/kmeans.h>
 #include <nlds/limits.h>
@@ -32,6 +33,7 @@
 #include <nlds/recognizer.h>
 #include <nlds/ridge.h>
 #include <nlds/scanner.h>
+#include <nlds/scorer.h>
 #include <nlds/span.h>
 #include <nlds/status.h>
 #include <nlds/system.h>

@@ -153,6 +153,7 @@ NLDS_HANDLE(fisher_encoder);
 NLDS_HANDLE(fisher_fitter);
 NLDS_HANDLE(hoof);
 NLDS_HANDLE(identifier);
+NLDS_HANDLE(intervals);
 NLDS_HANDLE(kernel);
 NLDS_HANDLE(kmeans);
 NLDS_HANDLE(logcov);
@@ -163,6 +164,7 @@ NLDS_HANDLE(prediction);
 NLDS_HANDLE(recognizer);
 NLDS_HANDLE(ridge);
 NLDS_HANDLE(scanner);
+NLDS_HANDLE(scorer);
 NLDS_HANDLE(system);
 #undef NLDS_HANDLE
 

@@ -12,6 +12,8 @@
 #define NLDS_SCANNER_MAX_WINDOW 10000
 /** The most actors that a scanner follows at one time. */
 #define NLDS_SCANNER_MAX_ACTORS 64
+/** A least familiarity that tells known actions from swaying trees and passing shadows. */
+#define NLDS_SCANNER_UNFAMILIAR 0.35
 
 NLDS_BEGIN_DECLARATIONS
 
@@ -39,6 +41,15 @@ typedef void nlds_span_callback(void *user_data, size_t start, size_t end, const
 /** As #nlds_span_callback, for the scene or an actor. One subject's spans come in order and never
  *  overlap; those of different subjects may do either. */
 typedef void nlds_span_listener(void *user_data, const nlds_span *span);
+
+/** Hears of each class's probability in the scene, a few frames at a time. The stretches come in
+ *  order and cover every frame once. It must not call the scanner.
+ *  @param stretch       Its frames and seconds; it has no label.
+ *  @param probabilities One for each class, and a last for none of them: background, stillness, or
+ *                       something unfamiliar. They sum to 1.
+ *  @param count         The number of classes, plus 1. */
+typedef void nlds_trace_listener(void *user_data, const nlds_span *stretch,
+                                 const double *probabilities, size_t count);
 
 /** Creates a scanner on a trained recognizer's model, which it keeps whatever becomes of the
  *  recognizer.
@@ -72,8 +83,8 @@ NLDS_API nlds_status nlds_scanner_set_window(nlds_scanner *scanner, size_t frame
  *  @threads May share the scanner. */
 NLDS_API size_t nlds_scanner_get_window(const nlds_scanner *scanner);
 
-/** Sets the familiarity below which a stretch gets no span, before the first frame.
- *  @param familiarity 0 to 1, such as #NLDS_UNFAMILIAR; 0 unless set.
+/** Sets the familiarity below which a stretch is unknown, before the first frame.
+ *  @param familiarity 0 to 1, such as #NLDS_SCANNER_UNFAMILIAR; 0 unless set.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the scanner to itself. */
 NLDS_API nlds_status nlds_scanner_set_least_familiarity(nlds_scanner *scanner, double familiarity);
@@ -81,6 +92,36 @@ NLDS_API nlds_status nlds_scanner_set_least_familiarity(nlds_scanner *scanner, d
 /** The least familiarity; 0 for NULL. Cannot fail.
  *  @threads May share the scanner. */
 NLDS_API double nlds_scanner_get_least_familiarity(const nlds_scanner *scanner);
+
+/** Sets the label under which unknown stretches are reported, before the first frame.
+ *  @param label Such as "unknown"; copied. NULL, as unless set, gives them no span.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE, #NLDS_ERROR_MEMORY.
+ *  @threads Needs the scanner to itself. */
+NLDS_API nlds_status nlds_scanner_set_unknown_label(nlds_scanner *scanner, const char *label);
+
+/** Makes a class more or less readily found, before the first frame. It changes which spans are
+ *  reported, but not the trace.
+ *  @param label  One of the model's.
+ *  @param factor Multiplies the class's odds: 1e-6 to 1e6; 1 unless set.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
+ *  @threads Needs the scanner to itself. */
+NLDS_API nlds_status nlds_scanner_set_sensitivity(nlds_scanner *scanner, const char *label,
+                                                  double factor);
+
+/** Sets who hears of the probabilities over time, before the first frame; NULL for nobody, as
+ *  unless set. If only actors are labelled, the scene shows no class.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
+ *  @threads Needs the scanner to itself. */
+NLDS_API nlds_status nlds_scanner_set_trace_listener(nlds_scanner *scanner,
+                                                     nlds_trace_listener *listener,
+                                                     void *user_data);
+
+/** Sets whether the current spans of nlds_scanner_get_scene() and nlds_scanner_get_actor() get
+ *  labels, before the first frame; they do unless set. Without them, half as many windows are
+ *  classified.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
+ *  @threads Needs the scanner to itself. */
+NLDS_API nlds_status nlds_scanner_set_current_labels(nlds_scanner *scanner, bool enabled);
 
 /** Sets whose actions are labelled, before the first frame; #NLDS_SUBJECTS_SCENE unless set. Actors
  *  need a listener, and a model that was trained without the caller's features.

@@ -8,6 +8,7 @@
 
 #include <nlds/status.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /** The actor's number in a span of the whole scene. Actors are numbered from 1. */
@@ -43,7 +44,7 @@ NLDS_API double nlds_span_get_end_seconds(const nlds_span *span);
 
 /** The action's label. Cannot fail.
  *  @return Text that lives as long as the scanner. NULL for NULL, and for a current span whose
- *          subject is still, unfamiliar or only just seen.
+ *          subject is still, only just seen, or unfamiliar to a scanner without a label for that.
  *  @threads May share the span. */
 NLDS_API const char *nlds_span_get_label(const nlds_span *span);
 
@@ -54,6 +55,15 @@ NLDS_API double nlds_span_get_score(const nlds_span *span);
 /** The label's probability; 0 without a label. Cannot fail.
  *  @threads May share the span. */
 NLDS_API double nlds_span_get_probability(const nlds_span *span);
+
+/** How like the training data the span is, as a prediction has it; 0 without a label. Cannot fail.
+ *  @threads May share the span. */
+NLDS_API double nlds_span_get_familiarity(const nlds_span *span);
+
+/** Whether the label is that of nlds_scanner_set_unknown_label(). The score and the probability are
+ *  then those of the likeliest class. False for NULL. Cannot fail.
+ *  @threads May share the span. */
+NLDS_API bool nlds_span_is_unknown(const nlds_span *span);
 
 /** Gives the actor's box in one frame; the scene's box is the whole frame, or all 0 without pixels.
  *  Boxes are kept for at most 256 frames, spread over the span, and interpolated between them.

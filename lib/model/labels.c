@@ -39,11 +39,31 @@ nlds_status nlds_labels_append(nlds_labels *labels, const char *label)
     return NLDS_OK;
 }
 
+nlds_status nlds_labels_merge(nlds_labels *labels, const nlds_labels *others)
+{
+    const size_t known = labels->count;
+    nlds_status status = NLDS_OK;
+    for (size_t i = 0; i < others->count && status == NLDS_OK; i++) {
+        if (nlds_labels_find(labels, others->texts[i]) == labels->count) {
+            status = nlds_labels_append(labels, others->texts[i]);
+        }
+    }
+    if (status != NLDS_OK) {
+        nlds_labels_truncate(labels, known);
+    }
+    return status;
+}
+
+void nlds_labels_truncate(nlds_labels *labels, size_t count)
+{
+    while (labels->count > count) {
+        nlds_free(labels->texts[--labels->count]);
+    }
+}
+
 void nlds_labels_release(nlds_labels *labels)
 {
-    for (size_t i = 0; i < labels->count; i++) {
-        nlds_free(labels->texts[i]);
-    }
+    nlds_labels_truncate(labels, 0);
     nlds_free(labels->texts);
 }
 

@@ -18,6 +18,12 @@ size_t nlds_labels_find(const nlds_labels *labels, const char *label);
 /* A failure changes nothing. */
 nlds_status nlds_labels_append(nlds_labels *labels, const char *label);
 
+/* Appends those of `others` that are new. A failure changes nothing. */
+nlds_status nlds_labels_merge(nlds_labels *labels, const nlds_labels *others);
+
+/* Keeps the first `count`. */
+void nlds_labels_truncate(nlds_labels *labels, size_t count);
+
 void nlds_labels_release(nlds_labels *labels);
 
 void nlds_labels_write(nlds_writer *writer, const nlds_labels *labels);

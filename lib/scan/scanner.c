@@ -6,6 +6,7 @@
 #include "motion/mask.h"
 #include "scan/actor_windows.h"
 
+#include <math.h>
 #include <string.h>
 
 _Static_assert(NLDS_SCANNER_MAX_ACTORS == NLDS_MOST_TRACKS,
@@ -14,6 +15,8 @@ _Static_assert(NLDS_SCANNER_MAX_ACTORS == NLDS_MOST_TRACKS,
 enum {
     LEAST_WINDOW = 8
 };
+
+static const double MOST_SENSITIVITY = 1e6;
 
 struct nlds_scanner {
     nlds_scan scan;
@@ -25,7 +28,7 @@ struct nlds_scanner {
     nlds_mask mask;
     nlds_clock clock;
     nlds_frame_size source_size; /* of the caller's frames, which a feed may have shrunk */
-    nlds_window *scene;          /* its extractor also keeps the frames' size */
+    nlds_subject *scene;         /* its extractor also keeps the frames' size */
     nlds_finder *finder;
     nlds_actor_windows actor_windows;
 
@@ -50,10 +53,10 @@ static size_t count_channels(const nlds_scanner *self)
 static nlds_status start_scene(nlds_scanner *self, size_t length)
 {
     nlds_scan scan = self->scan;
-    nlds_window *scene = NULL;
+    nlds_subject *scene = NULL;
     scan.length = length;
     NLDS_TRY(nlds_window_create_for_scene(&scan, &scene));
-    nlds_window_destroy(self->scene);
+    nlds_subject_destroy(self->scene);
     self->scan = scan;
     self->scene = scene;
     scene->scan = &self->scan;
@@ -70,11 +73,13 @@ nlds_status nlds_scanner_create_on(nlds_model *model, double frame_rate,
     self->scan = (nlds_scan){.model = nlds_model_hold(model),
                              .clock = &self->clock,
                              .enlargement = {1, 1},
+                             .keeps_current_labels = true,
                              .listener = callback != NULL ? call_back : listener,
                              .user_data = callback != NULL ? self : user_data};
     self->clock.interval = 1 / frame_rate;
     self->callback = callback;
     self->callback_data = user_data;
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->scan.log_sensitivities, model->labels.count));
     NLDS_TRY_OR_CLEAN_UP(
         start_scene(self, (size_t)nlds_own_option(&model->options, NLDS_WINDOW_LENGTH)));
     *out = self;
@@ -89,9 +94,11 @@ void nlds_scanner_destroy(nlds_scanner *scanner)
     if (scanner != NULL) {
         nlds_actor_windows_release(&scanner->actor_windows);
         nlds_finder_destroy(scanner->finder);
-        nlds_window_destroy(scanner->scene);
+        nlds_subject_destroy(scanner->scene);
         nlds_mask_release(&scanner->mask);
         nlds_clock_release(&scanner->clock);
+        nlds_free(scanner->scan.unknown_label);
+        nlds_free(scanner->scan.log_sensitivities);
         nlds_model_release(scanner->scan.model);
         nlds_free(scanner);
     }
@@ -132,6 +139,49 @@ nlds_status nlds_scanner_set_least_familiarity(nlds_scanner *scanner, double fam
 double nlds_scanner_get_least_familiarity(const nlds_scanner *scanner)
 {
     return scanner != NULL ? scanner->scan.least_familiarity : 0;
+}
+
+nlds_status nlds_scanner_set_unknown_label(nlds_scanner *scanner, const char *label)
+{
+    char *copy = NULL;
+    NLDS_TRY(validate_unstarted(scanner));
+    if (label != NULL) {
+        NLDS_TRY(nlds_validate_label(label));
+        NLDS_TRY(NLDS_NEW_COPY(copy, label, strlen(label) + 1));
+    }
+    nlds_free(scanner->scan.unknown_label);
+    scanner->scan.unknown_label = copy;
+    return NLDS_OK;
+}
+
+nlds_status nlds_scanner_set_sensitivity(nlds_scanner *scanner, const char *label, double factor)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(validate_unstarted(scanner));
+    NLDS_TRY(nlds_validate_label(label));
+    NLDS_TRY(nlds_validate_range("factor", factor, 1 / MOST_SENSITIVITY, MOST_SENSITIVITY));
+    const size_t class_index = nlds_labels_find(&scanner->scan.model->labels, label);
+    if (class_index == nlds_scan_count_classes(&scanner->scan)) {
+        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "the model has no class \"%s\"", label);
+    }
+    scanner->scan.log_sensitivities[class_index] = log(factor);
+    return NLDS_OK;
+}
+
+nlds_status nlds_scanner_set_trace_listener(nlds_scanner *scanner, nlds_trace_listener *listener,
+                                            void *user_data)
+{
+    NLDS_TRY(validate_unstarted(scanner));
+    scanner->scan.trace_listener = listener;
+    scanner->scan.trace_data = user_data;
+    return NLDS_OK;
+}
+
+nlds_status nlds_scanner_set_current_labels(nlds_scanner *scanner, bool enabled)
+{
+    NLDS_TRY(validate_unstarted(scanner));
+    scanner->scan.keeps_current_labels = enabled;
+    return NLDS_OK;
 }
 
 nlds_status nlds_scanner_set_subjects(nlds_scanner *scanner, nlds_subjects subjects)
@@ -204,10 +254,10 @@ static nlds_status validate_lead(const nlds_scanner *self, const char *name, siz
 static nlds_status add_to_scene(nlds_scanner *self, nlds_context *context,
                                 const nlds_actor_frame *input)
 {
-    nlds_window *scene = self->scene;
+    nlds_subject *scene = self->scene;
     if (self->subjects != NLDS_SUBJECTS_ACTORS) {
-        NLDS_TRY(nlds_window_catch_up(scene, context));
-        NLDS_TRY(nlds_scene_add(&scene->extractor, &self->finder, scene->voted == 0, context,
+        NLDS_TRY(scene->methods->catch_up(scene, context));
+        NLDS_TRY(nlds_scene_add(&scene->extractor, &self->finder, scene->may_forget, context,
                                 input->frame, input->flow, input->mask));
     } else {
         if (input->frame_number > 0) {
@@ -216,7 +266,7 @@ static nlds_status add_to_scene(nlds_scanner *self, nlds_context *context,
         nlds_extractor_note_size(&scene->extractor, input->frame);
         nlds_extractor_pass(&scene->extractor, context);
     }
-    nlds_window_note_box(scene, nlds_viewport_box(nlds_viewport_whole(input->frame)));
+    nlds_subject_note_box(scene, nlds_viewport_box(nlds_viewport_whole(input->frame)));
     return NLDS_OK;
 }
 
@@ -341,10 +391,10 @@ nlds_status nlds_scanner_get_sink(nlds_scanner *scanner, nlds_feed_sink *out, nl
 static nlds_status add_row(nlds_scanner *self, nlds_context *context, const double *row)
 {
     nlds_extractor *extractor = &self->scene->extractor;
-    NLDS_TRY(nlds_window_catch_up(self->scene, context));
+    NLDS_TRY(self->scene->methods->catch_up(self->scene, context));
     NLDS_TRY(nlds_extractor_add_features(extractor, row, 1, count_channels(self)));
-    nlds_window_note_box(self->scene, (nlds_box){0, 0, (float)extractor->source_width,
-                                                 (float)extractor->source_height});
+    nlds_subject_note_box(self->scene, (nlds_box){0, 0, (float)extractor->source_width,
+                                                  (float)extractor->source_height});
     return NLDS_OK;
 }
 
@@ -376,7 +426,7 @@ nlds_status nlds_scanner_finish(nlds_scanner *scanner, nlds_context *context)
     NLDS_TRY(NLDS_NOT_NULL(scanner));
     nlds_extractor *extractor = &scanner->scene->extractor;
     NLDS_TRY(nlds_extractor_validate_counts(extractor, "scanner"));
-    NLDS_TRY(nlds_window_end_run(scanner->scene, context));
+    NLDS_TRY(scanner->scene->methods->finish(scanner->scene, context));
     NLDS_TRY(nlds_actor_windows_finish(&scanner->actor_windows, context));
     nlds_extractor_finish(extractor, context);
     return NLDS_OK;

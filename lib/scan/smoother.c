@@ -5,15 +5,9 @@
 
 #include <string.h>
 
-/* In windows. A span of its own is this long, and either leads by this much in score, summed over
- * its steps, or is far longer. */
-static const double LEAST_LENGTH = 0.75;
-static const double LEAST_LEAD = 0.25;
-static const double AMPLE_LENGTH = 4;
-
-nlds_status nlds_smoother_init(nlds_smoother *smoother, size_t class_count, size_t window)
+nlds_status nlds_smoother_init(nlds_smoother *smoother, size_t class_count, nlds_change_rule rule)
 {
-    *smoother = (nlds_smoother){.class_count = class_count, .window = window};
+    *smoother = (nlds_smoother){.class_count = class_count, .rule = rule};
     NLDS_TRY(NLDS_NEW_ZEROED(smoother->ended.sums, nlds_vote_size(class_count)));
     NLDS_TRY(NLDS_NEW_ZEROED(smoother->open.sums, nlds_vote_size(class_count)));
     return NLDS_NEW_ZEROED(smoother->rival.sums, nlds_vote_size(class_count));
@@ -52,9 +46,15 @@ static const nlds_tally *end_span(nlds_smoother *self)
 static bool stands_alone(const nlds_smoother *self, const nlds_tally *tally, size_t own,
                          size_t other)
 {
-    const double length = (double)tally->step_count / (double)self->window;
-    const double lead = (tally->sums[own] - tally->sums[other]) / (double)self->window;
-    return length >= LEAST_LENGTH && (lead >= LEAST_LEAD || length >= AMPLE_LENGTH);
+    const double steps = (double)tally->step_count;
+    return steps >= self->rule.least_steps &&
+           (tally->sums[own] - tally->sums[other] >= self->rule.least_lead ||
+            steps >= self->rule.ample_steps);
+}
+
+size_t nlds_smoother_get_held(const nlds_smoother *smoother)
+{
+    return nlds_best_class(smoother->open.sums, smoother->class_count + 1);
 }
 
 const nlds_tally *nlds_smoother_add(nlds_smoother *smoother, size_t frame, const double *votes,
@@ -70,7 +70,7 @@ const nlds_tally *nlds_smoother_add(nlds_smoother *smoother, size_t frame, const
     for (size_t i = 0; i < nlds_vote_size(smoother->class_count); i++) {
         rival->sums[i] += votes[i] / voters;
     }
-    const size_t held = nlds_best_class(open->sums, smoother->class_count + 1);
+    const size_t held = nlds_smoother_get_held(smoother);
     const size_t leader = nlds_best_class(rival->sums, smoother->class_count + 1);
     const bool differs = open->step_count > 0 && leader != held;
     if (differs && !stands_alone(smoother, rival, leader, held)) {

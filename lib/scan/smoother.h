@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* A vote is a row of numbers: a score for each class and one for "unknown", the same for
+/* A vote is a row of numbers: a score for each class and one for none of them, the same for
  * probabilities, and the familiarity. Votes are added and averaged number by number. */
 static inline size_t nlds_vote_probabilities(size_t class_count)
 {
@@ -33,16 +33,24 @@ typedef struct nlds_tally {
     double *sums;
 } nlds_tally;
 
+/* A span of its own has `least_steps`, and either leads by `least_lead` in score, summed over its
+ * steps, or has `ample_steps`. */
+typedef struct nlds_change_rule {
+    double least_steps;
+    double least_lead;
+    double ample_steps;
+} nlds_change_rule;
+
 typedef struct nlds_smoother {
     size_t class_count;
-    size_t window;
+    nlds_change_rule rule;
     nlds_tally ended;
     nlds_tally open;
     nlds_tally rival; /* the steps since the open span's label last led */
 } nlds_smoother;
 
 /* After a failure too, the smoother is to be released. */
-nlds_status nlds_smoother_init(nlds_smoother *smoother, size_t class_count, size_t window);
+nlds_status nlds_smoother_init(nlds_smoother *smoother, size_t class_count, nlds_change_rule rule);
 void nlds_smoother_release(nlds_smoother *smoother);
 
 /* Takes the step to frame number `frame`, with the sum of `voters` votes. Both calls return the
@@ -50,5 +58,8 @@ void nlds_smoother_release(nlds_smoother *smoother);
 const nlds_tally *nlds_smoother_add(nlds_smoother *smoother, size_t frame, const double *votes,
                                     double voters);
 const nlds_tally *nlds_smoother_end_run(nlds_smoother *smoother);
+
+/* The open span's class; the count of classes if it is none of them. */
+size_t nlds_smoother_get_held(const nlds_smoother *smoother);
 
 #endif

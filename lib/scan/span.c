@@ -42,6 +42,16 @@ double nlds_span_get_probability(const nlds_span *span)
     return span != NULL ? span->probability : 0;
 }
 
+double nlds_span_get_familiarity(const nlds_span *span)
+{
+    return span != NULL ? span->familiarity : 0;
+}
+
+bool nlds_span_is_unknown(const nlds_span *span)
+{
+    return span != NULL && span->is_unknown;
+}
+
 nlds_status nlds_span_get_box(const nlds_span *span, size_t frame, double *box, size_t capacity)
 {
     NLDS_DEFAULT_FLOATING_POINT;

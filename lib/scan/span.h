@@ -14,6 +14,8 @@ struct nlds_span {
     double score;
     double probability;
     const nlds_clock *clock;
+    double familiarity;
+    bool is_unknown;
     const nlds_trail *trail; /* it has a box, unless the span has no frames */
 };
 

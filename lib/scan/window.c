@@ -8,21 +8,22 @@
 
 /* Familiarity that is short of the least by 1 makes "unknown" lead by this much in score. */
 static const double UNKNOWN_LEAD = 2;
-/* The current label gives way at once to a class whose score leads by this much. */
-static const double CLEAR_LEAD = 0.25;
+/* In windows, each of whose steps counts. */
+static const nlds_change_rule SPAN_RULE = {
+    .least_steps = 0.75, .least_lead = 0.25, .ample_steps = 4};
+/* The current label has one vote from each window. */
+static const nlds_change_rule LIVE_RULE = {.least_steps = 1, .least_lead = 0.25, .ample_steps = 3};
 
 enum {
     /* Each step is seen by this many windows. */
     OVERLAP = 4,
-    /* Without a clear lead, the current label gives way after losing so many windows in a row. */
-    MOST_LOST_WINDOWS = 3,
     /* Ten seconds of usual video. */
     MOST_KEPT_STEPS = 250
 };
 
 static size_t class_count_of(const nlds_window *self)
 {
-    return self->scan->model->labels.count;
+    return nlds_scan_count_classes(self->subject.scan);
 }
 
 static size_t row_size(const nlds_window *self)
@@ -33,105 +34,80 @@ static size_t row_size(const nlds_window *self)
 /* With the caller's features, no frame is still. */
 static bool has_features(const nlds_window *self)
 {
-    return self->extractor.window.takes_features;
+    return self->subject.extractor.window.takes_features;
 }
 
-static nlds_status create(const nlds_scan *scan, size_t frame, size_t most_border_steps,
-                          nlds_window **out)
+/* What a class's sensitivity adds to its score. */
+static double bias_of(const nlds_window *self, size_t class_index)
 {
-    const nlds_model *model = scan->model;
-    const nlds_window_needs needs = {
-        .first_frame = frame,
-        .takes_frames = nlds_fusion_takes_frames(&model->fusion),
-        .takes_features = nlds_fusion_count_channels(&model->fusion) > 0,
-        .keeps_drift = model->knows_drift,
-        .most_border_steps = most_border_steps,
-    };
-    nlds_status status = NLDS_OK;
-    nlds_window *self = NULL;
-    NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
-    self->scan = scan;
-    self->extractor = nlds_extractor_for_window(&model->options, needs);
-    self->current =
-        (nlds_span){.start = frame, .end = frame, .clock = scan->clock, .trail = &self->trail};
-    self->current_class = SIZE_MAX;
-    NLDS_TRY_OR_CLEAN_UP(nlds_smoother_init(&self->smoother, class_count_of(self), scan->length));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->votes, scan->length * row_size(self)));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->latest, row_size(self)));
-    *out = self;
-    self = NULL;
-clean_up:
-    nlds_window_destroy(self);
-    return status;
+    const nlds_model *model = self->subject.scan->model;
+    const nlds_classifier *classifier =
+        model->clip_length > 0 ? &model->for_windows : &model->for_clips;
+    return self->subject.scan->log_sensitivities[class_index] /
+           fmax(classifier->inverse_temperature, 1);
 }
 
-nlds_status nlds_window_create_for_scene(const nlds_scan *scan, nlds_window **out)
+/* Gives the span a class's label and its means over `count` votes, or calls it unknown. */
+static nlds_span label_span(const nlds_window *self, nlds_span span, size_t class_index,
+                            bool is_unknown, const double *sums, double count)
 {
-    return create(scan, 0, scan->length, out);
-}
-
-nlds_status nlds_window_create_for_actor(const nlds_scan *scan, size_t frame, nlds_window **out)
-{
-    return create(scan, frame, 0, out);
-}
-
-void nlds_window_destroy(nlds_window *window)
-{
-    if (window != NULL) {
-        nlds_extractor_release(&window->extractor);
-        nlds_smoother_release(&window->smoother);
-        nlds_free(window->votes);
-        nlds_free(window->latest);
-        nlds_free(window);
-    }
-}
-
-/* Gives the span a class's label and its means over `count` votes; no label if it is no class. */
-static void label_span(const nlds_window *self, nlds_span *span, size_t class_index,
-                       const double *sums, double count)
-{
+    const nlds_scan *scan = self->subject.scan;
     const size_t class_count = class_count_of(self);
-    const bool is_class = class_index < class_count;
-    span->label = is_class ? self->scan->model->labels.texts[class_index] : NULL;
-    span->score = is_class ? sums[class_index] / count : 0;
-    span->probability =
-        is_class ? sums[nlds_vote_probabilities(class_count) + class_index] / count : 0;
-}
-
-static void set_current(nlds_window *self, size_t class_index)
-{
-    const char *label_before = self->current.label;
-    self->lost_windows = class_index == self->current_class ? self->lost_windows : 0;
-    self->current_class = class_index;
-    label_span(self, &self->current, class_index, self->latest, 1);
-    if (self->current.label != label_before) {
-        self->current.start = self->current.end - (self->current.end > 0);
+    span.label = is_unknown ? scan->unknown_label : scan->model->labels.texts[class_index];
+    if (span.label != NULL) {
+        span.is_unknown = is_unknown;
+        span.score = sums[class_index] / count - bias_of(self, class_index);
+        span.probability = sums[nlds_vote_probabilities(class_count) + class_index] / count;
+        span.familiarity = sums[nlds_vote_familiarity(class_count)] / count;
     }
+    return span;
 }
 
 static void update_current(nlds_window *self)
 {
-    const size_t held = self->current_class;
-    const size_t leader = nlds_best_class(self->latest, class_count_of(self) + 1);
-    self->lost_windows = leader == held ? 0 : self->lost_windows + 1;
-    const bool gives_way = held == SIZE_MAX || self->lost_windows >= MOST_LOST_WINDOWS ||
-                           self->latest[leader] - self->latest[held] >= CLEAR_LEAD;
-    set_current(self, gives_way ? leader : held);
+    const size_t class_count = class_count_of(self);
+    nlds_smoother_add(&self->live, self->subject.current.end, self->latest, 1);
+    const size_t held = nlds_smoother_get_held(&self->live);
+    const bool is_unknown = held == class_count;
+    const size_t shown = is_unknown ? nlds_best_class(self->latest, class_count) : held;
+    nlds_subject_set_current(&self->subject,
+                             label_span(self, (nlds_span){0}, shown, is_unknown, self->latest, 1));
 }
 
 static void write_vote(nlds_window *self, const nlds_prediction *prediction)
 {
     const size_t class_count = class_count_of(self);
-    const double shortfall = self->scan->least_familiarity - prediction->familiarity;
+    const double least = self->subject.scan->least_familiarity;
     double *vote = self->latest;
-    memcpy(vote, prediction->scores, class_count * sizeof *vote);
-    vote[class_count] = self->scan->least_familiarity > 0
-                            ? vote[prediction->class_index] + UNKNOWN_LEAD * shortfall
-                            : -INFINITY;
+    for (size_t i = 0; i < class_count; i++) {
+        vote[i] = prediction->scores[i] + bias_of(self, i);
+    }
+    vote[class_count] = least > 0 ? vote[nlds_best_class(vote, class_count)] +
+                                        UNKNOWN_LEAD * (least - prediction->familiarity)
+                                  : -INFINITY;
     memcpy(vote + nlds_vote_probabilities(class_count), prediction->probabilities,
            class_count * sizeof *vote);
     vote[nlds_vote_familiarity(class_count)] = prediction->familiarity;
     vote[nlds_vote_size(class_count)] = 1;
+}
+
+/* Traces the frames before `end` with the mean of a row of votes. Without one, or if it is
+ * unfamiliar, they show no class. */
+static void trace(nlds_window *self, size_t end, const double *row)
+{
+    const size_t class_count = class_count_of(self);
+    if (self->trace_row == NULL || self->subject.scan->trace_listener == NULL) {
+        return;
+    }
+    const double voters = row != NULL ? row[row_size(self) - 1] : 0;
+    const bool shows_class = voters > 0 && row[nlds_vote_familiarity(class_count)] / voters >=
+                                               self->subject.scan->least_familiarity;
+    for (size_t i = 0; i < class_count; i++) {
+        self->trace_row[i] =
+            shows_class ? row[nlds_vote_probabilities(class_count) + i] / voters : 0;
+    }
+    self->trace_row[class_count] = shows_class ? 0 : 1;
+    nlds_subject_trace(&self->subject, end, self->trace_row);
 }
 
 /* Classifies some steps as one clip, into the latest vote, unless they show no motion. A failure
@@ -140,8 +116,8 @@ static nlds_status classify(nlds_window *self, nlds_context *context, size_t fir
                             bool *has_vote)
 {
     nlds_status status = NLDS_OK;
-    nlds_model *model = self->scan->model;
-    const nlds_timeline view = nlds_timeline_view(&self->extractor.timeline, first, count);
+    nlds_model *model = self->subject.scan->model;
+    const nlds_timeline view = nlds_timeline_view(&self->subject.extractor.timeline, first, count);
     nlds_timeline steps = {0};
     float *scratch = NULL;
     nlds_prediction *prediction = NULL;
@@ -162,7 +138,7 @@ clean_up:
 
 static double *row_of(const nlds_window *self, size_t step)
 {
-    return self->votes + (self->first_row + step) % self->scan->length * row_size(self);
+    return self->votes + (self->first_row + step) % self->subject.scan->length * row_size(self);
 }
 
 /* Gives the next `count` steps the vote of a window over them, and makes the first `due` due. */
@@ -185,7 +161,7 @@ static nlds_status vote(nlds_window *self, nlds_context *context, size_t count, 
 static size_t count_before(const nlds_window *self, size_t frame)
 {
     size_t count = 0;
-    while (count < self->passed && self->extractor.timeline.steps[count].frame < frame) {
+    while (count < self->passed && self->subject.extractor.timeline.steps[count].frame < frame) {
         count++;
     }
     return count;
@@ -207,26 +183,30 @@ static nlds_status report(nlds_window *self, nlds_context *context, const nlds_t
     }
     const double *sums = is_whole ? self->latest : ended->sums;
     const double count = is_whole ? 1 : (double)ended->step_count;
-    if (sums[nlds_vote_familiarity(class_count)] / count >= self->scan->least_familiarity) {
-        nlds_span span = self->current;
-        span.start = ended->start;
-        span.end = ended->end;
-        label_span(self, &span, nlds_best_class(sums, class_count), sums, count);
-        self->scan->listener(self->scan->user_data, &span);
-    }
+    const bool is_unknown =
+        sums[nlds_vote_familiarity(class_count)] / count < self->subject.scan->least_familiarity;
+    const nlds_span stretch = nlds_subject_get_stretch(&self->subject, ended->start, ended->end);
+    nlds_scan_report(
+        self->subject.scan,
+        label_span(self, stretch, nlds_best_class(sums, class_count), is_unknown, sums, count));
     return NLDS_OK;
 }
 
 static void pass_step(nlds_window *self)
 {
     const size_t size = row_size(self);
-    const nlds_step step = self->extractor.timeline.steps[self->passed++];
+    const nlds_step step = self->subject.extractor.timeline.steps[self->passed++];
     double *row = row_of(self, 0);
     if (row[size - 1] > 0 && (step.kind != NLDS_STEP_STILL || has_features(self))) {
-        self->unreported = nlds_smoother_add(&self->smoother, step.frame, row, row[size - 1]);
+        if (self->subject.smoother.open.step_count == 0) {
+            trace(self, step.frame - (step.frame > 0), NULL);
+        }
+        trace(self, step.frame + 1, row);
+        self->unreported =
+            nlds_smoother_add(&self->subject.smoother, step.frame, row, row[size - 1]);
     }
     memset(row, 0, size * sizeof *row);
-    self->first_row = (self->first_row + 1) % self->scan->length;
+    self->first_row = (self->first_row + 1) % self->subject.scan->length;
     self->voted--;
     self->due--;
 }
@@ -234,7 +214,7 @@ static void pass_step(nlds_window *self)
 /* Keeps the steps of the spans that are not yet reported, unless there are too many. */
 static void drop_passed_steps(nlds_window *self)
 {
-    const nlds_tally *tallies[] = {&self->smoother.open, &self->smoother.rival};
+    const nlds_tally *tallies[] = {&self->subject.smoother.open, &self->subject.smoother.rival};
     size_t count = self->passed;
     for (size_t i = 0; i < 2 && count == self->passed; i++) {
         const size_t first = count_before(self, tallies[i]->start);
@@ -244,7 +224,7 @@ static void drop_passed_steps(nlds_window *self)
             count = first;
         }
     }
-    nlds_timeline_drop_first(&self->extractor.timeline, count);
+    nlds_timeline_drop_first(&self->subject.extractor.timeline, count);
     self->passed -= count;
 }
 
@@ -268,9 +248,9 @@ static nlds_status settle(nlds_window *self, nlds_context *context)
 
 static nlds_status slide(nlds_window *self, nlds_context *context)
 {
-    const size_t length = self->scan->length;
+    const size_t length = self->subject.scan->length;
     NLDS_TRY(settle(self, context));
-    while (nlds_extractor_get_complete(&self->extractor) >= self->passed + length) {
+    while (nlds_extractor_get_complete(&self->subject.extractor) >= self->passed + length) {
         NLDS_TRY(vote(self, context, length, length / OVERLAP));
         NLDS_TRY(settle(self, context));
     }
@@ -281,12 +261,12 @@ static nlds_status slide(nlds_window *self, nlds_context *context)
  * a window of its own over the latest steps, which at first is a short one. */
 static nlds_status classify_latest_steps(nlds_window *self, nlds_context *context)
 {
-    const nlds_timeline *timeline = &self->extractor.timeline;
-    const size_t hop = self->scan->length / OVERLAP;
-    const size_t end =
-        has_features(self) ? nlds_extractor_get_complete(&self->extractor) : timeline->count;
-    const size_t count = nlds_min(end, self->scan->length);
-    if (count < self->scan->length - hop ||
+    const nlds_timeline *timeline = &self->subject.extractor.timeline;
+    const size_t hop = self->subject.scan->length / OVERLAP;
+    const size_t end = has_features(self) ? nlds_extractor_get_complete(&self->subject.extractor)
+                                          : timeline->count;
+    const size_t count = nlds_min(end, self->subject.scan->length);
+    if (count < self->subject.scan->length - hop ||
         timeline->steps[end - hop].frame < self->current_until) {
         return NLDS_OK;
     }
@@ -299,55 +279,113 @@ static nlds_status classify_latest_steps(nlds_window *self, nlds_context *contex
     return NLDS_OK;
 }
 
-nlds_status nlds_window_end_run(nlds_window *window, nlds_context *context)
+static nlds_status end_run(nlds_window *self, nlds_context *context)
 {
-    nlds_extractor_flush(&window->extractor, context);
-    NLDS_TRY(slide(window, context));
-    const size_t left = window->extractor.timeline.count - window->passed;
-    if (window->voted < left) {
-        NLDS_TRY(vote(window, context, left, left));
+    nlds_extractor_flush(&self->subject.extractor, context);
+    NLDS_TRY(slide(self, context));
+    const size_t left = self->subject.extractor.timeline.count - self->passed;
+    if (self->voted < left) {
+        NLDS_TRY(vote(self, context, left, left));
     }
-    window->due = left;
-    NLDS_TRY(settle(window, context));
-    window->unreported = nlds_smoother_end_run(&window->smoother);
-    NLDS_TRY(settle(window, context));
-    set_current(window, SIZE_MAX);
+    self->due = left;
+    NLDS_TRY(settle(self, context));
+    self->unreported = nlds_smoother_end_run(&self->subject.smoother);
+    NLDS_TRY(settle(self, context));
+    nlds_smoother_end_run(&self->live);
+    nlds_subject_set_current(&self->subject, (nlds_span){0});
     return NLDS_OK;
 }
 
 /* A shorter pause, as at the turn of a movement, is part of the action. */
 static bool has_fallen_still(const nlds_window *self)
 {
-    const nlds_timeline *timeline = &self->extractor.timeline;
+    const nlds_timeline *timeline = &self->subject.extractor.timeline;
     for (size_t i = timeline->count; i-- > 0;) {
         if (timeline->steps[i].kind != NLDS_STEP_STILL) {
             const size_t last = nlds_max(timeline->steps[i].frame, self->hidden_until);
-            return self->extractor.frame_count - last > self->scan->length / 2;
+            return self->subject.extractor.frame_count - last > self->subject.scan->length / 2;
         }
     }
     return timeline->count > 0;
 }
 
-nlds_status nlds_window_catch_up(nlds_window *window, nlds_context *context)
+static nlds_status catch_up(nlds_subject *subject, nlds_context *context)
 {
-    if (!has_features(window) && has_fallen_still(window)) {
-        NLDS_TRY(nlds_window_end_run(window, context));
+    nlds_window *self = (nlds_window *)subject;
+    if (!has_features(self) && has_fallen_still(self)) {
+        NLDS_TRY(end_run(self, context));
     }
-    NLDS_TRY(classify_latest_steps(window, context));
-    return slide(window, context);
+    if (subject->scan->keeps_current_labels) {
+        NLDS_TRY(classify_latest_steps(self, context));
+    }
+    NLDS_TRY(slide(self, context));
+    if (subject->extractor.timeline.count == 0 && subject->smoother.open.step_count == 0) {
+        /* The last frame may yet start a step. */
+        trace(self, subject->current.end - (subject->current.end > 0), NULL);
+    }
+    subject->may_forget = self->voted == 0;
+    return NLDS_OK;
 }
 
-void nlds_window_note_box(nlds_window *window, nlds_box box)
+static nlds_status finish(nlds_subject *subject, nlds_context *context)
 {
-    const nlds_extractor *extractor = &window->extractor;
-    const nlds_tally *open = &window->smoother.open;
-    window->current.end = nlds_max(extractor->frame_count, extractor->feature_count);
-    size_t needed = nlds_min(window->current.start, open->step_count > 0 ? open->start : SIZE_MAX);
-    if (extractor->timeline.count > 0) {
-        const size_t first = extractor->timeline.steps[0].frame;
-        needed = nlds_min(needed, first - (first > 0));
+    nlds_window *self = (nlds_window *)subject;
+    NLDS_TRY(end_run(self, context));
+    trace(self, subject->current.end, NULL);
+    return NLDS_OK;
+}
+
+static void release(nlds_subject *subject)
+{
+    nlds_window *self = (nlds_window *)subject;
+    nlds_smoother_release(&self->live);
+    nlds_free(self->votes);
+    nlds_free(self->latest);
+    nlds_free(self->trace_row);
+}
+
+static const nlds_subject_methods METHODS = {catch_up, finish, release};
+
+static nlds_status create(const nlds_scan *scan, size_t frame, bool is_scene, nlds_window **out)
+{
+    const nlds_model *model = scan->model;
+    const nlds_window_needs needs = {
+        .first_frame = frame,
+        .takes_frames = nlds_fusion_takes_frames(&model->fusion),
+        .takes_features = nlds_fusion_count_channels(&model->fusion) > 0,
+        .keeps_drift = model->knows_drift,
+        .most_border_steps = is_scene ? scan->length : 0,
+    };
+    const double length = (double)scan->length;
+    const nlds_change_rule rule = {SPAN_RULE.least_steps * length, SPAN_RULE.least_lead * length,
+                                   SPAN_RULE.ample_steps * length};
+    nlds_status status = NLDS_OK;
+    nlds_window *self = NULL;
+    NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
+    NLDS_TRY_OR_CLEAN_UP(nlds_subject_init(
+        &self->subject, &METHODS, scan, nlds_extractor_for_window(&model->options, needs), rule));
+    NLDS_TRY_OR_CLEAN_UP(nlds_smoother_init(&self->live, class_count_of(self), LIVE_RULE));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->votes, scan->length * row_size(self)));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->latest, row_size(self)));
+    if (is_scene) {
+        NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->trace_row, class_count_of(self) + 1));
     }
-    nlds_trail_drop_before(&window->trail, needed);
-    nlds_trail_add(&window->trail, window->current.end - 1,
-                   nlds_box_scaled(box, window->scan->enlargement));
+    *out = self;
+    return NLDS_OK;
+clean_up:
+    nlds_subject_destroy(&self->subject);
+    return status;
+}
+
+nlds_status nlds_window_create_for_scene(const nlds_scan *scan, nlds_subject **out)
+{
+    nlds_window *self = NULL;
+    NLDS_TRY(create(scan, 0, true, &self));
+    *out = &self->subject;
+    return NLDS_OK;
+}
+
+nlds_status nlds_window_create_for_actor(const nlds_scan *scan, size_t frame, nlds_window **out)
+{
+    return create(scan, frame, false, out);
 }

@@ -15,7 +15,7 @@ LINES = [
 ]
 ALLOWED = {folder: set(line[:i + 1]) for line in LINES for i, folder in enumerate(line)}
 ALLOWED["cues"] = {"cues", *ALLOWED} - {"classify", "actors", "feed"}
-for upper in ["clip", "model", "train", "scan", "recognizer"]:
+for upper in ["clip", "model", "intervals", "train", "scan", "recognizer"]:
     ALLOWED[upper] = {upper, *ALLOWED}
 FILES = sorted(ROOT.glob("lib/**/*.[ch]"))
 DEFINITION = re.compile(r"^(?!static)\w[\w *]*?\b(nlds_\w+)\([^;{]*\)\n\{", re.M)

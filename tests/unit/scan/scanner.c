@@ -158,6 +158,64 @@ START_TEST(unfamiliar_motion_gets_no_span_on_request)
 }
 END_TEST
 
+START_TEST(unfamiliar_motion_is_reported_as_unknown_on_request)
+{
+    timeline line = {0};
+    nlds_scanner *scanner = scanner_of_figures(&line);
+    assert_ok(nlds_scanner_set_least_familiarity(scanner, NLDS_SCANNER_UNFAMILIAR));
+    assert_ok(nlds_scanner_set_unknown_label(scanner, "unknown"));
+    play(scanner, (take){.action = FIGURE_WALK, .seed = 40, .frames = 60});
+    assert_true(!nlds_span_is_unknown(nlds_scanner_get_scene(scanner)));
+    play(scanner, (take){.scene = SCENERY_CROWD, .frames = 60});
+    assert_true(nlds_span_is_unknown(nlds_scanner_get_scene(scanner)));
+    assert_true(nlds_span_get_familiarity(nlds_scanner_get_scene(scanner)) <
+                NLDS_SCANNER_UNFAMILIAR);
+    assert_ok(nlds_scanner_finish(scanner, NULL));
+    assert_labelled(&line, 0, 45, "walk");
+    assert_labelled(&line, 75, 120, "unknown");
+    nlds_scanner_destroy(scanner);
+}
+END_TEST
+
+/* Labels each frame with the digit of its likeliest class. */
+static void note_trace(void *user_data, const nlds_span *stretch, const double *probabilities,
+                       size_t count)
+{
+    char *digits = user_data;
+    size_t best = 0;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        best = probabilities[i] > probabilities[best] ? i : best;
+        sum += probabilities[i];
+    }
+    assert_true(count == 4 && fabs(sum - 1) < 1e-9);
+    ck_assert_uint_eq(nlds_span_get_start(stretch), strlen(digits));
+    memset(digits + strlen(digits), '0' + (int)best, nlds_span_get_end(stretch) - strlen(digits));
+}
+
+START_TEST(the_trace_covers_every_frame_and_sensitivity_changes_only_spans)
+{
+    timeline line = {0};
+    char digits[MOST_FRAMES] = {0};
+    nlds_scanner *scanner = scanner_of_figures(&line);
+    assert_ok(nlds_scanner_set_trace_listener(scanner, note_trace, digits));
+    assert_ok(nlds_scanner_set_current_labels(scanner, false));
+    assert_fails(nlds_scanner_set_sensitivity(scanner, "fly", 2), NLDS_ERROR_ARGUMENT, "no class");
+    assert_ok(nlds_scanner_set_sensitivity(scanner, "walk", _i == 0 ? 1 : 1e-6));
+    assert_ok(nlds_scanner_set_sensitivity(scanner, "jump", _i == 0 ? 1 : 1e6));
+    play(scanner, (take){.action = FIGURE_WALK, .seed = 40, .frames = 60, .lead_in = 30});
+    ck_assert_ptr_null(nlds_span_get_label(nlds_scanner_get_scene(scanner)));
+    play(scanner, (take){.action = FIGURE_WALK, .seed = 40, .frames = 1, .lead_in = 40});
+    ck_assert_uint_ge(strlen(digits), 128);
+    assert_ok(nlds_scanner_finish(scanner, NULL));
+    ck_assert_uint_eq(strlen(digits), 131);
+    assert_true(strspn(digits, "3") == 30 && strspn(digits + 30, "0") >= 60 &&
+                strspn(digits + 92, "3") == 39);
+    assert_labelled(&line, 30, 90, _i == 0 ? "walk" : "jump");
+    nlds_scanner_destroy(scanner);
+}
+END_TEST
+
 START_TEST(a_video_without_frames_has_no_spans)
 {
     timeline line = {0};
@@ -176,5 +234,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_model_of_sliding_scenes_finds_them);
     tcase_add_test(tests, a_model_that_keeps_still_frames_sees_the_pauses_within_an_action);
     tcase_add_test(tests, unfamiliar_motion_gets_no_span_on_request);
+    tcase_add_test(tests, unfamiliar_motion_is_reported_as_unknown_on_request);
+    tcase_add_loop_test(tests, the_trace_covers_every_frame_and_sensitivity_changes_only_spans, 0,
+                        2);
     tcase_add_test(tests, a_video_without_frames_has_no_spans);
 }

@@ -43,7 +43,7 @@ START_TEST(a_change_of_label_needs_evidence_and_is_dated_back)
     nlds_smoother smoother;
     size_t frame = 1;
     told[0] = '\0';
-    assert_ok(nlds_smoother_init(&smoother, 2, 20));
+    assert_ok(nlds_smoother_init(&smoother, 2, (nlds_change_rule){15, 5, 80}));
     for (size_t i = 0; i < 3; i++) {
         const double votes[7] = {1 + SMOOTHING[_i].stretches[i].lead,
                                  1 - SMOOTHING[_i].stretches[i].lead, -INFINITY};

@@ -1,0 +1,36 @@
+/* What the subjects of a scanner share, and the one way out for what they find. */
+#ifndef NLDS_SCAN_SCAN_H
+#define NLDS_SCAN_SCAN_H
+
+#include "model/model.h"
+#include "scan/span.h"
+
+#include <nlds/scanner.h>
+
+typedef struct nlds_scan {
+    nlds_model *model;
+    size_t length; /* of a window, in steps */
+    double least_familiarity;
+    char *unknown_label;       /* NULL if what is unfamiliar gets no span */
+    double *log_sensitivities; /* one for each class */
+    bool keeps_current_labels;
+    const nlds_clock *clock;
+    nlds_shift enlargement; /* from the frames' pixels to those that boxes are told in */
+    nlds_span_listener *listener;
+    void *user_data;
+    nlds_trace_listener *trace_listener; /* or NULL */
+    void *trace_data;
+} nlds_scan;
+
+static inline size_t nlds_scan_count_classes(const nlds_scan *scan)
+{
+    return scan->model->labels.count;
+}
+
+/* Tells the listener of a span that has ended, unless it has no label. */
+void nlds_scan_report(const nlds_scan *scan, nlds_span span);
+
+/* Tells the trace's listener, if any, of a stretch: a probability for each class, and for none. */
+void nlds_scan_trace(const nlds_scan *scan, nlds_span stretch, const double *probabilities);
+
+#endif
