@@ -40,6 +40,7 @@ test_sources = [
   'unit/emd/emd.c',
   'unit/emd/emd_optimality.c',
   'unit/emd/point_set.c',
+  'unit/feed/crowds.c',
   'unit/feed/filling.c',
   'unit/feed/working_frames.c',
   'unit/fisher/mixture.c',

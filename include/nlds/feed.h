@@ -133,7 +133,8 @@ NLDS_API nlds_status nlds_feed_finish(nlds_feed *feed, nlds_context *context);
 NLDS_API size_t nlds_feed_get_frame_count(const nlds_feed *feed);
 
 /** What a user should know of the frames so far, as a sentence: that they come far slower than the
- *  model's rate, or that noise hides what they show. Cannot fail.
+ *  model's rate, that noise hides what they show, or that they have more actors than a scanner
+ *  follows. Cannot fail.
  *  @param index From 0.
  *  @return Text that lives until the feed is next changed; NULL past the last note.
  *  @threads May share the feed. */

@@ -29,12 +29,15 @@ typedef struct nlds_option_table {
         (rows), sizeof(rows) / sizeof *(rows)                                                      \
     }
 
-/* A number in the computing of features that has no setter. It is stored all the same, so that a
- * later default cannot change what an old model means. To change the default, write the row out
- * and leave the implied value as it was. */
+/* A number in the computing of features that has no setter of its own. It is stored all the same,
+ * so that a later default cannot change what an old model means. */
 #define NLDS_THRESHOLD(key, least, most, value)                                                    \
+    NLDS_CHANGED_THRESHOLD(key, least, most, value, value)
+
+/* The same, where objects that are older than the option mean another value. */
+#define NLDS_CHANGED_THRESHOLD(key, least, most, value, implied)                                   \
     {                                                                                              \
-        (key), (key), NLDS_OPTION_REAL, NLDS_SHAPES_FEATURES, (least), (most), (value), (value)    \
+        (key), (key), NLDS_OPTION_REAL, NLDS_SHAPES_FEATURES, (least), (most), (value), (implied)  \
     }
 
 #endif

@@ -13,8 +13,6 @@ enum {
     BLOCK = NLDS_CHANGE_BLOCK,
     /* Fewer blocks are a speck of noise. */
     LEAST_BLOCKS = 3,
-    /* In blocks. A plain body changes only at its edges, which must join across small gaps. */
-    REACH = 3,
     MOST_SAMPLES = 2048
 };
 
@@ -106,7 +104,8 @@ void nlds_changes_find(nlds_changes *changes, const double *options, float range
     changes->count = 0;
     for (const bool *seed = is_taken;
          (seed = memchr(seed, false, blocks - (size_t)(seed - is_taken))) != NULL;) {
-        const size_t count = nlds_flood_fill(changes->columns, changes->rows, REACH,
+        const size_t count = nlds_flood_fill(changes->columns, changes->rows,
+                                             (size_t)options[NLDS_FEED_JOINING_REACH],
                                              (size_t)(seed - is_taken), is_taken, changes->queue);
         if (count >= LEAST_BLOCKS) {
             changes->boxes[changes->count++] = box_of_queue(changes, count);

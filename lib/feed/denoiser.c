@@ -22,8 +22,6 @@ enum {
 static const double QUIET_SHARE = 0.15;
 /* For white noise of deviation 1, that quantile of a block's mean absolute change is about this. */
 static const float QUIET_CHANGE = 0.87F;
-/* Rounding to whole steps has this deviation, which a codec turns into patches that come and go. */
-static const float ROUNDING_NOISE = 0.29F;
 /* The bulk of a picture spans about so many deviations. */
 static const float DEVIATIONS_IN_BULK = 4;
 /* Pictures of nothing but noise have a ratio of noise to contrast above the first, and no change
@@ -91,7 +89,8 @@ void nlds_denoiser_measure(nlds_denoiser *denoiser, const nlds_context *context,
     denoiser->noise += rate * (usual - denoiser->noise);
     denoiser->contrast +=
         rate * ((brightness->high - brightness->low) / DEVIATIONS_IN_BULK - denoiser->contrast);
-    const float noise = fmaxf(denoiser->noise, ROUNDING_NOISE * brightness->quantum);
+    const float noise =
+        fmaxf(denoiser->noise, (float)options[NLDS_FEED_LEAST_NOISE] * brightness->quantum);
 
     /* A plain scene has little contrast, yet needs no smoothing if its actor stands out. */
     float change = 0;

@@ -324,11 +324,19 @@ const char *nlds_feed_get_note(const nlds_feed *feed, size_t index)
     if (feed == NULL) {
         return NULL;
     }
-    if (2 * feed->long_steps > feed->source_count && index-- == 0) {
-        return feed->rate_note;
-    }
     const nlds_denoiser *denoiser = &feed->intake.denoiser;
-    return 2 * denoiser->drowned > denoiser->measured && index == 0
-               ? "the video is so dark or noisy that its noise hides what it shows"
-               : NULL;
+    const nlds_feed_sink *sink = &feed->delivery.sink;
+    const char *const notes[] = {
+        2 * feed->long_steps > feed->source_count ? feed->rate_note : NULL,
+        2 * denoiser->drowned > denoiser->measured
+            ? "the video is so dark or noisy that its noise hides what it shows"
+            : NULL,
+        sink->get_note != NULL ? sink->get_note(sink->target) : NULL,
+    };
+    for (size_t i = 0; i < sizeof notes / sizeof *notes; i++) {
+        if (notes[i] != NULL && index-- == 0) {
+            return notes[i];
+        }
+    }
+    return NULL;
 }

@@ -10,9 +10,6 @@
 
 enum {
     SAMPLED_SIDE = 32,
-    /* Bytes give the rest of a picture a fair share if outliers, such as dead pixels, take no more
-     * than so many times its range. */
-    MOST_RANGE_PER_BULK = 4,
     /* Rounding would be all that is seen of fewer steps. */
     LEAST_QUANTA = 16
 };
@@ -70,8 +67,9 @@ nlds_tone nlds_choose_tone(const nlds_brightness *brightness, float noisiness,
 {
     const float bulk =
         fmaxf(brightness->high - brightness->low, LEAST_QUANTA * brightness->quantum);
-    const float room = fmaxf(MOST_RANGE_PER_BULK * bulk, UINT8_MAX * brightness->quantum);
-    const float reach = noisiness > 0.5F ? 0.5F * bulk : room;
+    const float room =
+        fmaxf((float)options[NLDS_FEED_CLEAN_REACH] * bulk, UINT8_MAX * brightness->quantum);
+    const float reach = noisiness > 0.5F ? (float)options[NLDS_FEED_NOISY_REACH] * bulk : room;
     const float least = fmaxf(brightness->least, brightness->low - reach);
     const float range = fmaxf(fminf(brightness->most, brightness->high + reach) - least, bulk);
     if (options[NLDS_FEED_STRETCHES] == 0) {

@@ -19,6 +19,8 @@ static const nlds_option OPTIONS[] = {
     /* A block changes above this multiple of the median change, plus a share of the range. */
     [NLDS_FEED_CHANGE_MULTIPLE] = NLDS_THRESHOLD("change multiple", 0, 100, 2),
     [NLDS_FEED_LEAST_CHANGE] = NLDS_THRESHOLD("least change", 0, 1, 2.4 / 255),
+    /* In blocks. A plain body changes only at its edges, which must join across small gaps. */
+    [NLDS_FEED_JOINING_REACH] = NLDS_THRESHOLD("joining reach", 1, 8, 3),
     /* These are in working heights. A frame above the first gets flow only around its changes. A
      * change is shrunk to below the second. Flow is kept up to the third away from it, and the flow
      * function sees the fourth. */
@@ -28,10 +30,17 @@ static const nlds_option OPTIONS[] = {
     [NLDS_FEED_FLOW_SURROUND] = NLDS_THRESHOLD("flow surround", 0, 1, 0.2),
     /* In squares of the working height. More changes than fit are shrunk further. */
     [NLDS_FEED_MOST_FLOW_AREA] = NLDS_THRESHOLD("most flow area", 1, 1000, 10),
+    /* Each change that is as tall as the second, in working heights, adds the first to that area.
+     */
+    [NLDS_FEED_AREA_PER_BODY] = NLDS_CHANGED_THRESHOLD("area per body", 0, 100, 2, 0),
+    [NLDS_FEED_LEAST_BODY] = NLDS_THRESHOLD("least body", 0, 10, 0.2),
 
     [NLDS_FEED_STRETCHES] = SWITCH("stretches", "whether levels are stretched", 1, 0),
     /* Frames that use more of their range than this keep their levels. */
     [NLDS_FEED_WIDEST_STRETCHED] = NLDS_THRESHOLD("widest stretched", 0, 1, 0.4),
+    /* Levels reach so many times the bulk's range beyond it, in clean frames and in noisy ones. */
+    [NLDS_FEED_CLEAN_REACH] = NLDS_THRESHOLD("clean reach", 0, 100, 4),
+    [NLDS_FEED_NOISY_REACH] = NLDS_THRESHOLD("noisy reach", 0, 100, 0.5),
     /* Left free at each end, as a share of the range in use, so that levels seldom change. */
     [NLDS_FEED_HEADROOM] = NLDS_THRESHOLD("headroom", 0.01, 1, 0.1),
     /* Noisy frames are raised to a power, down to the first, that lifts their median to the second.
@@ -43,8 +52,11 @@ static const nlds_option OPTIONS[] = {
 
     [NLDS_FEED_DENOISES] = SWITCH("denoises", "whether noise is smoothed", 1, 0),
     /* Smoothing starts at the first ratio of noise to contrast, and is full from the second on. */
-    [NLDS_FEED_CLEAN_RATIO] = NLDS_THRESHOLD("clean ratio", 1e-4, 1, 0.02),
-    [NLDS_FEED_NOISY_RATIO] = NLDS_THRESHOLD("noisy ratio", 1e-4, 1, 0.05),
+    [NLDS_FEED_CLEAN_RATIO] = NLDS_THRESHOLD("clean ratio", 1e-4, 1, 0.03),
+    [NLDS_FEED_NOISY_RATIO] = NLDS_THRESHOLD("noisy ratio", 1e-4, 1, 0.07),
+    /* In the source's grey levels. A codec errs by about one, even where it has wiped out the
+       noise. */
+    [NLDS_FEED_LEAST_NOISE] = NLDS_THRESHOLD("least noise", 0, 100, 1),
     [NLDS_FEED_NOISE_MEMORY] = NLDS_THRESHOLD("noise memory", 1, 1000, 25),
     /* Of the Gaussians at full strength, in working frames and in pixels. */
     [NLDS_FEED_TIME_SIGMA] = NLDS_THRESHOLD("time sigma", 0.01, 2, 1),
@@ -55,6 +67,8 @@ static const nlds_option OPTIONS[] = {
 
     /* Frames that come within this share of the working rate are used one by one. */
     [NLDS_FEED_RATE_TOLERANCE] = NLDS_THRESHOLD("rate tolerance", 0, 0.5, 0.05),
+    /* In working frames: a picture this near to a frame's time is that frame. */
+    [NLDS_FEED_SLACK] = NLDS_THRESHOLD("slack", 0, 0.5, 0.125),
     /* A gap of more seconds is a pause, of which so many still frames are shown at most. */
     [NLDS_FEED_LEAST_PAUSE] = NLDS_THRESHOLD("least pause", 0.001, 10, 1.01),
     [NLDS_FEED_LONGEST_HOLD] = NLDS_THRESHOLD("longest hold", 0, 1e5, 50),

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-/* In intervals: a picture this near to a frame's time is that frame. */
-static const double SLACK = 0.125;
 /* In seconds. Many containers round their times to this. */
 static const double TIME_ROUNDING = 1e-3;
 
@@ -91,6 +89,7 @@ nlds_status nlds_retimer_make_frame(nlds_retimer *retimer, const nlds_context *c
     const double step = retimer->later.seconds - retimer->earlier.seconds;
     const double ahead = (retimer->later.seconds - next_tick(retimer)) / interval;
     const double tolerance = flow_source->options[NLDS_FEED_RATE_TOLERANCE] * interval;
+    const double slack = flow_source->options[NLDS_FEED_SLACK];
     const bool is_pause = step > retimer->least_pause;
     const bool keeps_pace = fabs(step - interval) <= tolerance + fmin(TIME_ROUNDING, tolerance);
     *result = NLDS_RETIMED_FOLLOWING;
@@ -103,10 +102,10 @@ nlds_status nlds_retimer_make_frame(nlds_retimer *retimer, const nlds_context *c
         show(retimer, &retimer->earlier, out);
     } else if (keeps_pace && fabs(ahead) < 0.5) {
         show_on_own_time(retimer, out);
-    } else if (ahead < -SLACK) {
+    } else if (ahead < -slack) {
         *result = NLDS_RETIMED_NOTHING;
         retimer->is_due = false;
-    } else if (ahead <= SLACK) {
+    } else if (ahead <= slack) {
         show(retimer, &retimer->later, out);
     } else {
         return interpolate(retimer, context, flow_source, out);

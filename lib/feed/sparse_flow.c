@@ -104,13 +104,17 @@ static size_t plan_patches(const nlds_flow_source *self, nlds_frame_size frame, 
 {
     nlds_changes *changes = self->changes;
     const float tallest = (float)self->options[NLDS_FEED_TALLEST_BODY] * self->working_height;
-    const float most_area = (float)self->options[NLDS_FEED_MOST_FLOW_AREA];
+    float most_area = (float)self->options[NLDS_FEED_MOST_FLOW_AREA];
     nlds_box all = NLDS_EMPTY_BOX;
     float area = 0;
     size_t count = 0;
     qsort(changes->boxes, changes->count, sizeof *changes->boxes, compare_tallest_first);
     for (const nlds_box *box = changes->boxes; box < changes->boxes + changes->count; box++) {
         all = nlds_box_union(all, *box);
+        /* Shrinking a crowd would lose its limbs. */
+        if (nlds_box_height(*box) >= self->options[NLDS_FEED_LEAST_BODY] * self->working_height) {
+            most_area += (float)self->options[NLDS_FEED_AREA_PER_BODY];
+        }
         if (count < NLDS_MOST_FLOW_REGIONS && !join_patch(self, *box, frame, patches, count)) {
             patches[count++] = (flow_patch){*box, (size_t)ceilf(nlds_box_height(*box) / tallest)};
         }

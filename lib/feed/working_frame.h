@@ -20,9 +20,10 @@ typedef struct nlds_feed_sink {
     /* After a failure, both are called again with the same arguments. */
     nlds_status (*add)(void *target, nlds_context *context, const nlds_working_frame *frame);
     nlds_status (*finish)(void *target, nlds_context *context);
-    const nlds_image *mask; /* NULL, or the one that the feed starts with */
-    bool wants_wide_views;  /* always, as for actors; otherwise they are told from close-ups */
-    size_t least_hold;      /* of a pause's frames, so that it is seen as one */
+    const char *(*get_note)(const void *target); /* optional; it gives NULL for none */
+    const nlds_image *mask;                      /* NULL, or the one that the feed starts with */
+    bool wants_wide_views; /* always, as for actors; otherwise they are told from close-ups */
+    size_t least_hold;     /* of a pause's frames, so that it is seen as one */
 } nlds_feed_sink;
 
 #endif

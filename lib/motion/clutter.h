@@ -2,7 +2,8 @@
  *
  * A blob of the foreground earns credit in each step in which its flow carries the earlier frame
  * onto the later and agrees with the step before, and loses some otherwise. It hands its credit on
- * to the blobs that follow in its place, and counts only while it has enough. */
+ * to the blobs that follow in its place, and counts only while it has enough. One that darts to and
+ * fro never agrees, and earns instead by being where its flow has carried it. */
 #ifndef NLDS_MOTION_CLUTTER_H
 #define NLDS_MOTION_CLUTTER_H
 
@@ -12,6 +13,7 @@
 typedef struct nlds_cell_history {
     float credit;
     nlds_shift own_flow;
+    bool is_reached; /* by flow that surely explained a blob */
 } nlds_cell_history;
 
 typedef struct nlds_clutter {

@@ -88,6 +88,9 @@ static const nlds_option OPTIONS[] = {
     [NLDS_MOTION_LEAST_CREDIT] = NLDS_THRESHOLD("least credit", 0, 100, 3),
     /* As a share of a square of the working height. */
     [NLDS_MOTION_LARGE_BLOB] = NLDS_THRESHOLD("large blob", 0, 100, 0.025),
+    /* It also earns one if its flow explains this share, and led to it so a step before. */
+    [NLDS_MOTION_SURE_EXPLAINED_SHARE] =
+        NLDS_CHANGED_THRESHOLD("sure explained share", 0, 2, 0.7, 2),
     /* So many of a blob's cells tell well enough what its flow explains. */
     [NLDS_MOTION_TRIED_CELLS] = NLDS_THRESHOLD("tried cells", 1, 1e+06, 24),
     /* Credit falls by the first in a step that earns none, and by the second where nothing moves.

@@ -9,8 +9,8 @@
 #include <math.h>
 #include <string.h>
 
-_Static_assert(NLDS_SCANNER_MAX_ACTORS == NLDS_MOST_TRACKS,
-               "the header states the tracker's limit");
+_Static_assert(NLDS_SCANNER_MAX_ACTORS == NLDS_MOST_TRACKS && NLDS_MOST_TRACKS == 64,
+               "the header and a note state the tracker's limit");
 
 enum {
     LEAST_WINDOW = 8
@@ -33,6 +33,7 @@ struct nlds_scanner {
     nlds_actor_windows actor_windows;
 
     bool has_feed;
+    bool has_been_crowded; /* with as many actors as it can follow */
 
     bool has_boxes;
     nlds_actors boxes; /* as the caller last set them */
@@ -334,6 +335,8 @@ static nlds_status add_frame(nlds_scanner *scanner, nlds_context *context, const
         }
         NLDS_TRY(add_to_actors(scanner, context, input));
     }
+    scanner->has_been_crowded |=
+        nlds_scanner_get_actor(scanner, NLDS_SCANNER_MAX_ACTORS - 1) != NULL;
     scanner->frame_count++;
     return NLDS_OK;
 }
@@ -363,6 +366,13 @@ static nlds_status add_working_frame(void *target, nlds_context *context,
                      working->mask != NULL ? working->mask : nlds_mask_view(&self->mask));
 }
 
+static const char *get_note(const void *target)
+{
+    return ((const nlds_scanner *)target)->has_been_crowded
+               ? "the video reaches the limit of 64 actors at one time, and any more are left out"
+               : NULL;
+}
+
 static nlds_status finish_feeding(void *target, nlds_context *context)
 {
     return nlds_scanner_finish(target, context);
@@ -381,6 +391,7 @@ nlds_status nlds_scanner_get_sink(nlds_scanner *scanner, nlds_feed_sink *out, nl
         .target = scanner,
         .add = add_working_frame,
         .finish = finish_feeding,
+        .get_note = get_note,
         .mask = nlds_mask_view(&scanner->mask),
         .wants_wide_views = scanner->subjects != NLDS_SUBJECTS_SCENE,
         .least_hold = 2 * scanner->scan.length, /* enough to end any span */

@@ -204,8 +204,43 @@ START_TEST(without_the_remedies_a_disturbance_is_motion)
 }
 END_TEST
 
+/* It leaps further than its own size, and turns within a frame or two. */
+START_TEST(a_small_square_that_darts_to_and_fro_is_no_clutter)
+{
+    enum {
+        SIDE = 5,
+        TOP = 20,
+        AREA = FILM_WIDTH * FILM_HEIGHT
+    };
+    const double period = (double[]){3, 4, 6, 10}[_i];
+    nlds_recognizer *recognizer = small_recognizer();
+    nlds_clip *clip = NULL;
+    assert_ok(nlds_clip_create(recognizer, &clip));
+    for (long t = 0, before = 0; t < 20; t++) {
+        const long left = 36 + lround(12 * sin(0.7 + 2 * M_PI * (double)t / period));
+        unsigned char pixels[AREA] = {0};
+        float u[AREA] = {0};
+        const float v[AREA] = {0};
+        for (long i = 0; i < (long)SIDE * SIDE; i++) {
+            const long corner = (TOP + i / SIDE) * FILM_WIDTH + i % SIDE;
+            pixels[corner + left] = (unsigned char)(100 + i * 37 % 150);
+            u[corner + before] = (float)(left - before);
+        }
+        const nlds_image frame = nlds_image_u8(pixels, FILM_WIDTH, FILM_HEIGHT, 0);
+        const nlds_flow flow = nlds_flow_planar(u, v, FILM_WIDTH, FILM_HEIGHT, 0);
+        assert_ok(nlds_clip_add_frame(clip, NULL, &frame, &flow));
+        before = left;
+    }
+    assert_ok(nlds_clip_finish(clip, NULL));
+    assert_true(nlds_clip_has_motion(clip));
+    nlds_clip_destroy(clip);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_small_square_that_darts_to_and_fro_is_no_clutter, 0, 4);
     tcase_add_loop_test(tests, deflicker_undoes_known_gains, 0, RAIN + 1);
     tcase_add_test(tests, a_disturbance_changes_no_label_and_makes_no_span);
     tcase_add_loop_test(tests, without_the_remedies_a_disturbance_is_motion, 0, 3);
