@@ -23,9 +23,10 @@ void require(bool holds)
 
 void read_list(std::string &content)
 {
-    for (const video::Candidate &row : video::parse_clip_list(content, "absent/list.csv")) {
+    for (const video::Candidate &row :
+         video::parse_clip_list(content, "absent/list.csv", video::Listed::any_clips)) {
         std::string label = video::tidy_label(row.label);
-        require(!label.empty() && video::tidy_label(label) == label);
+        require(video::tidy_label(label) == label);
         require(row.video.start >= 0 && row.video.start < row.video.end);
     }
 }

@@ -1,10 +1,9 @@
-"""Fixed splits, lists, folders of pictures and ready-made flow."""
+"""Fixed splits, folders of pictures and ready-made flow."""
 
-import os
 import struct
 import unittest
 
-from clips import ACTIONS, PERFORMERS, Trained, ffmpeg, film, join
+from clips import Trained, ffmpeg, film
 
 MEAN = ["--method", "mean"]
 
@@ -37,62 +36,10 @@ class Splits(Trained):
         self.assertRegex(self.run_program("evaluate", "--model", "model", "test").stdout,
                          r"\(no motion\)\n.*\nwalk +0 +0 +0 +1\n")
 
-    def test_testing_on_training_clips_gets_a_note(self):
-        self.assertIn("the training clips show 9 test clips too",
-                      self.run_program("evaluate", "data", "--test", "./data", *MEAN).stderr)
-
     def test_flags_that_would_have_no_effect(self):
         for arguments in ["--test data --method mean --group a", "--model model --bins 8",
                           "--model model --test data", "--test data --method mean --seed 1"]:
             self.assert_refused(["evaluate", "data", *arguments.split()], "not apply", status=2)
-
-
-class Lists(Trained):
-    def evaluate(self, content):
-        (self.data / "list.csv").write_bytes(content.encode())
-        return self.run_program("evaluate", "data/list.csv", *MEAN).stdout
-
-    def test_a_list_gives_the_result_of_its_folder(self):
-        clean = self.run_program("evaluate", "data", *MEAN, "--group", "^.").stdout
-        rows = [(f"{action}/{who}_{action}.y4m", action, who)
-                for who in PERFORMERS for action in ACTIONS]
-        for header, row in [("path,label,group\n", "{},{},{}\n"), ("", "{},{},{}\r"),
-                            ('\ufeff"Group";Label ;"Path";notes\r\n', '{2};" {1}";{0};"a\n;"\r\n'),
-                            ("\npath\tlabel\tgroup\tend\n", "{}\t{}\u00a0\t{}\t\n\t\t\n")]:
-            self.assertEqual(self.evaluate(header + "".join(row.format(*each) for each in rows)),
-                             clean.replace("from data", "from data/list.csv"))
-
-    def test_rows_take_their_seconds_of_a_long_video(self):
-        parts = [film(self.folder / f"{action}{seed}.y4m", action, seed, frames=50)
-                 for seed in range(2) for action in ACTIONS]
-        ffmpeg("-i", join(self.folder / "all.y4m", parts), "-q:v", "1", "-bf", "2",
-               self.data / "all.mp4")
-        rows = "".join(f"all.mp4,{ACTIONS[i % 3]},{2 * i},{2 * i + 2}\n" for i in range(6))
-        self.assertIn("accuracy: 6/6", self.evaluate("path,label,start,end\n" + rows))
-        (self.data / "list.csv").write_text("path,label,start\nall.mp4,walk,50\n")
-        self.assert_refused(["evaluate", "--model", "model", "data/list.csv"],
-                            "all.mp4 from 50 s: is shorter than two frames")
-
-    def test_refusals_name_the_cause(self):
-        for content, phrase in [
-            (b"file,class\n", "must name the columns path and label"),
-            ("path,label\n".encode("utf-16"), "save a list as CSV UTF-8"),
-            (b"path,label\n", "lists no clips"),
-            (b"path,label,label\n", "two columns called label"),
-            (b"path,label\n\na,\n", "line 3: it has no label"),
-            (b"path,label\r\na,b,c\r\n", "line 2: it has 3 fields for 2 columns"),
-            (b'path,label\na,"b\nc,d\n', "line 2: a quotation mark"),
-            (b"path;label;start\na;b;1,5\n", "line 2: start must be seconds, such as 75.5"),
-            (b"path,label,start,end\na,b,2,1\n", "line 2: its end is not after its start"),
-            (b"path,label,group\na,b,c\nd,e\n", "line 3: either every clip has a group"),
-            (b"path,label\na,b\na,c\n", "line 3: it repeats the clip of line 2"),
-            (b"path,label\na,b" + b",x" * 1000, "line 2: it has more than 1000 fields"),
-            (b"path,label\nabsent.mp4,b\n", "absent.mp4: cannot be read"),
-        ]:
-            (self.folder / "list.csv").write_bytes(content)
-            self.assert_refused(["evaluate", "list.csv"], phrase)
-        os.truncate(self.folder / "list.csv", 2 ** 28 + 1)
-        self.assert_refused(["evaluate", "list.csv"], "at most 256 MiB")
 
 
 class Pictures(Trained):

@@ -25,8 +25,9 @@ class Settings(Trained):
         self.assertLessEqual({f"{name}: {value}" for name, value in numbers.items()}, set(lines))
 
         self.run_program("train", "data", "-o", "model", "--cues", "mean", "--remedies", "none")
-        self.assertLessEqual({"mean: weight 1.000", "cuboids: off", "remedies: none",
-                              "penalty: chosen by training"}, set(self.info()))
+        self.assertLessEqual({"mean: weight 1.000", "cuboids: off", "remedies: none"},
+                             set(self.info()))
+        self.assertRegex("\n".join(self.info()), r"penalty: [\d.]+, chosen by training")
 
     def test_any_option_is_set_and_listed_by_name(self):
         def options(*model):

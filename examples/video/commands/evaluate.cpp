@@ -4,6 +4,7 @@
 #include "commands/settings_flags.hpp"
 #include "common/files.hpp"
 #include "common/text.hpp"
+#include "dataset/leaks.hpp"
 #include "methods/fused_method.hpp"
 #include "output/report.hpp"
 
@@ -32,6 +33,7 @@ Indices prepare(Experiment &experiment, const Settings &settings)
     Wanted wanted = settings.method->wanted(settings, dataset.format, recognizer);
     Indices kept;
     experiment.features = extract_all(dataset, wanted, &kept);
+    find_copies(dataset);
     return kept;
 }
 
@@ -79,7 +81,13 @@ Outcome train_and_test(const Arguments &arguments, const std::string &test_origi
     }
     std::size_t training_count = dataset.videos.size();
     require_two_classes(dataset, training_count);
-    append(dataset, read(arguments, test_origin));
+    Dataset test = read(arguments, test_origin);
+    std::multimap<std::string, std::string> labels_of_paths;
+    for (std::size_t i = 0; i < training_count; i++) {
+        labels_of_paths.emplace(dataset.videos[i].path, dataset.class_names[dataset.labels[i]]);
+    }
+    adopt_labels_of_folders(test, labels_of_paths);
+    append(dataset, test);
 
     Indices kept = prepare(experiment, settings);
     training_count = static_cast<std::size_t>(
@@ -100,12 +108,30 @@ Outcome train_and_test(const Arguments &arguments, const std::string &test_origi
     return outcome;
 }
 
+// Whatever it is called now. Two different clips are about 1 apart, but may seem far nearer
+// in the rough index of a model with more clips than landmarks.
+bool is_of_training_clip(const nlds_recognizer *model, const nlds_prediction *prediction)
+{
+    bool is_rough =
+        nlds_recognizer_get_clip_count(model) > nlds_recognizer_get_landmark_count(model);
+    std::size_t nearest = 0;
+    double distance = 0;
+    nlds::check(nlds_prediction_get_nearest_clips(prediction, 1, &nearest, &distance, 1));
+    return distance < (is_rough ? 1e-7 : 0.02);
+}
+
 Outcome test_model(const Arguments &arguments, const std::string &path)
 {
     Model model = load_model(path, arguments);
     Experiment experiment{read(arguments, arguments.operands[0]), {}, {}};
     Dataset &dataset = experiment.dataset;
     std::vector<std::string> known = tidy_class_names(model.recognizer);
+    std::multimap<std::string, std::string> labels_of_paths;
+    for (std::size_t i = 0; i < nlds_recognizer_get_clip_count(model.recognizer); i++) {
+        labels_of_paths.emplace(nlds_recognizer_get_clip_name(model.recognizer, i),
+                                known[nlds_recognizer_get_clip_class(model.recognizer, i)]);
+    }
+    adopt_labels_of_folders(dataset, labels_of_paths);
     for (const std::string &name : dataset.class_names) {
         if (std::count(known.begin(), known.end(), name) == 0) {
             tell("the model has no class " + printable(name) + ", so its clips count as missed");
@@ -120,10 +146,16 @@ Outcome test_model(const Arguments &arguments, const std::string &path)
 
     nlds::context context = nlds::make<nlds_context_create>();
     Verdicts verdicts;
-    for (const Features &features : experiment.features) {
-        verdicts.push_back(verdict_of(
-            model.recognizer, predict_clip(model.recognizer, context, features.clip).get()));
+    std::vector<std::string> learnt;
+    for (std::size_t i = 0; i < dataset.videos.size(); i++) {
+        const nlds_clip *clip = experiment.features[i].clip;
+        nlds::prediction prediction = predict_clip(model.recognizer, context, clip);
+        verdicts.push_back(verdict_of(model.recognizer, prediction));
+        if (nlds_clip_has_motion(clip) && is_of_training_clip(model.recognizer, prediction)) {
+            learnt.push_back(name_of(dataset.videos[i]));
+        }
     }
+    tell_of_learnt_clips(learnt);
     return {std::move(experiment), "fused (" + describe_recognizer(model.recognizer) + ")",
             std::move(verdicts)};
 }

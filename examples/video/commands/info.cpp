@@ -35,7 +35,8 @@ std::string classes(const nlds_recognizer *model)
 std::string cues(const nlds_recognizer *model)
 {
     auto weight = [&](nlds_cue cue) {
-        return "weight " + decimal(nlds_recognizer_get_trained_weight(model, cue), 3);
+        double share = nlds_recognizer_get_trained_weight(model, cue);
+        return "weight " + decimal(share, 3) + (share > 0 ? "" : ", left out");
     };
     std::string text = "cues:\n";
     for (const auto &[name, cue] : video_cues) {
@@ -59,6 +60,21 @@ std::string remedies_with(const nlds_recognizer *model, bool state)
     return names.empty() ? "none" : joined(names);
 }
 
+std::string chosen_penalty(const nlds_recognizer *model)
+{
+    double penalty = nlds_recognizer_get_trained_penalty(model);
+    return (penalty > 0 ? shortest(penalty) + ", " : "") + "chosen by training";
+}
+
+std::string notes(const nlds_recognizer *model)
+{
+    std::string text;
+    for (const std::string &note : training_notes(model)) {
+        text += line("note", note);
+    }
+    return text;
+}
+
 // Each is named as its flag is.
 std::string settings(const nlds_recognizer *model)
 {
@@ -68,7 +84,7 @@ std::string settings(const nlds_recognizer *model)
                        line("height", to_string(nlds_recognizer_get_working_height(model)));
     for (const OptionFlag &flag : option_flags) {
         double value = option_of(model, flag.option); // only the penalty can be 0
-        text += line(flag.name, value > 0 ? shortest(value) : "chosen by training");
+        text += line(flag.name, value > 0 ? shortest(value) : chosen_penalty(model));
     }
     return text + line("seed", to_string(nlds_recognizer_get_seed(model)));
 }
@@ -104,7 +120,7 @@ int run(const Arguments &arguments)
     }
     print(line("clips", to_string(nlds_recognizer_get_clip_count(model))) + classes(model) +
           cues(model) + line("remedies", remedies_with(model, true)) +
-          line("remedies off", remedies_with(model, false)) + settings(model));
+          line("remedies off", remedies_with(model, false)) + settings(model) + notes(model));
     return 0;
 }
 

@@ -9,33 +9,10 @@
 #include "methods/fused_method.hpp"
 #include "output/report.hpp"
 
-#include <filesystem>
-
 namespace video
 {
 namespace
 {
-
-// A folder stands for the clips in it. One that cannot be read adds a line to the failures.
-void add_clips(const std::string &path, std::vector<Video> &clips,
-               std::vector<std::string> &failures)
-try {
-    std::error_code absent;
-    if (!std::filesystem::is_directory(path, absent)) {
-        clips.push_back({path});
-        return;
-    }
-    std::vector<Candidate> found = find_all(path);
-    probe_all(found); // a clip that fails here is named when it is read
-    if (found.empty()) {
-        throw file_error(path, "holds no videos, and no numbered pictures");
-    }
-    for (const Candidate &each : found) {
-        clips.push_back(each.video);
-    }
-} catch (const std::runtime_error &failure) {
-    failures.push_back(message_of(failure) + "\n");
-}
 
 struct Answer {
     std::string line, note;
@@ -43,7 +20,8 @@ struct Answer {
 
 Answer answer_for(const Model &model, const Video &clip, Cache *cache, bool as_json)
 {
-    Features features = extract(probe(clip), model.format, {{}, false, model.recognizer}, cache);
+    Features features =
+        extract(probe_part(clip), model.format, {{}, false, model.recognizer}, cache);
     Verdict verdict =
         verdict_of(model.recognizer, predict_clip(model.recognizer, nullptr, features.clip).get());
     if (model.least_familiarity &&
@@ -53,8 +31,8 @@ Answer answer_for(const Model &model, const Video &clip, Cache *cache, bool as_j
     if (!verdict.label) {
         throw motionless(clip, features);
     }
-    std::string line = as_json ? verdict_json(clip.path, verdict)
-                               : table_field(clip.path) + "\t" + table_field(*verdict.label) +
+    std::string line = as_json ? verdict_json(name_of(clip), verdict)
+                               : table_field(name_of(clip)) + "\t" + table_field(*verdict.label) +
                                      "\t" + decimal(verdict.score.value_or(0), 3) + "\n";
     return {line, damage_note(clip, features)};
 }
@@ -64,11 +42,9 @@ int run(const Arguments &arguments)
 {
     Model model = load_model(arguments.operands[0], arguments);
     std::shared_ptr<Cache> cache = cache_of(arguments);
-    std::vector<Video> clips;
     std::vector<std::string> failures;
-    for (std::size_t i = 1; i < arguments.operands.size(); i++) {
-        add_clips(arguments.operands[i], clips, failures);
-    }
+    std::vector<Video> clips =
+        find_clips({arguments.operands.begin() + 1, arguments.operands.end()}, failures);
     std::vector<Answer> answers(clips.size());
     std::vector<std::string> unanswered =
         try_in_parallel("reading clips", clips.size(), [&](std::size_t i) {
@@ -96,8 +72,12 @@ Command predict_command()
         cache_flag(),
         json_flag(),
     };
-    return {"predict", "MODEL VIDEO...", "print a line a clip: path, label, score; takes folders",
-            2,         SIZE_MAX,         flags + reject_flags(),
+    return {"predict",
+            "MODEL VIDEO...",
+            "print a line a clip: path, label, score; takes folders and lists",
+            2,
+            SIZE_MAX,
+            flags + reject_flags(),
             run};
 }
 

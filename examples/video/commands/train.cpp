@@ -47,6 +47,9 @@ int run(const Arguments &arguments)
     nlds::check(nlds_context_set_progress(context, show_stage, &bar));
     recognizer = train(experiment, settings, context, std::nullopt);
     bar.reset();
+    for (const std::string &note : training_notes(recognizer)) {
+        tell(note);
+    }
     save_model(recognizer, *output);
     print("trained on " + std::to_string(dataset.videos.size()) + " clips in " +
           std::to_string(nlds_recognizer_get_class_count(recognizer)) + " classes" +

@@ -9,6 +9,7 @@
 #include <nlds/nlds.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -35,7 +36,8 @@ double median(std::vector<double> values)
     return values[values.size() / 2];
 }
 
-// The usual height and rate among the videos, but no higher than the recognizer's default.
+} // namespace
+
 Format common_format(const std::vector<Video> &videos)
 {
     constexpr std::size_t least_height = 16;
@@ -52,7 +54,57 @@ Format common_format(const std::vector<Video> &videos)
             rates.empty() ? nlds_recognizer_get_frame_rate(defaults) : median(rates)};
 }
 
-} // namespace
+Video probe_part(Video part)
+{
+    part = probe(part);
+    // People round up, and headers may be a little off.
+    double latest = 1.25 * part.seconds + 1;
+    if (part.seconds > 0 &&
+        (part.start >= part.seconds || (std::isfinite(part.end) && part.end > latest))) {
+        throw file_error(name_of(part), "lies past the end of the video, which lasts " +
+                                            decimal(part.seconds, 2) +
+                                            " s; times are in seconds, not frames");
+    }
+    return part;
+}
+
+std::vector<Video> find_clips(const std::string &path)
+{
+    std::error_code absent;
+    std::vector<Candidate> found;
+    if (std::filesystem::is_directory(path, absent)) {
+        found = find_all(path);
+        probe_all(found); // a clip that fails here is named when it is read
+        if (found.empty()) {
+            throw file_error(path, "holds no videos, and no numbered pictures");
+        }
+    } else if (has_extension(path, ".csv .tsv .txt .list .lst ")) {
+        found = read_clip_list(path, Listed::any_clips);
+    } else {
+        return {{path}};
+    }
+    std::vector<Video> clips;
+    clips.reserve(found.size());
+    for (const Candidate &each : found) {
+        clips.push_back(each.video);
+    }
+    return clips;
+}
+
+std::vector<Video> find_clips(const std::vector<std::string> &paths,
+                              std::vector<std::string> &failures)
+{
+    std::vector<Video> clips;
+    for (const std::string &path : paths) {
+        try {
+            std::vector<Video> more = find_clips(path);
+            clips.insert(clips.end(), more.begin(), more.end());
+        } catch (const std::runtime_error &failure) {
+            failures.push_back(message_of(failure) + "\n");
+        }
+    }
+    return clips;
+}
 
 std::vector<std::string> probe_all(std::vector<Candidate> &candidates)
 {
@@ -62,7 +114,7 @@ std::vector<std::string> probe_all(std::vector<Candidate> &candidates)
             if (is_stream(video.path)) {
                 throw file_error(video.path, "is not a regular file");
             }
-            video = probe(video);
+            video = probe_part(video);
         });
     Indices kept;
     std::vector<std::string> strays;
@@ -84,7 +136,7 @@ Dataset read_dataset(const std::string &origin, bool skips_bad)
     bool is_list =
         std::filesystem::is_regular_file(origin, absent) || has_extension(origin, ".csv ");
     std::vector<Candidate> candidates = is_list && !std::filesystem::is_directory(origin, absent)
-                                            ? read_clip_list(origin)
+                                            ? read_clip_list(origin, Listed::labelled_clips)
                                             : find_labelled(origin);
     std::set<std::string> without_videos;
     for (const Candidate &each : candidates) {
@@ -111,7 +163,9 @@ Dataset read_dataset(const std::string &origin, bool skips_bad)
         dataset.videos.push_back(candidates[i].video);
         dataset.labels.push_back(class_named(dataset, names[i]));
         dataset.groups.push_back(tidy_label(candidates[i].group));
+        dataset.sources.push_back(identity_of(candidates[i].video.path));
     }
+    merge_similar_groups(dataset);
     deal_with_bad(dataset, failures);
     dataset.format = common_format(dataset.videos);
     return dataset;
@@ -146,6 +200,7 @@ void keep_only(Dataset &dataset, const Indices &kept)
     dataset.videos = picked(std::move(dataset.videos), kept);
     dataset.labels = picked(std::move(dataset.labels), kept);
     dataset.groups = picked(std::move(dataset.groups), kept);
+    dataset.sources = picked(std::move(dataset.sources), kept);
 }
 
 void append(Dataset &dataset, const Dataset &more)
@@ -156,6 +211,7 @@ void append(Dataset &dataset, const Dataset &more)
     }
     dataset.videos.insert(dataset.videos.end(), more.videos.begin(), more.videos.end());
     dataset.groups.insert(dataset.groups.end(), more.groups.begin(), more.groups.end());
+    dataset.sources.insert(dataset.sources.end(), more.sources.begin(), more.sources.end());
     dataset.bad_count += more.bad_count;
 }
 
@@ -186,6 +242,29 @@ std::size_t class_named(const Dataset &dataset, const std::string &name)
                                     names.begin());
 }
 
+void adopt_labels_of_folders(Dataset &dataset,
+                             const std::multimap<std::string, std::string> &labels_of_paths)
+{
+    std::set<std::string> known;
+    std::map<std::string, std::set<std::string>> labels_of_folders;
+    for (const auto &[path, label] : labels_of_paths) {
+        known.insert(label);
+        labels_of_folders[tidy_label(std::filesystem::path(path).parent_path().filename())].insert(
+            label);
+    }
+    std::vector<std::string> &names = dataset.class_names;
+    if (std::all_of(names.begin(), names.end(), [&](const std::string &name) {
+            return known.count(name) == 0 && labels_of_folders[name].size() == 1;
+        })) {
+        for (std::string &name : names) {
+            name = *labels_of_folders[name].begin();
+        }
+        add_classes(dataset, {});
+        tell(printable(dataset.origin) +
+             ": its clips get the labels that their folders have in training");
+    }
+}
+
 void require_two_classes(const Dataset &dataset, std::size_t count)
 {
     std::set<std::size_t> seen(dataset.labels.data(), dataset.labels.data() + count);
@@ -207,6 +286,21 @@ void tell_of_similar_classes(const Dataset &dataset)
             tell("the labels " + printable(first->second) + " and " + printable(name) +
                  " differ only by case, and are two classes");
         }
+    }
+}
+
+void merge_similar_groups(Dataset &dataset)
+{
+    std::map<std::string, std::string> first_spelling;
+    for (const std::string &group : std::set(dataset.groups.begin(), dataset.groups.end())) {
+        auto [first, is_new] = first_spelling.emplace(caseless(group), group);
+        if (!is_new) {
+            tell("the groups " + printable(first->second) + " and " + printable(group) +
+                 " differ only by case, and count as one");
+        }
+    }
+    for (std::string &group : dataset.groups) {
+        group = first_spelling[caseless(group)];
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "dataset/folders.hpp"
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -20,15 +21,29 @@ struct Dataset {
     std::vector<std::string> class_names; // in byte order
     std::vector<Video> videos;
     Indices labels;
-    std::vector<std::string> groups; // one for each video; all are empty if there are none
-    Format format;                   // what all videos are brought to
-    bool skips_bad = false;          // a clip that cannot be used is left out, and is no error
+    std::vector<std::string> groups;  // one for each video; all are empty if there are none
+    std::vector<std::string> sources; // one for each video; equal for parts of one file
+    Format format;                    // what all videos are brought to
+    bool skips_bad = false;           // a clip that cannot be used is left out, and is no error
     std::size_t bad_count = 0;
     std::shared_ptr<Cache> cache; // or null
 };
 
 // Finds and probes the clips, and tells of anything that it skips.
 Dataset read_dataset(const std::string &origin, bool skips_bad = false);
+
+// The clips that a path stands for, labelled or not: a video, all in a folder, or those of a list.
+std::vector<Video> find_clips(const std::string &path);
+
+// Those of several paths. Each path that fails adds a line to the failures.
+std::vector<Video> find_clips(const std::vector<std::string> &paths,
+                              std::vector<std::string> &failures);
+
+// The usual height and rate among probed videos, but no higher than the recognizer's default.
+Format common_format(const std::vector<Video> &videos);
+
+// As probe(), but it also throws for a part that lies far past the end of its video.
+Video probe_part(Video part);
 
 // Probes the candidates in parallel, and removes stray files with a note. Gives a line for each of
 // the rest that cannot be read, and an empty text for each that can.
@@ -50,11 +65,19 @@ std::string clip_name(const Dataset &dataset, std::size_t index);
 
 std::size_t class_named(const Dataset &dataset, const std::string &name);
 
+// Where a class is named after a folder whose known clips all have one other label, it gets that.
+// UCF101's lists number the classes for training, and give paths alone for testing.
+void adopt_labels_of_folders(Dataset &dataset,
+                             const std::multimap<std::string, std::string> &labels_of_paths);
+
 // Throws unless the first `count` clips have two or more labels.
 void require_two_classes(const Dataset &dataset, std::size_t count);
 
 // Tells of classes that differ only by case.
 void tell_of_similar_classes(const Dataset &dataset);
+
+// Makes one group of those whose names differ only by case, with a note.
+void merge_similar_groups(Dataset &dataset);
 
 // "; 2 bad clips left out", if they may be.
 std::string bad_clips_text(const Dataset &dataset);

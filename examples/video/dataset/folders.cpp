@@ -4,6 +4,8 @@
 #include "common/text.hpp"
 #include "reader/pictures.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <functional>
@@ -15,14 +17,6 @@ namespace
 {
 
 namespace fs = std::filesystem;
-
-// Such a file must decode. One with another name counts only if it does.
-bool is_named_as_video(const fs::path &path)
-{
-    return has_extension(path, ".3g2 .3gp .asf .avi .divx .dv .f4v .flv .h264 .h265 .hevc .m2ts "
-                               ".m2v .m4v .mjpeg .mkv .mov .mp4 .mpeg .mpg .mts .mxf .nut .ogv .qt "
-                               ".ts .vob .webm .wmv .y4m ");
-}
 
 // What file managers and archivers leave behind.
 bool is_litter(const std::string &name)
@@ -101,6 +95,21 @@ void collect(const fs::path &folder, const std::string &label, std::vector<Candi
 }
 
 } // namespace
+
+bool is_named_as_video(const std::string &path)
+{
+    return has_extension(path, ".3g2 .3gp .asf .avi .divx .dv .f4v .flv .h264 .h265 .hevc .m2ts "
+                               ".m2v .m4v .mjpeg .mkv .mov .mp4 .mpeg .mpg .mts .mxf .nut .ogv .qt "
+                               ".ts .vob .webm .wmv .y4m ");
+}
+
+std::string identity_of(const std::string &path)
+{
+    struct stat status = {};
+    return stat(path.c_str(), &status) == 0
+               ? std::to_string(status.st_dev) + ":" + std::to_string(status.st_ino)
+               : path;
+}
 
 std::vector<Candidate> find_labelled(const std::string &folder)
 {

@@ -1,6 +1,7 @@
 #include "dataset/folds.hpp"
 
 #include "common/text.hpp"
+#include "dataset/leaks.hpp"
 
 #include <nlds/nlds.hpp>
 
@@ -40,29 +41,38 @@ std::regex compile(const std::string &pattern)
     }
 }
 
-void tell_of_leaks(const Dataset &dataset, std::size_t training_count)
+Folds numbered_folds(std::size_t count, const std::string &kind, const std::string &remark)
 {
-    std::multimap<std::string, const Video *> learnt;
-    std::size_t leaks = 0;
-    std::string first;
-    for (std::size_t i = 0; i < dataset.videos.size(); i++) {
-        const Video &video = dataset.videos[i];
-        std::string file = std::filesystem::weakly_canonical(video.path);
-        if (i < training_count) {
-            learnt.emplace(file, &video);
-            continue;
-        }
-        auto [from, to] = learnt.equal_range(file);
-        if (std::any_of(from, to, [&](const auto &other) {
-                return other.second->start < video.end && video.start < other.second->end;
-            })) {
-            first = leaks++ == 0 ? name_of(video) : first;
-        }
+    Folds folds{{}, {}, counted(count, kind) + remark};
+    for (std::size_t fold = 1; fold <= count; fold++) {
+        folds.names.push_back("fold " + std::to_string(fold));
     }
-    if (leaks > 0) {
-        tell("the training clips show " + counted(leaks, "test clip") + " too, such as " +
-             printable(first) + ", which flatters the result");
+    return folds;
+}
+
+// Neighbours in time are the most alike, so they stay together.
+Folds folds_in_time(const Dataset &dataset)
+{
+    constexpr std::size_t most_folds = 5;
+    std::size_t count = dataset.videos.size(), rank = 0;
+    Folds folds = numbered_folds(std::min(count, most_folds), "consecutive fold", " of one video");
+    std::multimap<double, std::size_t> in_order;
+    for (std::size_t i = 0; i < count; i++) {
+        in_order.emplace(dataset.videos[i].start, i);
     }
+    folds.of_video.resize(count);
+    for (const auto &each : in_order) {
+        folds.of_video[each.second] = rank++ * folds.names.size() / count;
+    }
+    tell("all clips are parts of one video, so the result says little of any other");
+    return folds;
+}
+
+Folds with_notes(const Dataset &dataset, Folds folds)
+{
+    tell_of_lone_classes(dataset, folds);
+    tell_of_leaks(dataset, folds.of_video, folds.names.size());
+    return folds;
 }
 
 } // namespace
@@ -84,6 +94,7 @@ void match_groups(Dataset &dataset, const std::string &pattern)
     if (!unmatched.empty()) {
         throw std::runtime_error(unmatched);
     }
+    merge_similar_groups(dataset);
 }
 
 bool has_groups(const Dataset &dataset)
@@ -122,24 +133,34 @@ Folds group_folds(const Dataset &dataset)
     }
     folds.protocol =
         "leave one group out, " + counted(members.size(), "group") + " (" + listed + ")";
-    tell_of_lone_classes(dataset, folds);
-    return folds;
+    return with_notes(dataset, folds);
 }
 
 Folds stratified_folds(const Dataset &dataset, std::uint64_t seed)
 {
-    std::size_t count = dataset.videos.size();
-    std::size_t fold_count = std::min<std::size_t>(count, 10);
-    Folds folds{{},
-                Indices(count),
-                counted(fold_count, "stratified fold") + ", seed " + std::to_string(seed)};
-    nlds::check(nlds_folds_stratify(dataset.labels.data(), count, fold_count, seed,
-                                    folds.of_video.data(), count));
-    for (std::size_t fold = 1; fold <= fold_count; fold++) {
-        folds.names.push_back("fold " + std::to_string(fold));
+    constexpr std::size_t most_folds = 10;
+    std::map<std::string, std::size_t> numbers; // of the sources
+    Indices labels;                             // of each one's first clip
+    for (std::size_t i = 0; i < dataset.videos.size(); i++) {
+        if (numbers.emplace(dataset.sources[i], labels.size()).second) {
+            labels.push_back(dataset.labels[i]);
+        }
     }
-    tell_of_lone_classes(dataset, folds);
-    return folds;
+    std::size_t count = labels.size();
+    if (count == 1) {
+        return with_notes(dataset, folds_in_time(dataset));
+    }
+    Folds folds = numbered_folds(
+        std::min(count, most_folds), "stratified fold",
+        (count < dataset.videos.size() ? " of " + counted(count, "whole video") : "") + ", seed " +
+            std::to_string(seed));
+    Indices fold_of_source(count);
+    nlds::check(nlds_folds_stratify(labels.data(), count, folds.names.size(), seed,
+                                    fold_of_source.data(), count));
+    for (const std::string &source : dataset.sources) {
+        folds.of_video.push_back(fold_of_source[numbers[source]]);
+    }
+    return with_notes(dataset, folds);
 }
 
 Folds fixed_split(const Dataset &dataset, std::size_t training_count, const std::string &test_name)
@@ -149,9 +170,27 @@ Folds fixed_split(const Dataset &dataset, std::size_t training_count, const std:
                 "trained on " + counted(training_count, "clip") + " from " +
                     printable(dataset.origin)};
     folds.of_video.resize(dataset.videos.size(), 0);
-    tell_of_lone_classes(dataset, folds);
-    tell_of_leaks(dataset, training_count);
-    return folds;
+    return with_notes(dataset, folds);
+}
+
+std::vector<std::string> tuning_groups(const Dataset &dataset, const Indices &training)
+{
+    std::vector<std::string> groups;
+    if (has_groups(dataset)) {
+        return picked(dataset.groups, training);
+    }
+    std::map<std::string, std::size_t> part_counts;
+    std::map<std::size_t, std::set<std::string>> sources_of_classes;
+    for (std::size_t i : training) {
+        part_counts[dataset.sources[i]]++;
+        sources_of_classes[dataset.labels[i]].insert(dataset.sources[i]);
+    }
+    for (std::size_t i : training) {
+        bool is_grouped =
+            part_counts[dataset.sources[i]] > 1 && sources_of_classes[dataset.labels[i]].size() > 1;
+        groups.push_back(is_grouped ? dataset.sources[i] : "");
+    }
+    return groups;
 }
 
 Split split_at(const Folds &folds, std::size_t fold)

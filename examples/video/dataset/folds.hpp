@@ -24,10 +24,15 @@ void require_two_groups(const Dataset &dataset);
 
 Folds group_folds(const Dataset &dataset);
 
+// Parts and copies of one file are in one fold, unless there is no other file.
 Folds stratified_folds(const Dataset &dataset, std::uint64_t seed);
 
 // One fold, of all clips after the first `training_count`.
 Folds fixed_split(const Dataset &dataset, std::size_t training_count, const std::string &test_name);
+
+// For each training clip, what the recognizer should hold out with it: its group or else its file.
+// Empty where that is nothing, or would leave nothing of its class.
+std::vector<std::string> tuning_groups(const Dataset &dataset, const Indices &training);
 
 struct Split {
     std::size_t fold;

@@ -2,6 +2,9 @@
 
 #include "common/text.hpp"
 
+#include <algorithm>
+#include <set>
+
 namespace video
 {
 namespace
@@ -13,8 +16,12 @@ using nlds::make;
 Verdicts cross_validate(const Experiment &experiment, const Settings &settings,
                         nlds_context *context)
 {
-    return fold_by_fold(experiment.folds, [&](const Split &split) {
+    std::set<std::string> notes; // most folds leave the same
+    Verdicts all = fold_by_fold(experiment.folds, [&](const Split &split) {
         nlds::recognizer model = train(experiment, settings, context, split.fold);
+        for (const std::string &note : training_notes(model)) {
+            notes.insert(note);
+        }
         Verdicts verdicts;
         for (std::size_t i : split.test) {
             nlds::prediction prediction = predict_clip(model, context, experiment.features[i].clip);
@@ -26,6 +33,8 @@ Verdicts cross_validate(const Experiment &experiment, const Settings &settings,
         }
         return verdicts;
     });
+    std::for_each(notes.begin(), notes.end(), tell);
+    return all;
 }
 
 Wanted clips(const Settings &settings, const Format &format, nlds::recognizer &owner)
@@ -96,22 +105,25 @@ nlds::recognizer train(const Experiment &experiment, const Settings &settings,
 {
     const Dataset &dataset = experiment.dataset;
     nlds::recognizer recognizer = make_recognizer(settings, dataset.format);
-    std::map<std::string, std::size_t> group_numbers;
+    Indices training;
     for (std::size_t i = 0; i < dataset.videos.size(); i++) {
-        if (left_out && experiment.folds.of_video[i] == *left_out) {
-            continue;
+        if (!left_out || experiment.folds.of_video[i] != *left_out) {
+            training.push_back(i);
         }
+    }
+    std::vector<std::string> groups = tuning_groups(dataset, training);
+    std::map<std::string, std::size_t> group_numbers;
+    for (std::size_t added = 0; added < training.size(); added++) {
+        std::size_t i = training[added];
         const nlds_clip *clip = experiment.features[i].clip;
         const char *label = dataset.class_names[dataset.labels[i]].c_str();
-        if (has_groups(dataset)) {
-            auto group = group_numbers.emplace(dataset.groups[i], group_numbers.size()).first;
+        if (!groups[added].empty()) {
+            auto group = group_numbers.emplace(groups[added], group_numbers.size()).first;
             check(nlds_recognizer_add_clip_in_group(recognizer, clip, label, group->second));
         } else {
             check(nlds_recognizer_add_clip(recognizer, clip, label));
         }
-        check(nlds_recognizer_set_clip_name(recognizer,
-                                            nlds_recognizer_get_clip_count(recognizer) - 1,
-                                            clip_name(dataset, i).c_str()));
+        check(nlds_recognizer_set_clip_name(recognizer, added, clip_name(dataset, i).c_str()));
     }
     check(nlds_recognizer_train(recognizer, context));
     return recognizer;
@@ -126,6 +138,26 @@ nlds::prediction predict_clip(const nlds_recognizer *model, nlds_context *contex
         check(status);
     }
     return nlds::prediction(prediction);
+}
+
+std::vector<std::string> training_notes(const nlds_recognizer *model)
+{
+    std::vector<std::string> notes;
+    for (std::size_t i = 0; i < nlds_recognizer_get_note_count(model); i++) {
+        std::size_t subject = nlds_recognizer_get_note_subject(model, i);
+        std::string name;
+        if (nlds_recognizer_get_note_kind(model, i) == NLDS_NOTE_REMEDY) {
+            for (const auto &[flag, remedy] : remedies) {
+                name = static_cast<std::size_t>(remedy) == subject
+                           ? "the remedy " + flag + " (try --remedies no-" + flag + ")"
+                           : name;
+            }
+        } else if (const char *clip = nlds_recognizer_get_clip_name(model, subject)) {
+            name = *clip ? printable(clip) : "clip " + std::to_string(subject);
+        }
+        notes.push_back(name + ": " + nlds_recognizer_get_note_text(model, i));
+    }
+    return notes;
 }
 
 std::string describe_recognizer(const nlds_recognizer *recognizer)

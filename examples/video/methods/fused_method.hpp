@@ -42,6 +42,9 @@ nlds::recognizer train(const Experiment &experiment, const Settings &settings,
 nlds::prediction predict_clip(const nlds_recognizer *model, nlds_context *context,
                               const nlds_clip *clip);
 
+// What training noticed, each as a printable line that names its clip or remedy.
+std::vector<std::string> training_notes(const nlds_recognizer *model);
+
 std::string describe_recognizer(const nlds_recognizer *recognizer);
 
 } // namespace video

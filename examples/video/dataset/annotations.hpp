@@ -1,0 +1,26 @@
+// The tables that the annotation tools BORIS and ELAN export.
+#ifndef VIDEO_ANNOTATIONS_HPP
+#define VIDEO_ANNOTATIONS_HPP
+
+#include "dataset/folders.hpp"
+#include "dataset/rows.hpp"
+
+#include <functional>
+
+namespace video
+{
+
+using CandidateSink = std::function<void(Candidate)>;
+
+// Each reader starts at the row that its test accepts. A video is also given without a label, so
+// that one in which nothing happens is known.
+
+bool is_boris_header(const Fields &row);
+void read_boris(RowReader &row, const CandidateSink &sink);
+
+bool is_elan_row(const Fields &row);
+void read_elan(RowReader &row, const CandidateSink &sink);
+
+} // namespace video
+
+#endif
