@@ -29,6 +29,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# MinGW's own printf is C99's. Its isfinite() and isnan() narrow a double in a branch that never runs.
+if host_machine.system() == 'windows'
+  add_project_arguments('-D__USE_MINGW_ANSI_STDIO=1', '-Wno-float-conversion', language: 'c')
+endif
+
 # Meson forgets the default when C++ joins a build that is already configured.
 cpp17 = ['cpp_std=c++17']
 

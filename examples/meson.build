@@ -25,9 +25,11 @@ foreach file : example_sources
   test(name, example_programs[name], suite: 'examples', timeout: 300)
 endforeach
 
-# Meson sets MESON_EXE_WRAPPER to the emulator in a cross build.
+# Meson sets MESON_EXE_WRAPPER to the emulator in a cross build, but does not tell it where a DLL is.
 says_wave = ['-c', 'test "$($MESON_EXE_WRAPPER "$0")" = wave', example_programs['recognize']]
-test('the README\'s program names the action', find_program('sh'), args: says_wave, suite: 'examples')
+if host_machine.system() != 'windows'
+  test('the README\'s program names the action', find_program('sh'), args: says_wave, suite: 'examples')
+endif
 
 subdir('demo')
 foreach client : ['video', 'mpi', 'libsvm']

@@ -11,7 +11,7 @@ root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         libutf8proc-dev libcsv-dev libcli11-dev nlohmann-json3-dev)
     # Without one of these, the tests of what uses it are left out.
     optional_test_packages=("${video_packages[@]}" ffmpeg libopenmpi-dev openmpi-bin libsvm-dev
-        python3-numpy python3-scipy python3-pot python3-sklearn)
+        libopenblas0-openmp python3-numpy python3-scipy python3-pot python3-sklearn)
 }
 
 say() {
@@ -79,7 +79,7 @@ need_packages() {
 need_conda_packages() {
     local folder=$1
     shift
-    if [ -d "$folder/bin" ]; then
+    if compgen -G "$folder/conda-meta/*.json" >/dev/null; then
         return
     fi
     if ! command -v micromamba >/dev/null; then

@@ -3,6 +3,12 @@ linear_algebra = [dependency(get_option('blas'), include_type: 'system')]
 if not cc.has_function('LAPACKE_dsyevd_work', dependencies: linear_algebra)
   linear_algebra += dependency('lapacke', include_type: 'system')
 endif
+foreach header : ['cblas.h', 'lapacke.h']
+  if not cc.check_header(header, dependencies: linear_algebra)
+    error('The header @0@ is missing or does not compile.'.format(header),
+          'Install the development files of the BLAS "@0@" and of LAPACKE.'.format(get_option('blas')))
+  endif
+endforeach
 # Such a library would link, and then read every size wrongly.
 takes_32_bit_integers = '''
 #include <cblas.h>
@@ -60,7 +66,6 @@ sources = files(
   'codebook/kmeans.c',
   'codebook/nearest.c',
   'core/context.c',
-  'core/cores.c',
   'core/error.c',
   'core/file.c',
   'core/memory.c',
@@ -224,6 +229,12 @@ sources = files(
   'train/training_set.c',
 )
 
+if host_machine.system() == 'windows'
+  sources += files('core/windows/file.c', 'core/windows/process.c')
+else
+  sources += files('core/posix/cores.c', 'core/posix/file.c', 'core/posix/process.c')
+endif
+
 # Each of these is compiled once for each level; core/dispatch.h picks one at run time.
 simd_sources = files(
   'codebook/nearest_simd.c',
@@ -257,6 +268,10 @@ simd_levels = {
 }
 if host_machine.cpu_family() == 'x86_64'
   avx2_flags = ['-mavx2', '-mfma']
+  # GCC aligns Windows's stack to 16 bytes, yet spills wider vectors with aligned moves (its bug 54412).
+  if host_machine.system() == 'windows' and cc.get_id() == 'gcc'
+    avx2_flags += cc.get_supported_arguments('-Wa,-muse-unaligned-vector-move', checked: 'require')
+  endif
   avx512_flags = avx2_flags + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']
   simd_levels += {
     'avx2': ['-DNLDS_VECTOR_BYTES=32'] + avx2_flags,
@@ -275,19 +290,23 @@ foreach level, flags : simd_levels
   parts += static_library('nlds_' + level, simd_sources, c_args: flags, kwargs: part_settings)
 endforeach
 
-version_script = meson.current_source_dir() / 'nlds.map'
-libnlds = library(
-  'nlds',
-  link_whole: parts,
-  dependencies: library_dependencies,
-  link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + version_script),
-  link_depends: version_script,
-  version: meson.project_version(),
-  soversion: 1,
-  install: true,
-)
-
-shared_nlds = get_option('default_library') == 'both' ? libnlds.get_shared_lib() : libnlds
+# library() would make every user of nlds.pc need the BLAS's own pkg-config file.
+library_settings = {'link_whole': parts, 'dependencies': library_dependencies, 'install': true}
+if get_option('default_library') != 'shared'
+  static_nlds = static_library('nlds', kwargs: library_settings)
+  libnlds = static_nlds
+endif
+if get_option('default_library') != 'static'
+  version_script = meson.current_source_dir() / 'nlds.map'
+  libnlds = shared_library(
+    'nlds',
+    link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + version_script),
+    link_depends: version_script,
+    version: meson.project_version(),
+    soversion: 1,
+    kwargs: library_settings,
+  )
+endif
 
 nlds_dep = declare_dependency(include_directories: public_includes, link_with: libnlds)
 meson.override_dependency('nlds', nlds_dep)

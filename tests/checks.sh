@@ -11,7 +11,7 @@ work=$root/build-checks
 cd "$root"
 
 all_steps=(lint tidy headers abi reference sanitizers threads clang coverage install conda arm
-    debootstrap fuzz)
+    windows musl macos debootstrap fuzz)
 
 usage() {
     cat <<END
@@ -28,6 +28,9 @@ usage: tests/checks.sh all | STEP...
   install      pkg-config, CMake, a Meson subproject, the tarball and a fresh clone
   conda        the tests against conda-forge's OpenBLAS (needs micromamba)
   arm          the tests on 64-bit Arm, under qemu-user
+  windows      the tests under Wine, and models passed to and from Linux (needs micromamba)
+  musl         the tests against musl
+  macos        compiles for macOS on both processors, and runs nothing (needs micromamba)
   debootstrap  the README's commands in a minimal Debian root
   fuzz         loaders and readers under libFuzzer, each for NLDS_FUZZ_SECONDS (600)
 and, not part of all:
@@ -66,8 +69,9 @@ step_tidy() {
     configure "$work/tidy" -Dtests=enabled -Dvideo=enabled -Dmpi=enabled -Dlibsvm=enabled
     # The analyzer's own budget of paths for a function is more than CI has time for.
     local budget=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=30000})
-    sources '*.c' '*.cpp' | xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p "$work/tidy" \
-        "${budget[@]}" 2>&1 | sed '/^[0-9]* warnings* generated\.$/d'
+    sources '*.c' '*.cpp' | grep -v /windows/ |
+        xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p "$work/tidy" "${budget[@]}" 2>&1 |
+        sed '/^[0-9]* warnings* generated\.$/d'
 }
 
 step_headers() {
@@ -145,6 +149,19 @@ step_conda() {
 
 step_arm() {
     tests/portability/arm.sh
+}
+
+step_windows() {
+    tests/portability/windows.sh
+}
+
+step_musl() {
+    tests/portability/musl.sh
+}
+
+step_macos() {
+    tests/portability/macos.sh x86_64
+    tests/portability/macos.sh aarch64
 }
 
 step_debootstrap() {

@@ -27,6 +27,8 @@ test_sources = [
   'unit/codebook/codebook.c',
   'unit/core/context.c',
   'unit/core/errors.c',
+  'unit/core/files.c',
+  'unit/core/floating.c',
   'unit/core/memory.c',
   'unit/core/record.c',
   'unit/core/validate.c',
@@ -104,6 +106,16 @@ user_program = executable(
 )
 test('user_program', user_program, suite: 'examples', timeout: 300)
 
+# portability/windows.sh runs this one.
+executable(
+  'exchange',
+  'portability/exchange.c',
+  '../examples/demo/figures.c',
+  include_directories: '../examples',
+  dependencies: [nlds_dep, libm],
+  build_by_default: false,
+)
+
 instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 benchmark_sources = [
   'bench/binet_cauchy.c',
@@ -139,7 +151,7 @@ stage_sources = [
   'bench/peers/sequences.c',
 ]
 stages = shared_module('stages', stage_sources, dependencies: nlds_private_dep, build_by_default: not instrumented)
-alias_target('peer-libraries', shared_nlds, stages)
+alias_target('peer-libraries', libnlds, stages)
 
 # The tests in Python. The first Python that has NumPy, SciPy, POT and scikit-learn runs the oracles.
 python = find_program('python3')
@@ -164,7 +176,7 @@ root = meson.project_source_root()
 python_settings = {
   'depends': libnlds,
   'env': {
-    'NLDS_LIBRARY': shared_nlds.full_path(),
+    'NLDS_LIBRARY': libnlds.full_path(),
     'PYTHONDONTWRITEBYTECODE': '1',
     'PYTHONPATH': root / 'examples/python' + ':' + root / 'tests/support',
   },
@@ -196,7 +208,7 @@ python_scripts = [
 
 # These need the library as users get it: for this processor, and not instrumented.
 if get_option('default_library') == 'both' and not instrumented and not meson.is_cross_build()
-  libraries = [shared_nlds, libnlds.get_static_lib()]
+  libraries = [libnlds, static_nlds]
   test('exports', python, args: [files('abi/exports.py'), libraries], suite: 'abi', kwargs: python_settings)
   foreach file : oracle_scripts
     test(fs.stem(file), oracle_python, args: files(file), suite: 'oracle', kwargs: python_settings)
@@ -206,7 +218,10 @@ if get_option('default_library') == 'both' and not instrumented and not meson.is
   endforeach
 endif
 
-subdir('faults')
+# These intercept the C library's calls through GNU's linker, and read /proc.
+if host_machine.system() == 'linux'
+  subdir('faults')
+endif
 subdir('fuzz')
 
 if is_variable('nlds_video')

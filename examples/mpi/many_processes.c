@@ -1,6 +1,6 @@
 /* A distance matrix too large for one machine, shared out over MPI processes:
  *
- *     mpirun -n 2 nlds-mpi 2000 distances.bin
+ *     mpirun --bind-to none nlds-mpi 2000 distances.bin
  *
  * Each process identifies some of the series and sends its systems to the others, as they are small
  * beside the matrix. The blocks on and above the diagonal are then dealt out, and go straight to

@@ -29,3 +29,10 @@ for count in 13 2; do
     done
     cmp "$folder/model-1" "$folder/model-3"
 done
+
+# Under the manual's options, the first process may use every core.
+grep -hoP '^mpirun \K.*(?= build/)' "$(dirname "$0")"/../../docs/*.md | sort -u >"$folder/options"
+[ -s "$folder/options" ]
+while read -ra options; do
+    [ "$("$mpirun" "${options[@]}" nproc </dev/null | sort -u)" = "$(nproc)" ]
+done <"$folder/options"

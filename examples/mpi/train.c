@@ -1,6 +1,6 @@
 /* Trains a recognizer on clips whose features are shared out over MPI processes:
  *
- *     mpirun -n 2 nlds-mpi-train 60 actions.nlds
+ *     mpirun --bind-to none nlds-mpi-train 60 actions.nlds
  *
  * Flow and features are nearly all the work, and a clip's depend on no other. Each process makes
  * some of the clips and sends their stored bytes to the first, which adds them in order and trains.

@@ -3,8 +3,9 @@
 #ifndef NLDS_API_H
 #define NLDS_API_H
 
-/** Marks a function that the shared library exports. */
-#if defined(__GNUC__)
+/** Marks a function that the shared library exports. A DLL takes its exports from the linker's
+ *  version script, so that the same headers serve the static library. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define NLDS_API __attribute__((visibility("default")))
 #else
 #define NLDS_API

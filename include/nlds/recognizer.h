@@ -356,12 +356,12 @@ NLDS_API nlds_status nlds_recognizer_load(const void *buffer, size_t size, nlds_
 
 /** Saves to a file, which is replaced atomically: after any failure the old one is intact. A
  *  symbolic link is followed, and an existing file keeps its permissions, group and owner as far as
- *  the user may set them.
+ *  the user may set them. On Windows the path is UTF-8, and only the permissions are kept.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE, #NLDS_ERROR_FILE, #NLDS_ERROR_MEMORY.
  *  @threads May share the recognizer. */
 NLDS_API nlds_status nlds_recognizer_save_file(const nlds_recognizer *recognizer, const char *path);
 
-/** Loads from a regular file.
+/** Loads from a regular file. On Windows the path is UTF-8.
  *  @param[out] out The recognizer, for nlds_recognizer_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_FILE, #NLDS_ERROR_FORMAT, #NLDS_ERROR_MEMORY.
  *  @threads Any. */

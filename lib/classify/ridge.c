@@ -126,6 +126,14 @@ static void write_payload(nlds_writer *writer, const void *ridge)
     nlds_write_chunk(writer, CHUNK_NAME, CHUNK_VERSION, write_fields, ridge);
 }
 
+static nlds_status read_payload(nlds_reader *reader, void *out)
+{
+    nlds_reader fields;
+    NLDS_TRY(nlds_read_chunk(reader, CHUNK_NAME, CHUNK_VERSION, &fields));
+    NLDS_TRY(nlds_ridge_read(&fields, out));
+    return nlds_record_close(&fields);
+}
+
 size_t nlds_ridge_get_saved_size(const nlds_ridge *ridge)
 {
     return ridge != NULL ? nlds_record_size(write_payload, ridge) : 0;
@@ -141,13 +149,7 @@ nlds_status nlds_ridge_load(const void *buffer, size_t size, nlds_ridge **out)
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
-    nlds_reader payload;
-    nlds_reader fields;
-    NLDS_TRY(nlds_record_open(NLDS_RECORD_RIDGE, buffer, size, &payload));
-    NLDS_TRY(nlds_read_chunk(&payload, CHUNK_NAME, CHUNK_VERSION, &fields));
-    NLDS_TRY(nlds_record_close(&payload));
-    NLDS_TRY(nlds_ridge_read(&fields, out));
-    const nlds_status status = nlds_record_close(&fields);
+    const nlds_status status = nlds_record_read(NLDS_RECORD_RIDGE, read_payload, buffer, size, out);
     if (status != NLDS_OK) {
         nlds_ridge_destroy(*out);
         *out = NULL;

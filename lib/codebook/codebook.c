@@ -173,6 +173,11 @@ nlds_status nlds_codebook_read(nlds_reader *reader, nlds_codebook **out)
     return status;
 }
 
+static nlds_status read_payload(nlds_reader *reader, void *out)
+{
+    return nlds_codebook_read(reader, out);
+}
+
 size_t nlds_codebook_get_saved_size(const nlds_codebook *codebook)
 {
     return codebook != NULL ? nlds_record_size(nlds_codebook_write, codebook) : 0;
@@ -188,10 +193,8 @@ nlds_status nlds_codebook_load(const void *buffer, size_t size, nlds_codebook **
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
-    nlds_reader reader;
-    NLDS_TRY(nlds_record_open(NLDS_RECORD_CODEBOOK, buffer, size, &reader));
-    NLDS_TRY(nlds_codebook_read(&reader, out));
-    const nlds_status status = nlds_record_close(&reader);
+    const nlds_status status =
+        nlds_record_read(NLDS_RECORD_CODEBOOK, read_payload, buffer, size, out);
     if (status != NLDS_OK) {
         nlds_codebook_destroy(*out);
         *out = NULL;

@@ -1,11 +1,10 @@
 #include "core/context.h"
 
-#include "core/cores.h"
 #include "core/memory.h"
+#include "core/os.h"
 #include "core/validate.h"
 
 #include <stdatomic.h>
-#include <unistd.h>
 
 static nlds_simd best_simd(void)
 {
@@ -20,12 +19,17 @@ static nlds_simd best_simd(void)
     return NLDS_SIMD_PORTABLE;
 }
 
+static size_t default_threads(void)
+{
+    return nlds_min(nlds_os_usable_cores(), NLDS_MAX_THREADS);
+}
+
 nlds_status nlds_context_create(nlds_context **out)
 {
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     nlds_context *context = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(context, 1));
-    context->threads = nlds_usable_cores();
+    context->threads = default_threads();
     context->simd = best_simd();
     atomic_init(&context->claimant, 0);
     *out = context;
@@ -52,7 +56,7 @@ nlds_status nlds_context_set_threads(nlds_context *context, size_t count)
     NLDS_TRY(NLDS_NOT_NULL(context));
     NLDS_TRY(nlds_validate_size("the thread count", count, 0, NLDS_MAX_THREADS));
     drop_pool(context);
-    context->threads = count > 0 ? count : nlds_usable_cores();
+    context->threads = count > 0 ? count : default_threads();
     return NLDS_OK;
 }
 
@@ -89,7 +93,7 @@ nlds_status nlds_context_set_progress(nlds_context *context, nlds_progress_callb
 nlds_status nlds_context_claim_pool(nlds_context *context, nlds_pool **out)
 {
     *out = NULL;
-    const pid_t process = getpid();
+    const int64_t process = nlds_os_process_id();
     if (atomic_exchange(&context->claimant, process) == process) {
         return NLDS_OK;
     }

@@ -6,7 +6,7 @@
 
 #include <nlds/context.h>
 
-#include <sys/types.h>
+#include <stdint.h>
 
 struct nlds_context {
     size_t threads;
@@ -14,7 +14,7 @@ struct nlds_context {
     nlds_progress_callback *progress;
     void *progress_data;
     /* The process that has claimed the pool, or 0. A claim inherited through fork is void. */
-    _Atomic pid_t claimant;
+    _Atomic int64_t claimant;
     nlds_pool *pool;
 };
 

@@ -8,10 +8,17 @@ enum {
     NLDS_ERROR_TEXT_SIZE = 1024
 };
 
-void nlds_error_set(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+/* To MinGW's GCC, "printf" means Microsoft's, which has no %zu. The build asks for MinGW's own. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define NLDS_FORMATS_ERROR __attribute__((format(gnu_printf, 1, 2), cold))
+#else
+#define NLDS_FORMATS_ERROR __attribute__((format(printf, 1, 2), cold))
+#endif
+
+void nlds_error_set(const char *format, ...) NLDS_FORMATS_ERROR;
 
 /* Puts "<words>: " before this thread's sentence, to say which of many inputs it concerns. */
-void nlds_error_prefix(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+void nlds_error_prefix(const char *format, ...) NLDS_FORMATS_ERROR;
 
 /* It changes whenever this thread's sentence is set. */
 unsigned nlds_error_get_serial(void);

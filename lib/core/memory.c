@@ -1,19 +1,18 @@
 #include "core/memory.h"
 
+#include "core/os.h"
 #include "core/size.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 void *nlds_allocate(size_t count, size_t size)
 {
     const size_t bytes = nlds_size_product(count, size);
-    void *block = NULL;
-    if (bytes > PTRDIFF_MAX || posix_memalign(&block, NLDS_ALIGNMENT, nlds_max(bytes, 1)) != 0) {
+    void *block =
+        bytes <= PTRDIFF_MAX ? nlds_os_allocate(nlds_max(bytes, 1), NLDS_ALIGNMENT) : NULL;
+    if (block == NULL) {
         nlds_error_set("there is no memory for %zu items of %zu bytes", count, size);
-        return NULL;
     }
     return block;
 }
@@ -38,13 +37,7 @@ void *nlds_allocate_copy(const void *source, size_t count, size_t size)
 
 void nlds_free(void *block)
 {
-    free(block);
-}
-
-bool nlds_can_map(size_t bytes)
-{
-    void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return block != MAP_FAILED && munmap(block, bytes) == 0;
+    nlds_os_free(block);
 }
 
 nlds_status nlds_reserve(void *pointer_address, size_t *capacity, size_t needed, size_t size)

@@ -1,4 +1,4 @@
-/* Checked allocation: the only place that asks the system for memory. */
+/* Checked allocation: all of the library's memory comes from here. */
 #ifndef NLDS_CORE_MEMORY_H
 #define NLDS_CORE_MEMORY_H
 
@@ -18,10 +18,6 @@ void *nlds_allocate_zeroed(size_t count, size_t size) __attribute__((malloc));
 void *nlds_allocate_copy(const void *source, size_t count, size_t size) __attribute__((malloc));
 
 void nlds_free(void *block);
-
-/* Whether the system would now grant a mapping of this size, to a library that cannot report that
- * it did not. */
-bool nlds_can_map(size_t bytes);
 
 /* These assign to a typed pointer and yield a status, for use with NLDS_TRY. */
 #define NLDS_ALLOCATED(assignment) ((assignment) != NULL ? NLDS_OK : NLDS_ERROR_MEMORY)

@@ -1,12 +1,11 @@
 #include "core/pool.h"
 
+#include "core/floating.h"
 #include "core/memory.h"
+#include "core/os.h"
 
-#include <fenv.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdint.h>
-#include <unistd.h>
 
 /* Callbacks and LAPACK run on these threads, and some C libraries default to 128 KiB. */
 static const size_t STACK_BYTES = (size_t)8 << 20;
@@ -18,7 +17,7 @@ typedef struct pool_thread {
 } pool_thread;
 
 struct nlds_pool {
-    pid_t process;
+    int64_t process;
     pthread_mutex_t mutex;
     pthread_cond_t offered;
     pthread_cond_t idle;
@@ -36,7 +35,7 @@ static void *serve(void *argument)
     const pool_thread *self = argument;
     nlds_pool *pool = self->pool;
     uint64_t last_taken = 0;
-    fesetenv(FE_DFL_ENV);
+    NLDS_DEFAULT_FLOATING_POINT;
     pthread_mutex_lock(&pool->mutex);
     while (!pool->stopping) {
         if (pool->work == NULL || pool->offer_number == last_taken) {
@@ -65,28 +64,15 @@ static void start_threads(nlds_pool *pool, size_t wanted)
         return;
     }
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-
-    /* The threads inherit this mask, so the program's signals reach only its own threads. Those
-     * that a thread raises by its own fault stay open: blocked, they would kill past any handler.
-     */
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT};
-    sigset_t blocked;
-    sigset_t previous;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
-        sigdelset(&blocked, faults[i]);
-    }
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     while (pool->thread_count < wanted) {
         pool_thread *thread = &pool->threads[pool->thread_count];
         thread->pool = pool;
         thread->worker = pool->thread_count + 1;
-        if (pthread_create(&thread->handle, &attributes, serve, thread) != 0) {
+        if (!nlds_os_start_thread(&thread->handle, &attributes, serve, thread)) {
             break;
         }
         pool->thread_count++;
     }
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
 }
 
@@ -95,7 +81,7 @@ nlds_status nlds_pool_create(size_t thread_count, nlds_pool **out)
     nlds_pool *pool = nlds_allocate(1, sizeof *pool + thread_count * sizeof *pool->threads);
     NLDS_TRY(NLDS_ALLOCATED(pool));
     *pool = (nlds_pool){
-        .process = getpid(),
+        .process = nlds_os_process_id(),
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .offered = PTHREAD_COND_INITIALIZER,
         .idle = PTHREAD_COND_INITIALIZER,
@@ -107,7 +93,7 @@ nlds_status nlds_pool_create(size_t thread_count, nlds_pool **out)
 
 bool nlds_pool_is_orphaned(const nlds_pool *pool)
 {
-    return pool->process != getpid();
+    return pool->process != nlds_os_process_id();
 }
 
 void nlds_pool_destroy(nlds_pool *pool)

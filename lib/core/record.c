@@ -397,3 +397,12 @@ nlds_status nlds_record_close(const nlds_reader *reader)
     }
     return NLDS_OK;
 }
+
+nlds_status nlds_record_read(nlds_record_kind kind, nlds_payload_reader *read_payload,
+                             const void *buffer, size_t size, void *out)
+{
+    nlds_reader reader;
+    NLDS_TRY(nlds_record_open(kind, buffer, size, &reader));
+    NLDS_TRY(read_payload(&reader, out));
+    return nlds_record_close(&reader);
+}

@@ -98,4 +98,11 @@ unsigned nlds_record_version(const void *buffer);
 /* Fails if the payload has bytes left. */
 nlds_status nlds_record_close(const nlds_reader *reader);
 
+typedef nlds_status nlds_payload_reader(nlds_reader *reader, void *out);
+
+/* Opens a record, reads its payload into `out` and closes it. After a failure, the caller destroys
+ * what was made. */
+nlds_status nlds_record_read(nlds_record_kind kind, nlds_payload_reader *read_payload,
+                             const void *buffer, size_t size, void *out);
+
 #endif

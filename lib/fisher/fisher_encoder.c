@@ -135,16 +135,16 @@ static void write_chunks(nlds_writer *writer, const void *object)
     nlds_write_chunk(writer, CHUNK, 1, write_fisher, self->fisher);
 }
 
-static nlds_status read_chunks(nlds_reader *reader, nlds_fisher_encoder *self)
+static nlds_status read_chunks(nlds_reader *reader, void *object)
 {
+    nlds_fisher_encoder *self = object;
     nlds_reader fields;
     NLDS_TRY(nlds_units_read_chunk(reader, &self->units));
     NLDS_TRY(nlds_read_chunk(reader, CHUNK, 1, &fields));
     NLDS_TRY(nlds_fisher_read(&fields, &self->fisher));
     NLDS_TRY(nlds_require(nlds_fisher_get_dimension(self->fisher) == self->units.dimension,
                           "the units and the whitening differ in dimension"));
-    NLDS_TRY(nlds_record_close(&fields));
-    return nlds_record_close(reader);
+    return nlds_record_close(&fields);
 }
 
 size_t nlds_fisher_encoder_get_saved_size(const nlds_fisher_encoder *encoder)
@@ -163,10 +163,9 @@ nlds_status nlds_fisher_encoder_load(const void *buffer, size_t size, nlds_fishe
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
-    nlds_reader reader;
-    NLDS_TRY(nlds_record_open(NLDS_RECORD_FISHER, buffer, size, &reader));
     NLDS_TRY(NLDS_NEW_ZEROED(*out, 1));
-    const nlds_status status = read_chunks(&reader, *out);
+    const nlds_status status =
+        nlds_record_read(NLDS_RECORD_FISHER, read_chunks, buffer, size, *out);
     if (status != NLDS_OK) {
         nlds_fisher_encoder_destroy(*out);
         *out = NULL;

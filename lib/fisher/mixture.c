@@ -258,14 +258,14 @@ static void write_chunks(nlds_writer *writer, const void *object)
     nlds_write_chunk(writer, CHUNK, 1, write_gaussians, &self->gaussians);
 }
 
-static nlds_status read_chunks(nlds_reader *reader, nlds_mixture *self)
+static nlds_status read_chunks(nlds_reader *reader, void *object)
 {
+    nlds_mixture *self = object;
     nlds_reader fields;
     NLDS_TRY(nlds_units_read_chunk(reader, &self->units));
     NLDS_TRY(nlds_read_chunk(reader, CHUNK, 1, &fields));
     NLDS_TRY(nlds_gaussians_read(&fields, self->units.dimension, &self->gaussians));
-    NLDS_TRY(nlds_record_close(&fields));
-    return nlds_record_close(reader);
+    return nlds_record_close(&fields);
 }
 
 size_t nlds_mixture_get_saved_size(const nlds_mixture *mixture)
@@ -283,8 +283,6 @@ nlds_status nlds_mixture_load(const void *buffer, size_t size, nlds_mixture **ou
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
-    nlds_reader reader;
-    NLDS_TRY(nlds_record_open(NLDS_RECORD_MIXTURE, buffer, size, &reader));
     NLDS_TRY(NLDS_NEW_ZEROED(*out, 1));
-    return keep_if_ok(read_chunks(&reader, *out), out);
+    return keep_if_ok(nlds_record_read(NLDS_RECORD_MIXTURE, read_chunks, buffer, size, *out), out);
 }

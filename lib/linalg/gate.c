@@ -1,6 +1,7 @@
 #include "linalg/gate.h"
 
 #include "core/memory.h"
+#include "core/os.h"
 
 #include <cblas.h>
 #include <pthread.h>
@@ -21,6 +22,8 @@ static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static size_t inside;
 static size_t forks_waiting;
 static atomic_bool is_reserved;
+static bool is_child;
+static _Thread_local int openmp_threads_outside;
 
 static void close_for_fork(void)
 {
@@ -41,6 +44,7 @@ static void open_in_parent(void)
 /* The threads that were waiting do not exist in a child. */
 static void open_in_child(void)
 {
+    is_child = true;
     forks_waiting = 0;
     pthread_cond_init(&changed, NULL);
     pthread_mutex_unlock(&mutex);
@@ -49,12 +53,12 @@ static void open_in_child(void)
 /* Handlers run in the reverse of this order before a fork, and OpenBLAS was loaded first. */
 __attribute__((constructor)) static void register_fork_handlers(void)
 {
-    pthread_atfork(close_for_fork, open_in_parent, open_in_child);
+    nlds_os_on_fork(close_for_fork, open_in_parent, open_in_child);
 }
 
 static bool has_room_for_buffers(size_t count)
 {
-    return nlds_can_map(count * BUFFER_MIB << 20);
+    return nlds_os_can_map(count * BUFFER_MIB << 20);
 }
 
 /* Only the first caller is known to have a buffer. Any other inside may be about to map one. */
@@ -72,10 +76,16 @@ void nlds_blas_enter(void)
     }
     inside++;
     pthread_mutex_unlock(&mutex);
+    if (is_child) {
+        openmp_threads_outside = nlds_os_swap_openmp_threads(1);
+    }
 }
 
 void nlds_blas_leave(void)
 {
+    if (is_child) {
+        nlds_os_swap_openmp_threads(openmp_threads_outside);
+    }
     pthread_mutex_lock(&mutex);
     inside--;
     pthread_cond_broadcast(&changed);

@@ -2,7 +2,9 @@
  *
  * - It maps a large work buffer for each thread inside it, and keeps them for later calls. If that
  *   fails it retries for ever (or, in newer versions, exits), and its table of buffers is fixed.
- * - It stops its threads before a fork, even while a call waits for them. */
+ * - It stops its threads before a fork, even while a call waits for them.
+ * - Built with GNU's OpenMP, it waits in a forked child for threads that only the parent has. So in
+ *   a child, each call asks OpenMP for one thread. */
 #ifndef NLDS_LINALG_GATE_H
 #define NLDS_LINALG_GATE_H
 

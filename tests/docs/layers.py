@@ -91,8 +91,16 @@ class Layers(unittest.TestCase):
 
     def test_only_one_file_asks_the_system_for_memory(self):
         self.assertEqual(files_that_match(
-            r"(?<![\w.>])(malloc|calloc|realloc|aligned_alloc|posix_memalign|strdup)\("),
-            {"lib/core/memory.c"})
+            r"(?<![\w.>])((_aligned_)?malloc|calloc|realloc|aligned_alloc|posix_memalign|strdup)\("
+        ), {"lib/core/posix/process.c", "lib/core/windows/process.c"})
+        self.assertEqual(files_that_match(r"= .*\bnlds_os_allocate\("), {"lib/core/memory.c"})
+
+    def test_only_the_folders_of_operating_systems_include_their_headers(self):
+        portable = ("assert ctype errno fenv float inttypes limits math stdalign stdarg stdatomic "
+                    "stdbool stddef stdint stdio stdlib string pthread immintrin cblas lapacke")
+        users = files_that_match(rf"#include <(?!nlds/|({'|'.join(portable.split())})\.h>)")
+        self.assertEqual({path.rpartition("/")[0] for path in users},
+                         {"lib/core/posix", "lib/core/windows"})
 
     def test_whoever_calls_the_blas_reserves_its_memory(self):
         callers = files_that_match(r"\bnlds_(blas_enter|dense_multiply|cholesky_factor)\(")

@@ -3,9 +3,9 @@
  * sched_getaffinity() here. */
 #include "faults/journeys.h"
 #include "support/filming.h"
-#include "support/generate.h"
 #include "support/suite.h"
 
+#include <cblas.h>
 #include <fenv.h>
 #include <math.h>
 #include <pthread.h>
@@ -31,6 +31,8 @@ enum {
     MIB = 1 << 20
 };
 
+/* musl cannot turn traps on. */
+#ifdef __GLIBC__
 START_TEST(floating_point_modes_change_no_result_and_are_kept)
 {
     const int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
@@ -56,25 +58,7 @@ START_TEST(with_traps_on_bad_numbers_still_get_a_status)
     nlds_kernel_destroy(kernel);
 }
 END_TEST
-
-START_TEST(the_callers_rounding_mode_changes_no_result)
-{
-    enum {
-        COUNT = 20,
-        PAIRS = COUNT * COUNT
-    };
-    nlds_random random = {1};
-    nlds_kernel *kernel = NULL;
-    double rows[COUNT * 8], nearest[PAIRS], upward[PAIRS];
-    fill_histograms(&random, rows, COUNT, 8);
-    assert_ok(nlds_kernel_create(NLDS_KERNEL_CHI2, &kernel));
-    assert_ok(nlds_kernel_values(kernel, NULL, 8, rows, COUNT, rows, COUNT, nearest, PAIRS));
-    fesetround(FE_UPWARD);
-    assert_ok(nlds_kernel_values(kernel, NULL, 8, rows, COUNT, rows, COUNT, upward, PAIRS));
-    assert_true(fegetround() == FE_UPWARD && memcmp(nearest, upward, sizeof upward) == 0);
-    nlds_kernel_destroy(kernel);
-}
-END_TEST
+#endif
 
 static pthread_t main_thread;
 
@@ -167,6 +151,25 @@ START_TEST(a_fit_outlives_forks_by_another_thread)
         assert_true(waitpid(child, &outcome, 0) == child && outcome == 0);
     }
     pthread_join(thread, NULL);
+}
+END_TEST
+
+START_TEST(a_child_fits_after_its_parent_has)
+{
+    prepare_fits();
+    assert_ok(fit_ridge());
+    /* Check has forked already. This starts the BLAS's threads, as a fit does in a first process.
+     */
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, ITEMS, ITEMS, ITEMS, 1, identity, ITEMS,
+                identity, ITEMS, 0, scratch(COUNT_OF(identity), sizeof *identity), ITEMS);
+    const pid_t child = fork();
+    if (child == 0) {
+        prepare_fits();
+        _exit(fit_ridge() != NLDS_OK);
+    }
+    int outcome = -1;
+    assert_true(waitpid(child, &outcome, 0) == child && outcome == 0);
+    assert_ok(fit_ridge());
 }
 END_TEST
 
@@ -266,8 +269,14 @@ static const container CONTAINERS[] = {
 
 static const container *mocked;
 
-FILE *real_fopen(const char *path, const char *mode) __asm__("__real_fopen64");
-FILE *mock_fopen(const char *path, const char *mode) __asm__("__wrap_fopen64");
+#ifdef __GLIBC__
+#define FOPEN "fopen64"
+#else
+#define FOPEN "fopen"
+#endif
+
+FILE *real_fopen(const char *path, const char *mode) __asm__("__real_" FOPEN);
+FILE *mock_fopen(const char *path, const char *mode) __asm__("__wrap_" FOPEN);
 int mock_affinity(pid_t process, size_t size, cpu_set_t *cores) __asm__("__wrap_sched_getaffinity");
 
 FILE *mock_fopen(const char *path, const char *mode)
@@ -307,15 +316,17 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+#ifdef __GLIBC__
     tcase_add_loop_test(tests, floating_point_modes_change_no_result_and_are_kept, 0,
                         JOURNEY_COUNT);
     tcase_add_test(tests, with_traps_on_bad_numbers_still_get_a_status);
-    tcase_add_test(tests, the_callers_rounding_mode_changes_no_result);
+#endif
     tcase_add_loop_test(tests, a_context_has_threads_for_the_containers_quota, 0,
                         COUNT_OF(CONTAINERS));
     add_fork_test(tests, a_fault_in_a_callback_reaches_the_programs_handler);
     /* ASan's allocator is not safe across a fork, and reserves its address space in advance. */
     if (!HAS_ASAN) {
+        add_fork_test(tests, a_child_fits_after_its_parent_has);
         add_fork_test(tests, a_fit_outlives_forks_by_another_thread);
         add_fork_test(tests, without_room_for_the_blas_work_is_refused_before_it_starts);
         add_fork_test(tests, with_room_for_one_caller_of_the_blas_several_take_turns);

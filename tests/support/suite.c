@@ -15,6 +15,7 @@ static scratch_block *scratch_blocks;
 void fail_at(const char *file, int line, const char *message)
 {
     _ck_assert_failed(file, line, "failed", "%s", message);
+    abort(); /* Check declares that it does not return only where there is a fork. */
 }
 
 void assert_status_at(const char *file, int line, nlds_status actual, nlds_status expected,

@@ -24,7 +24,7 @@ video_environment = {
   'NLDS_ACCURACY': nlds_accuracy.full_path(),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
-foreach name : ['accuracy', 'awkward', 'caching', 'evaluate', 'evidence', 'folders', 'inputs', 'leaks', 'lists', 'models', 'outputs', 'released', 'scanning', 'settings']
+foreach name : ['accuracy', 'awkward', 'caching', 'evaluate', 'evidence', 'folders', 'inputs', 'leaks', 'limits', 'lists', 'models', 'outputs', 'released', 'scanning', 'settings']
   test(
     name,
     video_python,

@@ -5,7 +5,14 @@
 
 #include <nlds/nlds.hpp>
 
-int main(int count, char **arguments)
+#include <cstdio>
+#include <cstdlib>
+#include <sys/resource.h>
+
+namespace
+{
+
+int run(int count, char **arguments)
 {
     try {
         video::set_up_libraries();
@@ -25,4 +32,23 @@ int main(int count, char **arguments)
         video::tell(failure.what());
     }
     return 1;
+}
+
+bool is_limited(int resource)
+{
+    rlimit limit{};
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+} // namespace
+
+int main(int count, char **arguments)
+{
+    const int status = run(count, arguments);
+    // A thread of OpenBLAS that got no buffer retries for ever, and exit() would wait for it.
+    if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA)) {
+        std::fflush(nullptr);
+        std::_Exit(status);
+    }
+    return status;
 }

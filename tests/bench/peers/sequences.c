@@ -14,7 +14,7 @@ static inline double lesser(double a, double b)
 }
 
 /* A sequence is channels x length, and `work` holds 2 x length numbers. */
-#ifdef __x86_64__
+#if defined(__x86_64__) && defined(__GLIBC__)
 __attribute__((target_clones("avx2", "default")))
 #endif
 static double

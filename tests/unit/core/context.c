@@ -5,8 +5,11 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#ifndef _WIN32
+#include <sys/wait.h>
+#endif
 
 enum {
     TASKS = 500
@@ -146,6 +149,7 @@ START_TEST(threads_share_a_context)
 }
 END_TEST
 
+#ifndef _WIN32
 START_TEST(a_context_works_on_both_sides_of_a_fork)
 {
     nlds_context *context = make_context(3, NLDS_SIMD_AVX512);
@@ -160,6 +164,7 @@ START_TEST(a_context_works_on_both_sides_of_a_fork)
     assert_true(right && waitpid(child, &child_status, 0) == child && child_status == 0);
 }
 END_TEST
+#endif
 
 START_TEST(settings_are_checked)
 {
@@ -182,6 +187,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_lowest_failing_task_gives_the_sentence);
     tcase_add_loop_test(tests, progress_tells_of_the_outer_job_on_the_calling_thread, 1, 4);
     tcase_add_test(tests, threads_share_a_context);
+#ifndef _WIN32
     add_fork_test(tests, a_context_works_on_both_sides_of_a_fork);
+#endif
     tcase_add_test(tests, settings_are_checked);
 }

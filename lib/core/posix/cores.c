@@ -1,8 +1,5 @@
-#include "core/cores.h"
-
+#include "core/os.h"
 #include "core/size.h"
-
-#include <nlds/limits.h>
 
 #include <limits.h>
 #include <sched.h>
@@ -106,7 +103,7 @@ static size_t quota_in_cores(void)
 
 #endif
 
-size_t nlds_usable_cores(void)
+size_t nlds_os_usable_cores(void)
 {
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     size_t cores = online > 0 ? (size_t)online : 1;
@@ -117,5 +114,5 @@ size_t nlds_usable_cores(void)
     }
     cores = nlds_min(cores, quota_in_cores());
 #endif
-    return nlds_min(cores, NLDS_MAX_THREADS);
+    return cores;
 }
