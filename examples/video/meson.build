@@ -111,6 +111,7 @@ nlds_video = executable(
   'output/drawing.cpp',
   'output/encoder.cpp',
   'output/json_report.cpp',
+  'output/page.cpp',
   'output/report.cpp',
   'output/scan_lines.cpp',
   dependencies: video_dep,

@@ -36,6 +36,7 @@ class Evaluate(Case):
             with self.subTest(options):
                 result = self.run_program("evaluate", "data", *BY_PERFORMER, *options.split())
                 self.assertIn(described, result.stdout)
+                self.assertIn("scored: trimmed clips", result.stdout)
                 self.assertIn("leave one group out, 3 groups (a, b, c)", result.stdout)
                 self.assertEqual([line.split() for line in result.stdout.splitlines()[-6:]], [
                     ACTIONS, "jump 3 0 0".split(), "walk 0 3 0".split(), "wave 0 0 3".split(),

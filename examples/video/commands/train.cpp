@@ -12,13 +12,6 @@ namespace video
 namespace
 {
 
-// Each of the library's stages gets a bar.
-int show_stage(void *user_data, const char *stage, std::size_t done, std::size_t total) noexcept
-{
-    static_cast<std::optional<Progress> *>(user_data)->emplace(stage, total, done);
-    return 0;
-}
-
 int run(const Arguments &arguments)
 {
     Settings settings = settings_of(arguments, false);
@@ -42,11 +35,7 @@ int run(const Arguments &arguments)
         extract_all(dataset, fused_method.wanted(settings, dataset.format, recognizer));
     require_two_classes(dataset, dataset.videos.size());
 
-    std::optional<Progress> bar;
-    nlds::context context = nlds::make<nlds_context_create>();
-    nlds::check(nlds_context_set_progress(context, show_stage, &bar));
-    recognizer = train(experiment, settings, context, std::nullopt);
-    bar.reset();
+    recognizer = train(experiment, settings, StageBars().context(), std::nullopt);
     for (const std::string &note : training_notes(recognizer)) {
         tell(note);
     }

@@ -304,6 +304,12 @@ void merge_similar_groups(Dataset &dataset)
     }
 }
 
+std::string format_text(const Format &format)
+{
+    return std::to_string(format.height) + " pixels high, " + decimal(format.frame_rate, 2) +
+           " a second";
+}
+
 std::string bad_clips_text(const Dataset &dataset)
 {
     return dataset.skips_bad ? "; " + counted(dataset.bad_count, "bad clip") + " left out" : "";

@@ -79,6 +79,9 @@ void tell_of_similar_classes(const Dataset &dataset);
 // Makes one group of those whose names differ only by case, with a note.
 void merge_similar_groups(Dataset &dataset);
 
+// "144 pixels high, 25.00 a second"
+std::string format_text(const Format &format);
+
 // "; 2 bad clips left out", if they may be.
 std::string bad_clips_text(const Dataset &dataset);
 

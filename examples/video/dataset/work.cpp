@@ -2,8 +2,6 @@
 
 #include "common/text.hpp"
 
-#include <nlds/nlds.hpp>
-
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,6 +40,15 @@ void Progress::wipe()
         std::fputs("\r\033[K", stderr);
         drawn_ = false;
     }
+}
+
+StageBars::StageBars()
+{
+    auto show = [](void *bar, const char *stage, std::size_t done, std::size_t total) noexcept {
+        static_cast<std::optional<Progress> *>(bar)->emplace(stage, total, done);
+        return 0;
+    };
+    nlds::check(nlds_context_set_progress(context_, show, &bar_));
 }
 
 std::vector<std::string> try_in_parallel(const char *stage, std::size_t count,

@@ -2,8 +2,11 @@
 #ifndef VIDEO_WORK_HPP
 #define VIDEO_WORK_HPP
 
+#include <nlds/nlds.hpp>
+
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +32,19 @@ class Progress
     std::size_t total_;
     bool on_terminal_;
     bool drawn_ = false;
+};
+
+// A context in which each of the library's stages gets a bar.
+class StageBars
+{
+  public:
+    StageBars();
+
+    nlds_context *context() const { return context_; }
+
+  private:
+    std::optional<Progress> bar_;
+    nlds::context context_ = nlds::make<nlds_context_create>();
 };
 
 // Runs the task for each index on all cores. Gives, for each, the line that it threw, if any.

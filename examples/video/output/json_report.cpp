@@ -94,6 +94,7 @@ std::string json_report(const Outcome &outcome)
                       {"flow", dataset.format.flow.text()},
                       {"method", outcome.method},
                       {"protocol", outcome.experiment.folds.protocol},
+                      {"scored", "trimmed clips"},
                       {"classes", classes_json(dataset, predicted)},
                       {"clips", clips_json(outcome)}});
 }

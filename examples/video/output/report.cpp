@@ -1,9 +1,9 @@
 #include "output/report.hpp"
 
-#include "common/files.hpp"
 #include "common/text.hpp"
 #include "dataset/work.hpp"
 #include "output/data_url.hpp"
+#include "output/page.hpp"
 #include "reader/walk.hpp"
 
 #include <algorithm>
@@ -16,47 +16,9 @@ namespace video
 namespace
 {
 
-const char *const style = R"(
-:root { color-scheme: light dark; --faint: #667085; --rule: #8884; }
-@media (prefers-color-scheme: dark) { :root { --faint: #a3adbf; } }
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 1080px; margin: 2rem auto; padding: 0 1rem;
-  overflow-wrap: anywhere; }
-h1 { font-size: 2rem; margin: 0 0 .5rem; }
-h2 { margin: 2.2rem 0 .2rem; padding-top: 1rem; border-top: 1px solid var(--rule); }
-p, dt, small { color: var(--faint); }
-p { margin: 0 0 1rem; max-width: 50rem; }
-dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; }
-dd, figure { margin: 0; }
-.scroll { overflow-x: auto; }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-td { width: 2.5rem; min-width: 1.8rem; height: 2.1rem; text-align: center; white-space: nowrap;
-  border: 1px solid var(--rule); }
-.classes td { padding: 0 .8rem; text-align: right; }
-td.total { border: 0; padding-left: .8rem; color: var(--faint); }
-th { font-weight: 500; padding: .3rem .6rem; text-align: right; }
-th span { display: inline-block; max-inline-size: 12rem; overflow: hidden; white-space: nowrap;
-  text-overflow: ellipsis; vertical-align: bottom; }
-thead th { text-align: center; vertical-align: bottom; padding: .5rem 0; }
-thead span { writing-mode: vertical-rl; transform: rotate(180deg); }
-.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%), 1fr));
-  gap: 1.2rem 2rem; }
-figcaption { margin-bottom: .3rem; }
-figure p { margin: .3rem 0; }
-.strip { display: grid; grid-template-columns: repeat(3, 1fr); gap: 3px; }
-.strip svg { width: 100%; max-height: 14rem; }
-.strip rect { fill: none; stroke: #ffd60a; stroke-width: 1.2; vector-effect: non-scaling-stroke; }
-.hoof { display: grid; grid-template-columns: max-content 1fr; gap: 0 .4rem; font-size: .75rem;
-  line-height: 1.3; color: var(--faint); }
-.hoof div { display: flex; justify-content: space-between; }
-.hoof .angles { flex-direction: column; text-align: right; }
-.hoof .times { grid-column: 2; }
-.hoof img { width: 100%; height: 7rem; image-rendering: pixelated; }
-)";
-
 constexpr std::size_t frames_in_strip = 3;
 
-// Each is a name and printable text.
-std::vector<std::pair<std::string, std::string>> protocol(const Outcome &outcome)
+Facts protocol(const Outcome &outcome)
 {
     const Dataset &dataset = outcome.experiment.dataset;
     std::size_t classes =
@@ -64,11 +26,11 @@ std::vector<std::pair<std::string, std::string>> protocol(const Outcome &outcome
     return {{"clips", std::to_string(dataset.videos.size()) + " in " + std::to_string(classes) +
                           (classes == 1 ? " class" : " classes") + ", from " +
                           printable(dataset.origin) + bad_clips_text(dataset)},
-            {"frames", std::to_string(dataset.format.height) + " pixels high, " +
-                           decimal(dataset.format.frame_rate, 2) + " a second"},
+            {"frames", format_text(dataset.format)},
             {"flow", dataset.format.flow.text()},
             {"method", outcome.method},
-            {"protocol", outcome.experiment.folds.protocol}};
+            {"protocol", outcome.experiment.folds.protocol},
+            {"scored", "trimmed clips, which flatters a scan; --recordings scores whole videos"}};
 }
 
 std::string answer_name(const Dataset &dataset, std::size_t answer)
@@ -77,11 +39,10 @@ std::string answer_name(const Dataset &dataset, std::size_t answer)
 }
 
 // A heading, and a printable row for each class.
-std::vector<std::vector<std::string>> precision_and_recall(const Dataset &dataset,
-                                                           const Indices &predicted)
+Table precision_and_recall(const Dataset &dataset, const Indices &predicted)
 {
     std::vector<Indices> counts = confusion(dataset, predicted);
-    std::vector<std::vector<std::string>> rows = {{"class", "precision", "recall"}};
+    Table rows = {{"class", "precision", "recall"}};
     for (std::size_t label = 0; label < counts.size(); label++) {
         auto share_of = [&](const Indices &all) {
             auto total = static_cast<std::size_t>(std::count(all.begin(), all.end(), label));
@@ -101,7 +62,7 @@ std::string text_matrix(const Dataset &dataset, const Indices &predicted)
     for (const std::string &name : dataset.class_names) {
         heading_width += text_width(printable(name)) + 2;
     }
-    std::vector<std::vector<std::string>> rows = {{""}};
+    Table rows = {{""}};
     for (const Indices &counts : confusion(dataset, predicted)) {
         std::string name = printable(dataset.class_names[rows.size() - 1]);
         std::string number = std::to_string(rows.size());
@@ -151,18 +112,6 @@ void write_matrix(std::ostream &page, const Dataset &dataset, const Indices &pre
     page << "</table></div>\n";
 }
 
-void write_classes(std::ostream &page, const Dataset &dataset, const Indices &predicted)
-{
-    page << "<h2>Precision and recall</h2>\n<div class=scroll><table class=classes>\n";
-    const char *cell = "<th scope=col>";
-    for (const std::vector<std::string> &row : precision_and_recall(dataset, predicted)) {
-        page << "<tr><th><span>" << without_markup(row[0]) << "</span>" << cell << row[1] << cell
-             << row[2] << "\n";
-        cell = "<td>";
-    }
-    page << "</table></div>\n";
-}
-
 // Boxes around the cuboids centred near a frame. All that reach it would hide the actor.
 std::string cuboid_boxes(const std::vector<double> &points, std::size_t frame)
 {
@@ -202,12 +151,9 @@ std::string film_strip(const Video &source, const Format &format, const Features
     Indices frames = sample_frames(features);
     std::ostringstream strip;
     auto draw = [&](const Step &step) {
-        const nlds_image &image = *step.frame;
         for (auto left = std::count(frames.begin(), frames.end(), step.index); left > 0; left--) {
-            strip << "<svg role=img viewBox=\"0 0 " << image.width << " " << image.height
-                  << "\"><title>frame " << step.index << "</title><image width=" << image.width
-                  << " height=" << image.height << " href=\"" << photograph_url(image) << "\" />"
-                  << cuboid_boxes(features.points, step.index) << "</svg>";
+            strip << picture_of(*step.frame, "frame " + std::to_string(step.index),
+                                cuboid_boxes(features.points, step.index));
         }
     };
     WalkOptions options;
@@ -272,11 +218,6 @@ std::vector<std::string> draw_all(const Outcome &outcome, const Indices &videos,
     run_in_parallel("drawing", std::min(videos.size(), most_drawn),
                     [&](std::size_t i) { drawings[i] = draw(outcome, videos[i]); });
     return drawings;
-}
-
-std::string bold(const std::string &name)
-{
-    return "<b>" + html_text(name) + "</b> ";
 }
 
 // The remark and the content are HTML.
@@ -370,10 +311,7 @@ std::string text_report(const Outcome &outcome)
     const Experiment &experiment = outcome.experiment;
     Indices predicted = classes_of(experiment.dataset, outcome.verdicts);
     std::ostringstream text;
-    for (const auto &[name, value] : protocol(outcome)) {
-        text << name << ": " << value << "\n";
-    }
-    text << "\n"
+    text << facts_text(protocol(outcome)) << "\n"
          << aligned(precision_and_recall(experiment.dataset, predicted))
          << "\nconfusion matrix (rows: true label, columns: predicted)\n"
          << text_matrix(experiment.dataset, predicted)
@@ -388,16 +326,11 @@ std::string html_report(const Outcome &outcome)
     const Dataset &dataset = experiment.dataset;
     bool has_cuboids = !experiment.features[0].points.empty();
     std::ostringstream page;
-    page << page_start
-         << "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n<title>"
-         << html_text(dataset.origin) << page_mark << "evaluation</title>\n<style>" << style
-         << "</style>\n<h1>Accuracy " << accuracy(dataset, predicted) << "</h1>\n<dl>\n";
-    for (const auto &[name, value] : protocol(outcome)) {
-        page << "<dt>" << name << "<dd>" << without_markup(value) << "\n";
-    }
-    page << "</dl>\n";
+    page << page_head(dataset.origin, "evaluation", "Accuracy " + accuracy(dataset, predicted),
+                      protocol(outcome));
     write_matrix(page, dataset, predicted);
-    write_classes(page, dataset, predicted);
+    page << "<h2>Precision and recall</h2>\n"
+         << html_table(precision_and_recall(dataset, predicted));
 
     Indices missed;
     for (std::size_t i = 0; i < predicted.size(); i++) {
