@@ -38,6 +38,7 @@ test_sources = [
   'unit/cuboid/stream.c',
   'unit/cues/dense.c',
   'unit/cues/features.c',
+  'unit/cues/missing_values.c',
   'unit/cues/sequences.c',
   'unit/emd/emd.c',
   'unit/emd/emd_optimality.c',

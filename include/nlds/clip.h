@@ -59,7 +59,8 @@ NLDS_API nlds_status nlds_clip_add_frame(nlds_clip *clip, nlds_context *context,
 /** Adds the caller's own vectors for the next frames: joints, sensor readings, embeddings. A clip
  *  may hold these alone. If it also has pixels, it needs one vector for each frame by the time it
  *  is finished.
- *  @param features      `frame_count` x `channel_count` finite numbers. Copied.
+ *  @param features      `frame_count` x `channel_count` numbers. Copied. NaN is a missing value,
+ *                       and rows of NaN at either end are padding.
  *  @param channel_count 1 to #NLDS_CLIP_MAX_CHANNELS, the same throughout the clip.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA, #NLDS_ERROR_MISMATCH, #NLDS_ERROR_LIMIT,
  *          #NLDS_ERROR_STATE (finished, or the cue is off), #NLDS_ERROR_MEMORY.
@@ -69,7 +70,7 @@ NLDS_API nlds_status nlds_clip_add_features(nlds_clip *clip, const double *featu
 
 /** Ends the clip and frees its working frames. Finishing twice is harmless.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_MISMATCH (features for another number of frames),
- *          #NLDS_ERROR_MEMORY.
+ *          #NLDS_ERROR_DATA (nothing but NaN), #NLDS_ERROR_MEMORY.
  *  @threads Needs the clip to itself. */
 NLDS_API nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context);
 

@@ -6,7 +6,8 @@
 #include <nlds/recognizer.h>
 
 /** The familiarity below which "unknown" is a fair answer: the clip is then further from the
- *  training clips than nearly all of them are from one another. */
+ *  training clips than nearly all of them are from one another. Unless training had groups, a new
+ *  person or camera may be that far too. */
 #define NLDS_UNFAMILIAR 0.5
 
 NLDS_BEGIN_DECLARATIONS

@@ -1,5 +1,6 @@
 #include "clip/clip.h"
 
+#include "clip/features.h"
 #include "clip/scene.h"
 #include "core/memory.h"
 #include "core/validate.h"
@@ -116,6 +117,9 @@ nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context)
         return NLDS_OK;
     }
     NLDS_TRY(nlds_extractor_validate_counts(extractor, "clip"));
+    if (extractor->frame_count == 0) {
+        NLDS_TRY(nlds_features_validate_not_missing(&extractor->timeline));
+    }
     float *scratch = NULL;
     NLDS_TRY(nlds_timeline_prepare_to_keep(&extractor->timeline, &scratch));
     nlds_extractor_finish(extractor, context);

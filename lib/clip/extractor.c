@@ -293,8 +293,11 @@ nlds_status nlds_extractor_add_features(nlds_extractor *extractor, const double 
     NLDS_TRY(nlds_features_append(timeline, extractor->feature_count, features, frame_count,
                                   channel_count));
     for (size_t i = 0; i < steps; i++) {
+        const nlds_observations *rows = nlds_features_of(timeline);
+        const bool is_missing = nlds_observation_is_missing(rows, rows->count - steps + i);
         timeline->steps[timeline->count++] =
-            (nlds_step){.frame = extractor->feature_count + i, .kind = NLDS_STEP_ACTION};
+            (nlds_step){.frame = extractor->feature_count + i,
+                        .kind = is_missing ? NLDS_STEP_STILL : NLDS_STEP_ACTION};
     }
     extractor->feature_count += frame_count;
     return NLDS_OK;

@@ -9,7 +9,7 @@
 /* What a sliding window wants of its extractor. */
 typedef struct nlds_window_needs {
     size_t first_frame;
-    bool takes_frames;   /* if not, each row of features is a step */
+    bool takes_frames;   /* if not, each row of features is a step: a still one if all NaN */
     bool takes_features; /* then no step is skipped, and each waits for its row */
     bool keeps_drift;
     size_t most_border_steps; /* skipped in a row while all motion is at a side of the frame */

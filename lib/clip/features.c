@@ -34,13 +34,29 @@ nlds_status nlds_features_validate(const nlds_timeline *timeline, const nlds_opt
         return NLDS_FAIL(NLDS_ERROR_MISMATCH, "channel_count is %zu, but earlier features had %zu",
                          channel_count, channels_before);
     }
-    NLDS_TRY(nlds_validate_matrix("features", features, frame_count, channel_count));
+    NLDS_TRY(nlds_validate_array("features", features, frame_count, channel_count));
     for (size_t i = 0; i < frame_count * channel_count; i++) {
         if (fabs(features[i]) > largest) {
             return NLDS_FAIL(NLDS_ERROR_DATA,
                              "features holds %g in row %zu, column %zu, but the limit is %g",
                              features[i], i / channel_count, i % channel_count, largest);
         }
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_features_validate_not_missing(const nlds_timeline *timeline)
+{
+    const nlds_observations *rows = nlds_features_of(timeline);
+    size_t missing = 0;
+    while (missing < rows->count && nlds_observation_is_missing(rows, missing)) {
+        missing++;
+    }
+    if (missing > 0 && missing == rows->count) {
+        return NLDS_FAIL(
+            NLDS_ERROR_DATA,
+            "all values are missing: the features hold nothing but nan in their %zu rows",
+            rows->count);
     }
     return NLDS_OK;
 }

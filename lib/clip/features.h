@@ -14,6 +14,9 @@ nlds_status nlds_features_validate(const nlds_timeline *timeline, const nlds_opt
                                    const double *features, size_t frame_count,
                                    size_t channel_count);
 
+/* Fails if there are rows, but only of NaN. */
+nlds_status nlds_features_validate_not_missing(const nlds_timeline *timeline);
+
 /* Takes valid rows, from frame number `first_frame` on. A failure changes nothing. */
 nlds_status nlds_features_append(nlds_timeline *timeline, size_t first_frame,
                                  const double *features, size_t frame_count, size_t channel_count);

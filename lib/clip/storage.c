@@ -26,7 +26,7 @@ static nlds_status read_steps(nlds_reader *reader, nlds_extractor *extractor)
     NLDS_TRY(nlds_read_size(reader, "the count of features", 0, NLDS_CLIP_MAX_FRAMES,
                             &extractor->feature_count));
     const size_t frames = nlds_max(extractor->frame_count, extractor->feature_count);
-    NLDS_TRY(nlds_read_size(reader, "the step count", extractor->feature_count, frames, &count));
+    NLDS_TRY(nlds_read_size(reader, "the step count", 0, frames, &count));
     NLDS_TRY(nlds_reader_expect(reader, "the steps", count, 2 * sizeof(uint64_t)));
     NLDS_TRY(NLDS_NEW_ZEROED(timeline->steps, count));
     timeline->count = timeline->capacity = count;
@@ -71,7 +71,7 @@ static nlds_status read_numbers(nlds_reader *reader, const nlds_cue_methods *met
 {
     const char *name = "an observation";
     if (methods->number_type == NLDS_DOUBLES) {
-        return nlds_read_doubles(reader, name, methods->largest_number, out, count);
+        return nlds_read_doubles_or_nan(reader, name, methods->largest_number, out, count);
     }
     return methods->number_type == NLDS_FLOATS
                ? nlds_read_floats(reader, name, (float)methods->largest_number, out, count)
@@ -122,8 +122,9 @@ static nlds_status read_timeline(nlds_reader *reader, nlds_extractor *extractor)
     nlds_reader fields;
     NLDS_TRY(nlds_read_chunk(reader, "steps", 1, &fields));
     NLDS_TRY(read_steps(&fields, extractor));
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT && extractor->timeline.count > 0; cue++) {
-        if (nlds_next_chunk_is(reader, nlds_cues[cue]->name)) {
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const bool may_follow = extractor->timeline.count > 0 || !nlds_cue_takes_frames(cue);
+        if (may_follow && nlds_next_chunk_is(reader, nlds_cues[cue]->name)) {
             NLDS_TRY(
                 nlds_read_chunk(reader, nlds_cues[cue]->name, nlds_cues[cue]->version, &fields));
             NLDS_TRY(read_observations(&fields, extractor, cue));

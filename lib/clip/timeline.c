@@ -129,6 +129,23 @@ static void keep_observations_of_steps(const nlds_timeline *timeline,
     observations->count = kept;
 }
 
+/* Unless there is motion, rows of NaN at either end are padding. */
+static void make_steps_of_rows(nlds_timeline *timeline, const nlds_observations *rows)
+{
+    size_t first = 0;
+    size_t end = rows->count;
+    while (timeline->count == 0 && first < end && nlds_observation_is_missing(rows, first)) {
+        first++;
+    }
+    while (timeline->count == 0 && first < end && nlds_observation_is_missing(rows, end - 1)) {
+        end--;
+    }
+    timeline->count = end - first;
+    for (size_t i = 0; i < timeline->count; i++) {
+        timeline->steps[i] = (nlds_step){rows->frames[first + i], NLDS_STEP_ACTION, 0};
+    }
+}
+
 nlds_status nlds_timeline_prepare_to_keep(nlds_timeline *timeline, float **scratch)
 {
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
@@ -149,10 +166,8 @@ void nlds_timeline_keep_action(nlds_timeline *timeline, const nlds_options *opti
         }
     }
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        const nlds_observations *rows = &timeline->observations[cue];
-        for (size_t i = 0; !nlds_cue_takes_frames(cue) && i < rows->count; i++) {
-            timeline->steps[i] = (nlds_step){rows->frames[i], NLDS_STEP_ACTION, 0};
-            timeline->count = i + 1;
+        if (!nlds_cue_takes_frames(cue) && timeline->observations[cue].count > 0) {
+            make_steps_of_rows(timeline, &timeline->observations[cue]);
         }
     }
 }

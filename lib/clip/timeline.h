@@ -37,8 +37,8 @@ void nlds_timeline_drop_first(nlds_timeline *timeline, size_t count);
 
 /* Keeps the steps that show the action: drift only if there is little else, and, under the remedy
  * for still frames, none in which far fewer cells move than is usual. Leaves none if there is no
- * motion. The caller's features all stay, and if there are any, each row then is a step.
- * The first call takes the memory, with `scratch` for the caller to free, so that the second
+ * motion. The caller's features all stay, and if there are any, each row but padding then is a
+ * step. The first call takes the memory, with `scratch` for the caller to free, so that the second
  * cannot fail. */
 nlds_status nlds_timeline_prepare_to_keep(nlds_timeline *timeline, float **scratch);
 void nlds_timeline_keep_action(nlds_timeline *timeline, const nlds_options *options,

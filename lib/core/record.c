@@ -240,6 +240,21 @@ nlds_status nlds_read_doubles(nlds_reader *reader, const char *name, double larg
     return NLDS_OK;
 }
 
+nlds_status nlds_read_doubles_or_nan(nlds_reader *reader, const char *name, double largest,
+                                     double *out, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        nlds_reader again = *reader;
+        uint64_t bits = 0;
+        NLDS_TRY(nlds_read_u64(reader, name, &bits));
+        memcpy(&out[i], &bits, sizeof bits);
+        if (!isnan(out[i])) {
+            NLDS_TRY(nlds_read_double(&again, name, -largest, largest, &out[i]));
+        }
+    }
+    return NLDS_OK;
+}
+
 nlds_status nlds_read_floats(nlds_reader *reader, const char *name, float largest, float *out,
                              size_t count)
 {

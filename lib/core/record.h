@@ -67,6 +67,8 @@ nlds_status nlds_reader_expect(const nlds_reader *reader, const char *name, size
 /* Reads numbers that are at most `largest` in size. */
 nlds_status nlds_read_doubles(nlds_reader *reader, const char *name, double largest, double *out,
                               size_t count);
+nlds_status nlds_read_doubles_or_nan(nlds_reader *reader, const char *name, double largest,
+                                     double *out, size_t count);
 nlds_status nlds_read_bytes(nlds_reader *reader, const char *name, void *out, size_t count);
 nlds_status nlds_read_floats(nlds_reader *reader, const char *name, float largest, float *out,
                              size_t count);

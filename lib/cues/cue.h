@@ -53,6 +53,12 @@ typedef enum nlds_number_type {
     NLDS_DOUBLES
 } nlds_number_type;
 
+typedef enum nlds_flaw {
+    NLDS_FLAW_WILD, /* far beyond the usual values, or a code for a missing one */
+    NLDS_FLAW_FROZEN,
+    NLDS_FLAW_COUNT
+} nlds_flaw;
+
 /* Turns steps into observations. Room for them has been reserved. */
 typedef struct nlds_observer {
     size_t (*count_numbers)(const double *options); /* in one observation */
@@ -96,6 +102,10 @@ typedef struct nlds_cue_methods {
     nlds_payload_writer *write_vocabulary;
     nlds_status (*read_vocabulary)(nlds_reader *reader, const nlds_cue_settings *settings,
                                    void **vocabulary);
+
+    /* Optional: the share of a training clip's numbers that have this flaw. */
+    double (*find_flawed_share)(const void *vocabulary, const nlds_observations *observations,
+                                nlds_flaw flaw);
 
     /* Runs inside tasks. Leaves NULL if the cue has nothing to say about the segment. */
     nlds_status (*encode)(const nlds_cue_settings *settings, const void *vocabulary,

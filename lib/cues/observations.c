@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/size.h"
 
+#include <math.h>
 #include <string.h>
 
 void nlds_observations_release(nlds_observations *observations)
@@ -18,6 +19,17 @@ nlds_status nlds_observations_reserve(nlds_observations *observations, size_t mo
     NLDS_TRY(NLDS_RESERVE(observations->frames, observations->frame_capacity, count));
     return NLDS_RESERVE(observations->bytes, observations->byte_capacity,
                         nlds_size_product(count, observations->size));
+}
+
+bool nlds_observation_is_missing(const nlds_observations *rows, size_t index)
+{
+    const double *row = nlds_observation_at(rows, index);
+    for (size_t i = 0; i < rows->size / sizeof *row; i++) {
+        if (!isnan(row[i])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 size_t nlds_observations_count_before(const nlds_observations *observations, size_t frame)

@@ -4,6 +4,7 @@
 
 #include <nlds/status.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct nlds_observations {
@@ -31,6 +32,9 @@ static inline void *nlds_observations_append(nlds_observations *observations, si
     observations->frames[observations->count] = frame;
     return nlds_observation_at(observations, observations->count++);
 }
+
+/* For rows of doubles: whether this one holds nothing but NaN. */
+bool nlds_observation_is_missing(const nlds_observations *rows, size_t index);
 
 /* How many are stamped earlier than `frame`. */
 size_t nlds_observations_count_before(const nlds_observations *observations, size_t frame);

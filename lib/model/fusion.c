@@ -224,15 +224,18 @@ clean_up:
     return status;
 }
 
-void nlds_fusion_learn_scales(nlds_fusion *fusion, const nlds_distances *pairs, size_t count)
+void nlds_fusion_learn_scales(nlds_fusion *fusion, const nlds_distances *pairs, const bool *is_far)
 {
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         double sum = 0;
         size_t measured = 0;
-        for (size_t i = 0; i < count; i++) {
-            if (pairs[i].by_cue[cue] != NO_DISTANCE) {
-                sum += pairs[i].by_cue[cue];
-                measured++;
+        for (size_t a = 0; a < fusion->count; a++) {
+            for (size_t b = 0; b < a && !is_far[a]; b++) {
+                const double distance = nlds_pair_at(pairs, a, b)->by_cue[cue];
+                if (!is_far[b] && distance != NO_DISTANCE) {
+                    sum += distance;
+                    measured++;
+                }
             }
         }
         fusion->cues[cue].mean_distance = sum / (double)nlds_max(measured, 1);

@@ -61,8 +61,14 @@ nlds_status nlds_fusion_measure(const nlds_fusion *fusion, nlds_context *context
                                 const nlds_description *description, size_t count,
                                 nlds_distances *out);
 
-/* Takes each cue's mean from the distances between all pairs of landmarks. */
-void nlds_fusion_learn_scales(nlds_fusion *fusion, const nlds_distances *pairs, size_t count);
+/* Of two different landmarks, in distances below the diagonal, row by row. */
+static inline const nlds_distances *nlds_pair_at(const nlds_distances *pairs, size_t a, size_t b)
+{
+    return a > b ? &pairs[a * (a - 1) / 2 + b] : &pairs[b * (b - 1) / 2 + a];
+}
+
+/* Takes each cue's mean from the distances between all pairs of landmarks that are not far. */
+void nlds_fusion_learn_scales(nlds_fusion *fusion, const nlds_distances *pairs, const bool *is_far);
 
 /* Turns measured distances into units of their means. */
 void nlds_fusion_scale(const nlds_fusion *fusion, nlds_distances *distances, size_t count);

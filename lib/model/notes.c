@@ -5,7 +5,8 @@
 
 static const char *const TEXTS[] = {
     [NLDS_NOTE_STILL_CLIP] = "it shows no motion, unlike most clips of its class, and is left out",
-    [NLDS_NOTE_OUTLIER] = "its values lie far beyond those of the other clips",
+    [NLDS_NOTE_OUTLIER] = "it lies far from all other clips, or its values are wild, frozen or "
+                          "codes for missing ones",
     [NLDS_NOTE_REMEDY] = "this remedy takes out what tells some classes apart; turn it off",
 };
 
@@ -18,6 +19,16 @@ nlds_status nlds_notes_add(nlds_notes *notes, nlds_note_kind kind, size_t subjec
     NLDS_TRY(NLDS_RESERVE(notes->list, notes->capacity, notes->count + 1));
     notes->list[notes->count++] = (nlds_note){kind, subject};
     return NLDS_OK;
+}
+
+bool nlds_notes_have(const nlds_notes *notes, nlds_note_kind kind, size_t subject)
+{
+    for (size_t i = 0; i < notes->count; i++) {
+        if (notes->list[i].kind == kind && notes->list[i].subject == subject) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void nlds_notes_release(nlds_notes *notes)

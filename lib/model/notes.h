@@ -18,6 +18,7 @@ typedef struct nlds_notes {
 } nlds_notes;
 
 nlds_status nlds_notes_add(nlds_notes *notes, nlds_note_kind kind, size_t subject);
+bool nlds_notes_have(const nlds_notes *notes, nlds_note_kind kind, size_t subject);
 void nlds_notes_release(nlds_notes *notes);
 
 const char *nlds_note_text(nlds_note_kind kind);

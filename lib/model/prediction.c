@@ -61,7 +61,11 @@ static void judge_distances(nlds_prediction *self, double wholeness, double *ker
     double least = INFINITY;
     for (size_t j = 0; j < count; j++) {
         joint[j] = nlds_fusion_join(&model->fusion, &self->distances[j]);
-        least = fmin(least, nlds_fusion_find_novelty(&model->fusion, &self->distances[j]));
+        const double novelty = nlds_fusion_find_novelty(&model->fusion, &self->distances[j]);
+        if (novelty < least &&
+            !nlds_notes_have(&model->notes, NLDS_NOTE_OUTLIER, model->landmark_clips[j])) {
+            least = novelty;
+        }
         kernel_row[j] = exp(-joint[j]);
     }
     for (size_t i = 0; i < model->labels.count; i++) {

@@ -31,10 +31,15 @@ static size_t row_size(const nlds_window *self)
     return nlds_vote_size(class_count_of(self)) + 1;
 }
 
-/* With the caller's features, no frame is still. */
 static bool has_features(const nlds_window *self)
 {
     return self->subject.extractor.window.takes_features;
+}
+
+/* Features alone are still where they are missing. Beside them, a still frame has much to tell. */
+static bool stops_at_stillness(const nlds_window *self)
+{
+    return !has_features(self) || !self->subject.extractor.window.takes_frames;
 }
 
 /* What a class's sensitivity adds to its score. */
@@ -197,7 +202,7 @@ static void pass_step(nlds_window *self)
     const size_t size = row_size(self);
     const nlds_step step = self->subject.extractor.timeline.steps[self->passed++];
     double *row = row_of(self, 0);
-    if (row[size - 1] > 0 && (step.kind != NLDS_STEP_STILL || has_features(self))) {
+    if (row[size - 1] > 0 && (step.kind != NLDS_STEP_STILL || !stops_at_stillness(self))) {
         if (self->subject.smoother.open.step_count == 0) {
             trace(self, step.frame - (step.frame > 0), NULL);
         }
@@ -303,7 +308,7 @@ static bool has_fallen_still(const nlds_window *self)
     for (size_t i = timeline->count; i-- > 0;) {
         if (timeline->steps[i].kind != NLDS_STEP_STILL) {
             const size_t last = nlds_max(timeline->steps[i].frame, self->hidden_until);
-            return self->subject.extractor.frame_count - last > self->subject.scan->length / 2;
+            return self->subject.current.end - last > self->subject.scan->length / 2;
         }
     }
     return timeline->count > 0;
@@ -312,7 +317,7 @@ static bool has_fallen_still(const nlds_window *self)
 static nlds_status catch_up(nlds_subject *subject, nlds_context *context)
 {
     nlds_window *self = (nlds_window *)subject;
-    if (!has_features(self) && has_fallen_still(self)) {
+    if (stops_at_stillness(self) && has_fallen_still(self)) {
         NLDS_TRY(end_run(self, context));
     }
     if (subject->scan->keeps_current_labels) {

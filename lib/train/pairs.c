@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/size.h"
+#include "train/outliers.h"
 
 #include <math.h>
 #include <string.h>
@@ -157,12 +158,15 @@ nlds_status nlds_landmark_pairs_measure(nlds_landmark_pairs *pairs, nlds_context
     NLDS_TRY(NLDS_NEW(pairs->class_in_other_group, count));
     NLDS_TRY(nlds_parallel_for(context, "comparing clips", count - 1, measure_row,
                                &(measuring){pairs, context, fusion}));
-    nlds_fusion_learn_scales(fusion, pairs->distances, pair_count);
-    nlds_fusion_scale(fusion, pairs->distances, pair_count);
     for (size_t i = 0; i < count; i++) {
         pairs->classes[i] = set->clips[landmarks->clips[i]].class_index;
         pairs->groups[i] = i;
     }
+    NLDS_TRY(NLDS_NEW_ZEROED(pairs->is_far, count));
+    NLDS_TRY(nlds_find_far_landmarks(landmarks, pairs->distances, pairs->classes, set->labels.count,
+                                     pairs->is_far));
+    nlds_fusion_learn_scales(fusion, pairs->distances, pairs->is_far);
+    nlds_fusion_scale(fusion, pairs->distances, pair_count);
     NLDS_TRY(unite_copies(pairs, fusion));
     NLDS_TRY(unite_groups(pairs, landmarks, set));
     for (size_t window = pairs->whole_count, whole = 0; window < count; window++) {
@@ -180,6 +184,7 @@ void nlds_landmark_pairs_release(nlds_landmark_pairs *pairs)
     nlds_free(pairs->distances);
     nlds_free(pairs->classes);
     nlds_free(pairs->groups);
+    nlds_free(pairs->is_far);
     nlds_free(pairs->class_in_other_group);
 }
 

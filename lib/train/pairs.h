@@ -14,6 +14,7 @@ typedef struct nlds_landmark_pairs {
     size_t *groups;
     /* Whether another group has the landmark's class. Only then does holding it out tell much. */
     bool *class_in_other_group;
+    bool *is_far; /* from all others: see outliers.h */
 } nlds_landmark_pairs;
 
 /* Fills zeroed pairs from a prepared fusion, which learns its scales from them. After a failure
@@ -26,7 +27,7 @@ void nlds_landmark_pairs_release(nlds_landmark_pairs *pairs);
 /* Of two different landmarks. */
 static inline const nlds_distances *nlds_pair(const nlds_landmark_pairs *pairs, size_t a, size_t b)
 {
-    return a > b ? &pairs->distances[a * (a - 1) / 2 + b] : &pairs->distances[b * (b - 1) / 2 + a];
+    return nlds_pair_at(pairs->distances, a, b);
 }
 
 /* The kernel between the first `count` landmarks, under the fusion's weights. */

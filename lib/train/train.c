@@ -5,6 +5,7 @@
 #include "core/quantile.h"
 #include "train/classifier.h"
 #include "train/many_clips.h"
+#include "train/outliers.h"
 
 #include <math.h>
 
@@ -88,6 +89,8 @@ static nlds_status run_training(training *self, const nlds_options *options)
     NLDS_TRY(nlds_fusion_prepare(fusion));
     NLDS_TRY(
         nlds_landmark_pairs_measure(&self->pairs, self->context, fusion, landmarks, self->set));
+    NLDS_TRY(nlds_note_outliers(self->model, self->set, landmarks, self->pairs.distances,
+                                self->pairs.is_far));
     NLDS_TRY(nlds_fit_classifiers(self->model, self->context, &self->pairs));
     return landmarks->moving_count > landmarks->whole_count
                ? nlds_learn_from_all_clips(self->model, self->context, self->set, landmarks,

@@ -82,6 +82,22 @@ class Sequences(unittest.TestCase):
         with self.assertRaisesRegex(ValueError, "window"):
             nlds.SequenceClassifier().fit(*sequences(0)).scan(long)
 
+    def test_nan_and_masks_are_missing_values(self):
+        X, y = sequences(0)
+        padded = np.full((len(X), 90, 2), np.nan)
+        for rows, x in zip(padded, X):
+            rows[:len(x)] = x
+        expected = nlds.SequenceClassifier().fit(X, y).predict_proba(X)
+        classifier = nlds.SequenceClassifier().fit(padded, y)
+        assert_array_equal(classifier.predict_proba(padded), expected)
+        masked = np.ma.masked_array(np.nan_to_num(padded, nan=5), np.isnan(padded))
+        assert_array_equal(classifier.predict_proba(masked), expected)
+        padded[:, ::7, 1] = np.nan
+        self.assertEqual(classifier.score(padded, y), 1)
+        padded[4] = -9999
+        with self.assertWarnsRegex(UserWarning, "sequence 4"):
+            classifier.fit(padded, y)
+
     def test_bad_input_is_named_and_leaves_the_model(self):
         X, y = sequences(0)
         classifier = nlds.SequenceClassifier()

@@ -11,7 +11,7 @@ static nlds_sequence make_sequence(nlds_random *random, size_t channels, size_t 
     for (size_t i = 0; i < channels * length; i++) {
         values[i / length * stride + i % length] = (float)random_normal(random);
     }
-    return (nlds_sequence){channels, length, stride, values};
+    return (nlds_sequence){channels, length, stride, values, false};
 }
 
 static double respond(const nlds_filter_group *group, const nlds_filter *filter,
@@ -36,13 +36,14 @@ START_TEST(shares_equal_those_of_plain_convolutions)
     nlds_random random = {1};
     nlds_context *context = make_context(1, _i);
     nlds_filter_bank *bank = scratch(1, sizeof *bank);
+    bank->count = NLDS_MOST_FILTER_GROUPS;
     const nlds_sequence known[] = {make_sequence(&random, 11, 300), make_sequence(&random, 11, 20)};
     assert_ok(nlds_filter_bank_fit(bank, context, 7, known, 2, 300));
     for (size_t trial = 0; trial < COUNT_OF(lengths); trial++) {
         const nlds_sequence sequence = make_sequence(&random, 11, lengths[trial]);
-        float shares[NLDS_FILTER_FEATURES];
+        float *shares = scratch(nlds_filter_bank_size(bank), sizeof *shares);
         assert_ok(nlds_filter_bank_describe(bank, context, &sequence, shares));
-        for (size_t i = 0; i < NLDS_FILTER_FEATURES; i++) {
+        for (size_t i = 0; i < nlds_filter_bank_size(bank); i++) {
             const nlds_filter_group *group = &bank->groups[i / 16];
             const nlds_filter *filter = &group->filters[i / 4 % 4];
             double surely = 0;
@@ -122,8 +123,50 @@ START_TEST(covariances_are_described_by_their_logarithms)
 }
 END_TEST
 
+/* The textbook recursion, for the example in one lane of a block. */
+static double warp_plainly(const float *example, const float *query, size_t points, size_t channels)
+{
+    double sums[NLDS_MOST_WARPED_POINTS + 1][NLDS_MOST_WARPED_POINTS + 1];
+    for (size_t i = 0; i <= points; i++) {
+        for (size_t j = 0; j <= points; j++) {
+            sums[i][j] = i + j == 0 ? 0 : INFINITY;
+            if (i > 0 && j > 0 && fabs((double)i - (double)j) <= ceil((double)points / 3)) {
+                sums[i][j] = fmin(sums[i - 1][j - 1], fmin(sums[i - 1][j], sums[i][j - 1]));
+                for (size_t k = 0; k < channels; k++) {
+                    sums[i][j] += pow(
+                        query[(i - 1) * channels + k] - example[((j - 1) * channels + k) * 16], 2);
+                }
+            }
+        }
+    }
+    return sums[points][points];
+}
+
+START_TEST(warped_distances_equal_those_of_the_plain_recursion)
+{
+    nlds_random random = {4};
+    nlds_context *context = make_context(1, _i);
+    for (size_t points = 1; points <= NLDS_MOST_WARPED_POINTS; points++) {
+        const size_t channels = 1 + points * 7 % 16;
+        const size_t size = points * channels;
+        const float *query = make_sequence(&random, 1, size).values;
+        const nlds_warped_examples examples = {21, points, channels,
+                                               make_sequence(&random, 1, 32 * size).values};
+        float distances[32];
+        nlds_sequence_loops_for(context)->warp(&examples, query, distances);
+        for (size_t i = 0; i < examples.count; i++) {
+            const float *example = examples.values + i / 16 * 16 * size + i % 16;
+            assert_close(distances[i], warp_plainly(example, query, points, channels), 1e-5);
+        }
+    }
+    nlds_context_destroy(context);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, warped_distances_equal_those_of_the_plain_recursion, 0,
+                        simd_level_count());
     tcase_add_loop_test(tests, shares_equal_those_of_plain_convolutions, 0, simd_level_count());
     tcase_add_loop_test(tests, resolvents_invert_and_distances_sum, 0, simd_level_count());
     tcase_add_loop_test(tests, covariances_are_described_by_their_logarithms, 0,

@@ -23,9 +23,11 @@ def names_of(table: Any) -> list[str]:
     return [str(name) for name in table.columns]
 
 
-def numbers_of(value: Any) -> NDArray[Any]:
-    """A pandas object's own mark for a missing value becomes NaN."""
-    array = real("it", value)
+def numbers_of(value: Any, name: str = "it") -> NDArray[Any]:
+    """Masked entries, and a pandas object's own mark for a missing value, become NaN."""
+    if isinstance(value, np.ma.MaskedArray):
+        return np.where(value.mask, np.nan, real(name, value.data))
+    array = real(name, value)
     if array.dtype == object and hasattr(value, "isna"):
         return np.where(value.isna(), np.nan, array)
     return array
@@ -85,7 +87,7 @@ def cases_of_cells(X: Any) -> list[Table]:
 
 def rows_of_matrix(matrix: NDArray[Any]) -> list[Table]:
     """Each row is a sequence of one channel."""
-    matrix = real("X", matrix)
+    matrix = numbers_of(matrix, "X")
     if matrix.shape[1] < 2 and len(matrix) > 0:
         raise ValueError(
             f"X has {matrix.shape[1]} feature(s) (shape={matrix.shape}) while a minimum of 2 is "

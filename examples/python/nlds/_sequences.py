@@ -105,4 +105,9 @@ class SequenceInput(Estimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.three_d_array = True
+        tags.input_tags.allow_nan = True
         return tags
+
+    def _more_tags(self) -> dict[str, bool]:
+        """For scikit-learn before 1.6."""
+        return {"allow_nan": True}

@@ -11,7 +11,9 @@ enum {
     NLDS_FILTER_PEAKS = 3,
     NLDS_FILTER_MOST_CHANNELS = 9,
     NLDS_FILTER_THRESHOLDS = 4,
-    NLDS_MOST_STACK_ROWS = 32
+    NLDS_MOST_STACK_ROWS = 32,
+    NLDS_MOST_WARPED_EXAMPLES = 64,
+    NLDS_MOST_WARPED_POINTS = 32
 };
 
 typedef struct nlds_filter {
@@ -42,6 +44,14 @@ typedef struct nlds_filter_input {
     size_t length;
 } nlds_filter_input;
 
+/* Blocks of NLDS_MAX_FLOAT_LANES examples, each points x channels x examples. */
+typedef struct nlds_warped_examples {
+    size_t count;
+    size_t points;
+    size_t channels;
+    const float *values;
+} nlds_warped_examples;
+
 struct nlds_sequence_loops {
     /* These two give the same bits at every level, so that none passes a threshold alone. The
      * second gives the share of a filter's responses that is above each threshold. */
@@ -52,6 +62,11 @@ struct nlds_sequence_loops {
     /* Adds s (C + s I)^-1 to `sum`, for a positive semidefinite C and a shift s above 0. What it
      * adds lies within +-1 whatever C holds. */
     void (*add_resolvent)(const nlds_stack_matrix *matrix, float shift, nlds_stack_matrix *sum);
+
+    /* For each example, the least sum of squared distances along a warping path to the query, which
+     * is points x channels. Matched points are at most a third of the points apart, rounded up.
+     * `out` has room for whole blocks. */
+    void (*warp)(const nlds_warped_examples *examples, const float *query, float *out);
 
     /* The count is a multiple of NLDS_MAX_FLOAT_LANES. */
     float (*squared_distance)(const float *a, const float *b, size_t count);

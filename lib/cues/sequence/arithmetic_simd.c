@@ -110,6 +110,47 @@ static void add_resolvent(const nlds_stack_matrix *matrix, float shift, nlds_sta
     }
 }
 
+/* One example a lane. sums[j + 1] is the least sum that reaches point j of the examples. */
+static nlds_floats warp_lanes(const nlds_warped_examples *examples, const float *lanes,
+                              const float *query)
+{
+    const size_t points = examples->points;
+    const size_t channels = examples->channels;
+    const size_t reach = nlds_divide_up(points, 3);
+    nlds_floats sums[NLDS_MOST_WARPED_POINTS + 1];
+    for (size_t j = 0; j <= points; j++) {
+        sums[j] = nlds_floats_splat(j == 0 ? 0 : INFINITY);
+    }
+    for (size_t i = 0; i < points; i++, query += channels) {
+        const size_t first = i - nlds_min(i, reach);
+        const size_t end = nlds_min(i + reach + 1, points);
+        nlds_floats diagonal = sums[first];
+        nlds_floats left = sums[first] = nlds_floats_splat(INFINITY);
+        for (size_t j = first; j < end; j++) {
+            const float *point = lanes + j * channels * NLDS_MAX_FLOAT_LANES;
+            nlds_floats cost = {0};
+            for (size_t k = 0; k < channels; k++) {
+                const nlds_floats difference =
+                    nlds_floats_load(point + k * NLDS_MAX_FLOAT_LANES) - query[k];
+                cost = nlds_floats_fma(difference, difference, cost);
+            }
+            left = cost + nlds_floats_min(nlds_floats_min(diagonal, sums[j + 1]), left);
+            diagonal = sums[j + 1];
+            sums[j + 1] = left;
+        }
+    }
+    return sums[points];
+}
+
+static void warp(const nlds_warped_examples *examples, const float *query, float *out)
+{
+    for (size_t i = 0; i < examples->count; i += NLDS_FLOAT_LANES) {
+        const size_t lane = i % NLDS_MAX_FLOAT_LANES;
+        const float *block = examples->values + (i - lane) * examples->points * examples->channels;
+        nlds_floats_store(out + i, warp_lanes(examples, block + lane, query));
+    }
+}
+
 static float squared_distance(const float *a, const float *b, size_t count)
 {
     enum {
@@ -131,5 +172,5 @@ static float squared_distance(const float *a, const float *b, size_t count)
     return nlds_floats_sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
-NLDS_DEFINE_LOOPS(nlds_sequence_loops) = {prepare_input, count_above, add_resolvent,
+NLDS_DEFINE_LOOPS(nlds_sequence_loops) = {prepare_input, count_above, add_resolvent, warp,
                                           squared_distance};

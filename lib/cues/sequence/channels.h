@@ -2,7 +2,7 @@
 #ifndef NLDS_CUES_SEQUENCE_CHANNELS_H
 #define NLDS_CUES_SEQUENCE_CHANNELS_H
 
-#include "cues/cue.h"
+#include "cues/sequence/missing.h"
 
 #define NLDS_LARGEST_FEATURE 1e100
 
@@ -13,6 +13,7 @@ typedef struct nlds_sequence {
     size_t length;
     size_t stride;
     float *values;
+    bool is_empty; /* all was NaN, and one frame of zeros stands in */
 } nlds_sequence;
 
 /* A channel in standard units is (value - mean) x factor. A constant one has a factor of 0. */
@@ -20,17 +21,26 @@ typedef struct nlds_channel_units {
     size_t count;
     double *means; /* one block with the factors */
     double *factors;
+    nlds_readings *readings; /* NULL if only NaN is missing */
 } nlds_channel_units;
 
-/* After either of these, the means are to be freed even on failure. */
-nlds_status nlds_channel_units_fit(nlds_channel_units *units, size_t channels,
+/* These two start from zeros, and leave the units to be released even on failure. */
+nlds_status nlds_channel_units_fit(nlds_channel_units *units, size_t channels, bool finds_codes,
                                    const nlds_segment *clips, size_t count);
-nlds_status nlds_channel_units_read(nlds_channel_units *units, size_t channels,
+nlds_status nlds_channel_units_read(nlds_channel_units *units, size_t channels, bool finds_codes,
                                     nlds_reader *reader);
 void nlds_channel_units_write(const nlds_channel_units *units, nlds_writer *writer);
+void nlds_channel_units_release(nlds_channel_units *units);
 
-/* Allocates the values, which are cut off at 20 deviations. */
+/* Allocates the values, which are cut off at 20 deviations. Frames without any value are dropped
+ * from both ends, and other gaps are filled. */
 nlds_status nlds_sequence_standardise(const nlds_channel_units *units, const nlds_segment *segment,
                                       nlds_sequence *out);
+
+/* Allocates a copy less each channel's own mean, and scaled as a whole to a deviation of 1. */
+nlds_status nlds_sequence_normalise(const nlds_sequence *sequence, nlds_sequence *out);
+
+/* The mean square of the values, which in standard units is 1 on average. */
+double nlds_sequence_find_power(const nlds_sequence *sequence);
 
 #endif

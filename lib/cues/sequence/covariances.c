@@ -2,23 +2,21 @@
 
 #include "core/memory.h"
 #include "core/size.h"
+#include "cues/sequence/components.h"
 #include "linalg/product.h"
 #include "linalg/small.h"
 #include "logcov/samples.h"
 #include "logcov/whitening.h"
-#include "system/system.h"
-
-#include <nlds/identifier.h>
 
 #include <math.h>
 
 enum {
     LEAST_DELAYS = 2,
-    MOST_COMPONENTS = NLDS_MOST_STACK_ROWS / LEAST_DELAYS,
     WANTED_ROWS = 16,
-    PROJECTION_FRAMES = 1024,
     MOST_STACKS = 65536 /* a longer sequence has them spread over it */
 };
+
+_Static_assert(LEAST_DELAYS *NLDS_MOST_COMPONENTS <= NLDS_MOST_STACK_ROWS, "a stack has room");
 
 /* Added to each variance, in standard units. */
 static const double NOISE_VARIANCE = 1e-3;
@@ -39,60 +37,6 @@ static size_t rows_of(const nlds_delay_embedding *self)
 size_t nlds_delay_embedding_size(const nlds_delay_embedding *embedding)
 {
     return NLDS_DELAY_STEPS * nlds_descriptor_size(rows_of(embedding));
-}
-
-/* The principal components are the C of a linear system. Any beyond its order stay 0. */
-static nlds_status fit_projection(nlds_delay_embedding *self, nlds_context *context,
-                                  const nlds_sequence *sequences, size_t count)
-{
-    const size_t channels = self->channels;
-    const size_t each = nlds_divide_up(PROJECTION_FRAMES, count);
-    nlds_status status = NLDS_OK;
-    nlds_kernel *kernel = NULL;
-    nlds_identifier *identifier = NULL;
-    nlds_system *system = NULL;
-    double *frames = NULL;
-    size_t frame_count = 0;
-    NLDS_TRY(NLDS_NEW_ZEROED(self->projection, self->components * channels));
-    NLDS_TRY(NLDS_NEW(frames, each * count * channels));
-    for (const nlds_sequence *sequence = sequences; sequence < sequences + count; sequence++) {
-        const size_t taken = nlds_min(each, sequence->length);
-        for (size_t i = 0; i < taken; i++, frame_count++) {
-            const size_t t = (2 * i + 1) * sequence->length / (2 * taken);
-            for (size_t j = 0; j < channels; j++) {
-                frames[frame_count * channels + j] = sequence->values[j * sequence->stride + t];
-            }
-        }
-    }
-    NLDS_TRY_OR_CLEAN_UP(nlds_kernel_create(NLDS_KERNEL_LINEAR, &kernel));
-    NLDS_TRY_OR_CLEAN_UP(nlds_identifier_create(kernel, self->components, &identifier));
-    NLDS_TRY_OR_CLEAN_UP(
-        nlds_identifier_fit(identifier, context, channels, frames, frame_count, &system));
-    for (size_t k = 0; k < nlds_min(system->order, self->components); k++) {
-        for (size_t j = 0; j < channels; j++) {
-            self->projection[k * channels + j] = system->observation[j * system->order + k];
-        }
-    }
-clean_up:
-    nlds_system_destroy(system);
-    nlds_identifier_destroy(identifier);
-    nlds_kernel_destroy(kernel);
-    nlds_free(frames);
-    return status;
-}
-
-/* Fills components x stride numbers, which start as 0. */
-static void project(const nlds_delay_embedding *self, const nlds_sequence *sequence, float *out)
-{
-    for (size_t j = 0; j < self->channels; j++) {
-        const float *channel = sequence->values + j * sequence->stride;
-        for (size_t k = 0; k < self->components; k++) {
-            const float weight = (float)self->projection[k * self->channels + j];
-            for (size_t t = 0; t < sequence->stride; t++) {
-                out[k * sequence->stride + t] += weight * channel[t];
-            }
-        }
-    }
 }
 
 /* A short sequence gets a shorter step, so that a stack spans at most half of it; one that is too
@@ -122,25 +66,17 @@ static nlds_status find_covariances(const nlds_delay_embedding *self, nlds_conte
 {
     const size_t rows = rows_of(self);
     nlds_status status = NLDS_OK;
-    nlds_sequence components = *sequence;
-    float *projected = NULL;
     double *stacks = NULL;
     NLDS_TRY(NLDS_NEW(stacks, nlds_min(sequence->length + 1, MOST_STACKS) * rows));
-    if (self->projection != NULL) {
-        NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(projected, self->components * sequence->stride));
-        project(self, sequence, projected);
-        components.values = projected;
-    }
     for (size_t i = 0; i < NLDS_DELAY_STEPS; i++) {
         double *covariance = covariances + i * rows * rows;
-        const size_t count = stack_frames(self, &components, self->steps[i], stacks);
+        const size_t count = stack_frames(self, sequence, self->steps[i], stacks);
         NLDS_TRY_OR_CLEAN_UP(nlds_sample_covariance(context, rows, stacks, count, covariance));
         for (size_t j = 0; j < rows; j++) {
             covariance[j * (rows + 1)] += NOISE_VARIANCE;
         }
     }
 clean_up:
-    nlds_free(projected);
     nlds_free(stacks);
     return status;
 }
@@ -150,15 +86,11 @@ nlds_status nlds_delay_embedding_fit(nlds_delay_embedding *embedding, nlds_conte
                                      size_t typical_length)
 {
     nlds_delay_embedding *self = embedding;
-    self->channels = sequences->channels;
-    self->components = nlds_min(self->channels, MOST_COMPONENTS);
+    self->components = sequences->channels;
     self->delays = nlds_max(
         nlds_min(nlds_divide_up(WANTED_ROWS, self->components), typical_length / 3), LEAST_DELAYS);
     self->steps[0] = 1;
     self->steps[1] = nlds_max(typical_length / (3 * self->delays), 2);
-    if (self->channels > MOST_COMPONENTS) {
-        NLDS_TRY(fit_projection(self, context, sequences, count));
-    }
     const size_t rows = rows_of(self);
     nlds_status status = NLDS_OK;
     double *covariances = NULL;
@@ -230,10 +162,6 @@ nlds_status nlds_delay_embedding_describe(const nlds_delay_embedding *embedding,
 
 void nlds_delay_embedding_write(const nlds_delay_embedding *embedding, nlds_writer *writer)
 {
-    if (embedding->projection != NULL) {
-        nlds_write_doubles(writer, embedding->projection,
-                           embedding->components * embedding->channels);
-    }
     nlds_write_u64(writer, embedding->delays);
     for (size_t i = 0; i < NLDS_DELAY_STEPS; i++) {
         nlds_write_u64(writer, embedding->steps[i]);
@@ -242,18 +170,11 @@ void nlds_delay_embedding_write(const nlds_delay_embedding *embedding, nlds_writ
     }
 }
 
-nlds_status nlds_delay_embedding_read(nlds_delay_embedding *embedding, size_t channels,
+nlds_status nlds_delay_embedding_read(nlds_delay_embedding *embedding, size_t components,
                                       nlds_reader *reader)
 {
     nlds_delay_embedding *self = embedding;
-    self->channels = channels;
-    self->components = nlds_min(channels, MOST_COMPONENTS);
-    if (channels > MOST_COMPONENTS) {
-        const size_t size = self->components * channels;
-        NLDS_TRY(nlds_reader_expect(reader, "the projection", size, sizeof(double)));
-        NLDS_TRY(NLDS_NEW(self->projection, size));
-        NLDS_TRY(nlds_read_doubles(reader, "the projection", 2, self->projection, size));
-    }
+    self->components = components;
     NLDS_TRY(nlds_read_size(reader, "the number of delays", LEAST_DELAYS,
                             NLDS_MOST_STACK_ROWS / nlds_max(self->components, 1), &self->delays));
     for (size_t i = 0; i < NLDS_DELAY_STEPS; i++) {

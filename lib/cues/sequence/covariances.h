@@ -10,20 +10,17 @@ enum {
 };
 
 typedef struct nlds_delay_embedding {
-    size_t channels;
     size_t components;
-    double
-        *projection; /* components x channels; NULL if the channels are few and stand as they are */
     size_t delays;
     size_t steps[NLDS_DELAY_STEPS];
     double whiteners[NLDS_DELAY_STEPS][NLDS_MOST_STACK_ROWS * NLDS_MOST_STACK_ROWS + 1];
 } nlds_delay_embedding;
 
-/* These two start from zeros, and leave the projection to be freed even on failure. */
+/* Starts from zeros. All sequences here have at most NLDS_MOST_COMPONENTS channels. */
 nlds_status nlds_delay_embedding_fit(nlds_delay_embedding *embedding, nlds_context *context,
                                      const nlds_sequence *sequences, size_t count,
                                      size_t typical_length);
-nlds_status nlds_delay_embedding_read(nlds_delay_embedding *embedding, size_t channels,
+nlds_status nlds_delay_embedding_read(nlds_delay_embedding *embedding, size_t components,
                                       nlds_reader *reader);
 void nlds_delay_embedding_write(const nlds_delay_embedding *embedding, nlds_writer *writer);
 

@@ -52,7 +52,7 @@ static nlds_status allocate_input(const nlds_filter_bank *bank, size_t stride, f
                                   nlds_filter_input *input)
 {
     size_t spacing = 0;
-    for (size_t i = 0; i < NLDS_FILTER_GROUPS; i++) {
+    for (size_t i = 0; i < bank->count; i++) {
         spacing = nlds_max(spacing, bank->groups[i].spacing);
     }
     const size_t margin = nlds_round_up(REACH * nlds_min(spacing, stride), NLDS_MAX_FLOAT_LANES);
@@ -62,10 +62,11 @@ static nlds_status allocate_input(const nlds_filter_bank *bank, size_t stride, f
 }
 
 /* Only long sequences take long enough to need it. */
-static nlds_status report(nlds_context *context, size_t group, size_t stride)
+static nlds_status report(const nlds_filter_bank *bank, nlds_context *context, size_t group,
+                          size_t stride)
 {
     return (group + 1) % (1 + FRAMES_BETWEEN_REPORTS / (stride + 1)) == 0
-               ? nlds_parallel_report(context, "filtering sequences", group, NLDS_FILTER_GROUPS)
+               ? nlds_parallel_report(context, "filtering sequences", group, bank->count)
                : NLDS_OK;
 }
 
@@ -111,9 +112,10 @@ nlds_status nlds_filter_bank_fit(nlds_filter_bank *bank, nlds_context *context, 
     bank->seed = seed;
     nlds_random random = {seed};
     const double widest = fmax((double)(typical_length - 1) / (NLDS_FILTER_TAPS - 1), 1);
-    for (size_t i = 0; i < NLDS_FILTER_GROUPS; i++) {
+    for (size_t i = 0; i < bank->count; i++) {
         draw_group(&bank->groups[i], sequences->channels, &random);
-        bank->groups[i].spacing = (size_t)lround(pow(widest, (double)i / (NLDS_FILTER_GROUPS - 1)));
+        bank->groups[i].spacing =
+            (size_t)lround(pow(widest, (double)i / (double)nlds_max(bank->count - 1, 1)));
     }
     size_t stride = 0;
     for (size_t i = 0; i < count; i++) {
@@ -123,9 +125,9 @@ nlds_status nlds_filter_bank_fit(nlds_filter_bank *bank, nlds_context *context, 
     float *block = NULL;
     nlds_filter_input input;
     NLDS_TRY(allocate_input(bank, stride, &block, &input));
-    for (size_t i = 0; status == NLDS_OK && i < NLDS_FILTER_GROUPS; i++) {
+    for (size_t i = 0; status == NLDS_OK && i < bank->count; i++) {
         choose_thresholds(&bank->groups[i], context, sequences, count, &input, &random);
-        status = report(context, i, stride);
+        status = report(bank, context, i, stride);
     }
     nlds_free(block);
     return status;
@@ -139,12 +141,12 @@ nlds_status nlds_filter_bank_describe(const nlds_filter_bank *bank, nlds_context
     float *block = NULL;
     nlds_filter_input input;
     NLDS_TRY(allocate_input(bank, sequence->stride, &block, &input));
-    for (size_t i = 0; status == NLDS_OK && i < NLDS_FILTER_GROUPS; i++) {
+    for (size_t i = 0; status == NLDS_OK && i < bank->count; i++) {
         loops->prepare_input(&bank->groups[i], sequence, &input);
         for (size_t k = 0; k < NLDS_FILTERS_IN_GROUP; k++, out += NLDS_FILTER_THRESHOLDS) {
             loops->count_above(&bank->groups[i].filters[k], &input, out);
         }
-        status = report(context, i, sequence->stride);
+        status = report(bank, context, i, sequence->stride);
     }
     nlds_free(block);
     return status;
@@ -153,7 +155,7 @@ nlds_status nlds_filter_bank_describe(const nlds_filter_bank *bank, nlds_context
 void nlds_filter_bank_write(const nlds_filter_bank *bank, nlds_writer *writer)
 {
     nlds_write_u64(writer, bank->seed);
-    for (size_t i = 0; i < NLDS_FILTER_GROUPS; i++) {
+    for (size_t i = 0; i < bank->count; i++) {
         nlds_write_u64(writer, bank->groups[i].spacing);
         for (size_t k = 0; k < NLDS_FILTERS_IN_GROUP; k++) {
             nlds_write_floats(writer, bank->groups[i].filters[k].thresholds,
@@ -166,7 +168,7 @@ nlds_status nlds_filter_bank_read(nlds_filter_bank *bank, size_t channels, nlds_
 {
     NLDS_TRY(nlds_read_u64(reader, "the filters' seed", &bank->seed));
     nlds_random random = {bank->seed};
-    for (size_t i = 0; i < NLDS_FILTER_GROUPS; i++) {
+    for (size_t i = 0; i < bank->count; i++) {
         nlds_filter_group *group = &bank->groups[i];
         draw_group(group, channels, &random);
         NLDS_TRY(nlds_read_size(reader, "a filter's spacing", 1, NLDS_MAX_COUNT, &group->spacing));

@@ -8,21 +8,27 @@
 #include "cues/sequence/arithmetic.h"
 
 enum {
-    NLDS_FILTER_GROUPS = 128,
-    NLDS_FILTER_FEATURES = NLDS_FILTER_GROUPS * NLDS_FILTERS_IN_GROUP * NLDS_FILTER_THRESHOLDS
+    NLDS_MOST_FILTER_GROUPS = 128
 };
 
 typedef struct nlds_filter_bank {
     uint64_t seed; /* gives the channels, signs and peaks */
-    nlds_filter_group groups[NLDS_FILTER_GROUPS];
+    size_t count;  /* of groups, which is set before fitting or reading; may be 0 */
+    nlds_filter_group groups[NLDS_MOST_FILTER_GROUPS];
 } nlds_filter_bank;
+
+/* The numbers in a description. */
+static inline size_t nlds_filter_bank_size(const nlds_filter_bank *bank)
+{
+    return bank->count * NLDS_FILTERS_IN_GROUP * NLDS_FILTER_THRESHOLDS;
+}
 
 /* The widest filter spans `typical_length`, and thresholds are quantiles of the responses. */
 nlds_status nlds_filter_bank_fit(nlds_filter_bank *bank, nlds_context *context, uint64_t seed,
                                  const nlds_sequence *sequences, size_t count,
                                  size_t typical_length);
 
-/* Gives NLDS_FILTER_FEATURES numbers from 0 to 1. */
+/* Gives numbers from 0 to 1. */
 nlds_status nlds_filter_bank_describe(const nlds_filter_bank *bank, nlds_context *context,
                                       const nlds_sequence *sequence, float *out);
 

@@ -1,27 +1,32 @@
-/* The cue of the caller's own features. A sequence becomes one vector of three parts: its levels
- * over time, its covariances and its shapes. The distance is the squared Euclidean one. */
+/* The cue of the caller's own features. A sequence becomes one vector of several parts, and the
+ * distance is the squared Euclidean one. */
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/quantile.h"
 #include "core/random.h"
 #include "core/size.h"
+#include "cues/sequence/components.h"
 #include "cues/sequence/covariances.h"
 #include "cues/sequence/filters.h"
+#include "cues/sequence/warping.h"
 
 enum {
-    STRETCHES = 4,    /* each gives every channel's mean and deviation */
-    MOST_SAMPLED = 64 /* sequences from which all but the channels' units is learned */
+    STRETCHES = 4, /* each gives every channel's mean and deviation */
+    /* The sequences from which all but the channels' units is learned. */
+    MOST_SAMPLED = NLDS_MOST_WARPED_EXAMPLES
 };
 
 enum {
     LEVELS,
     COVARIANCES,
     SHAPES,
+    NORMALISED_SHAPES,
+    COURSE,
     PARTS
 };
 
 /* Each part's share of the mean distance between training sequences. */
-static const double SHARES[PARTS] = {0.2, 0.4, 0.4};
+static const double SHARES[PARTS] = {0.07, 0.27, 0.2, 0.2, 0.26};
 /* A shape is scaled by its own deviation plus this share of all shapes' mean deviation. */
 static const double DEVIATION_FLOOR = 0.05;
 /* A part whose numbers vary by less than this is not magnified any further. */
@@ -29,12 +34,37 @@ static const double LEAST_DEVIATION = 1e-3;
 static const float LARGEST_SCALE = 1e6F;
 static const float LARGEST_ENTRY = 1e12F;
 
-static const nlds_option OPTIONS[] = {NLDS_COMMON_CUE_OPTIONS("features", 4, false)};
+/* A sequence with more than so many times the usual power is wild, and is not learned from. */
+static const double MOST_POWER = 16;
+
+enum {
+    FINDS_CODES = NLDS_CUE_OWN_OPTIONS,
+    FILTER_GROUPS,
+    NORMALISED_FILTER_GROUPS,
+    WARPS
+};
+
+static const nlds_option OPTIONS[] = {
+    NLDS_COMMON_CUE_OPTIONS("features", 4, false),
+    /* Such as -9999 or 0, for a missing value. */
+    [FINDS_CODES] = {"finds codes", "whether codes for missing values are found", NLDS_OPTION_WHOLE,
+                     NLDS_SHAPES_MODEL, 0, 1, 1, 0},
+    [FILTER_GROUPS] = {"filter groups", "the count of filter groups", NLDS_OPTION_WHOLE,
+                       NLDS_SHAPES_MODEL, 0, NLDS_MOST_FILTER_GROUPS, 64, 128},
+    [NORMALISED_FILTER_GROUPS] = {"normalised filter groups",
+                                  "the count of normalised filter groups", NLDS_OPTION_WHOLE,
+                                  NLDS_SHAPES_MODEL, 0, NLDS_MOST_FILTER_GROUPS, 64, 0},
+    [WARPS] = {"warps", "whether sequences are compared by time warping", NLDS_OPTION_WHOLE,
+               NLDS_SHAPES_MODEL, 0, 1, 1, 0},
+};
 
 typedef struct vocabulary {
     nlds_channel_units units;
+    nlds_components components;
     nlds_delay_embedding embedding;
     nlds_filter_bank bank;
+    nlds_filter_bank normalised_bank;
+    nlds_warping warping;
     size_t starts[PARTS + 1]; /* of each part in a vector, and the end */
     size_t room;              /* a vector's size with the zeros that pad it */
     float *scales;            /* for each of its numbers */
@@ -49,10 +79,19 @@ typedef struct encoding {
 static void destroy_vocabulary(void *object)
 {
     vocabulary *self = object;
-    nlds_free(self->units.means);
-    nlds_free(self->embedding.projection);
+    nlds_channel_units_release(&self->units);
+    nlds_free(self->components.weights);
+    nlds_warping_release(&self->warping);
     nlds_free(self->scales);
     nlds_free(self);
+}
+
+static nlds_status create_vocabulary(const nlds_cue_settings *settings, vocabulary **out)
+{
+    NLDS_TRY(NLDS_NEW_ZEROED(*out, 1));
+    (*out)->bank.count = (size_t)settings->options[FILTER_GROUPS];
+    (*out)->normalised_bank.count = (size_t)settings->options[NORMALISED_FILTER_GROUPS];
+    return NLDS_OK;
 }
 
 static nlds_status hand_over(nlds_status status, vocabulary *self, void **out)
@@ -67,9 +106,16 @@ static nlds_status hand_over(nlds_status status, vocabulary *self, void **out)
 
 static nlds_status lay_out(vocabulary *self)
 {
-    self->starts[COVARIANCES] = self->units.count * 2 * STRETCHES;
-    self->starts[SHAPES] = self->starts[COVARIANCES] + nlds_delay_embedding_size(&self->embedding);
-    self->starts[PARTS] = self->starts[SHAPES] + NLDS_FILTER_FEATURES;
+    const size_t sizes[PARTS] = {
+        [LEVELS] = self->units.count * 2 * STRETCHES,
+        [COVARIANCES] = nlds_delay_embedding_size(&self->embedding),
+        [SHAPES] = nlds_filter_bank_size(&self->bank),
+        [NORMALISED_SHAPES] = nlds_filter_bank_size(&self->normalised_bank),
+        [COURSE] = nlds_warping_size(&self->warping),
+    };
+    for (size_t part = 0; part < PARTS; part++) {
+        self->starts[part + 1] = self->starts[part] + sizes[part];
+    }
     self->room = nlds_round_up(self->starts[PARTS], NLDS_MAX_FLOAT_LANES);
     return NLDS_NEW(self->scales, self->starts[PARTS]);
 }
@@ -89,8 +135,7 @@ static void find_moments(const float *values, size_t count, size_t step, double 
     *deviation = sqrt(fmax(squares / (double)count - sum * sum, 0));
 }
 
-static nlds_status describe(const vocabulary *self, nlds_context *context,
-                            const nlds_sequence *sequence, float *out)
+static void describe_levels(const nlds_sequence *sequence, float *out)
 {
     for (size_t i = 0; i < sequence->channels * STRETCHES; i++) {
         const size_t first = i % STRETCHES * sequence->length / STRETCHES;
@@ -102,9 +147,28 @@ static nlds_status describe(const vocabulary *self, nlds_context *context,
         out[2 * i] = (float)mean;
         out[2 * i + 1] = (float)deviation;
     }
-    NLDS_TRY(nlds_delay_embedding_describe(&self->embedding, context, sequence,
-                                           out + self->starts[COVARIANCES]));
-    return nlds_filter_bank_describe(&self->bank, context, sequence, out + self->starts[SHAPES]);
+}
+
+static nlds_status describe(const vocabulary *self, nlds_context *context,
+                            const nlds_sequence *sequence, float *out)
+{
+    nlds_status status = NLDS_OK;
+    nlds_sequence projected = {0};
+    nlds_sequence normalised = {0};
+    NLDS_TRY_OR_CLEAN_UP(nlds_components_project(&self->components, sequence, &projected));
+    NLDS_TRY_OR_CLEAN_UP(nlds_sequence_normalise(sequence, &normalised));
+    describe_levels(sequence, out + self->starts[LEVELS]);
+    NLDS_TRY_OR_CLEAN_UP(nlds_delay_embedding_describe(&self->embedding, context, &projected,
+                                                       out + self->starts[COVARIANCES]));
+    NLDS_TRY_OR_CLEAN_UP(
+        nlds_filter_bank_describe(&self->bank, context, sequence, out + self->starts[SHAPES]));
+    NLDS_TRY_OR_CLEAN_UP(nlds_filter_bank_describe(&self->normalised_bank, context, &normalised,
+                                                   out + self->starts[NORMALISED_SHAPES]));
+    nlds_warping_describe(&self->warping, context, &projected, out + self->starts[COURSE]);
+clean_up:
+    nlds_free(projected.values);
+    nlds_free(normalised.values);
+    return status;
 }
 
 typedef struct fitting {
@@ -112,6 +176,8 @@ typedef struct fitting {
     nlds_context *context;
     size_t count;
     nlds_sequence sequences[MOST_SAMPLED];
+    nlds_sequence projected[MOST_SAMPLED];
+    nlds_sequence normalised[MOST_SAMPLED];
     float *vectors;
     double *deviations;
 } fitting;
@@ -124,8 +190,8 @@ static nlds_status describe_sampled(void *argument, size_t index, size_t worker)
                     self->vectors + index * self->vocabulary->room);
 }
 
-/* Shapes count alike; levels and covariances keep their own proportions. The mean squared distance
- * between two vectors is twice the sum of their numbers' variances. */
+/* Shapes count alike; the numbers of other parts keep their own proportions. The mean squared
+ * distance between two vectors is twice the sum of their numbers' variances. */
 static void choose_scales(const fitting *self, size_t part)
 {
     const size_t first = self->vocabulary->starts[part];
@@ -141,7 +207,9 @@ static void choose_scales(const fitting *self, size_t part)
     const double floor = fmax(DEVIATION_FLOOR * typical, LEAST_DEVIATION);
     double variance = 0;
     for (size_t i = 0; i < size; i++) {
-        scales[i] = part == SHAPES ? (float)(1 / (self->deviations[i] + floor)) : 1;
+        scales[i] = part == SHAPES || part == NORMALISED_SHAPES
+                        ? (float)(1 / (self->deviations[i] + floor))
+                        : 1;
         variance += pow(scales[i] * fmax(self->deviations[i], LEAST_DEVIATION), 2);
     }
     for (size_t i = 0; i < size; i++) {
@@ -149,25 +217,77 @@ static void choose_scales(const fitting *self, size_t part)
     }
 }
 
+static nlds_status draw_sample(fitting *self, const nlds_segment *clips, size_t count,
+                               nlds_random *random)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (nlds_random_index(random, count - i) < MOST_SAMPLED - self->count) {
+            NLDS_TRY(nlds_sequence_standardise(&self->vocabulary->units, &clips[i],
+                                               &self->sequences[self->count++]));
+        }
+    }
+    return NLDS_OK;
+}
+
+/* One wild sequence would set the whitening and the scales for all. */
+static void drop_wild_sequences(fitting *self)
+{
+    float powers[MOST_SAMPLED];
+    for (size_t i = 0; i < self->count; i++) {
+        powers[i] = (float)nlds_sequence_find_power(&self->sequences[i]);
+    }
+    const double most = MOST_POWER * fmax(nlds_median(powers, self->count), 1);
+    size_t kept = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        if (powers[i] <= most) {
+            self->sequences[kept++] = self->sequences[i];
+        } else {
+            nlds_free(self->sequences[i].values);
+        }
+    }
+    self->count = kept;
+}
+
+static size_t find_median_length(const fitting *self)
+{
+    float lengths[MOST_SAMPLED];
+    for (size_t i = 0; i < self->count; i++) {
+        lengths[i] = (float)self->sequences[i].length;
+    }
+    return (size_t)nlds_median(lengths, self->count);
+}
+
+static nlds_status fit_parts(fitting *self, bool warps, nlds_random *random)
+{
+    vocabulary *made = self->vocabulary;
+    nlds_context *context = self->context;
+    const size_t count = self->count;
+    const size_t length = find_median_length(self);
+    NLDS_TRY(nlds_components_fit(&made->components, context, self->sequences, count));
+    for (size_t i = 0; i < count; i++) {
+        NLDS_TRY(
+            nlds_components_project(&made->components, &self->sequences[i], &self->projected[i]));
+        NLDS_TRY(nlds_sequence_normalise(&self->sequences[i], &self->normalised[i]));
+    }
+    NLDS_TRY(nlds_delay_embedding_fit(&made->embedding, context, self->projected, count, length));
+    NLDS_TRY(nlds_filter_bank_fit(&made->bank, context, nlds_random_bits(random), self->sequences,
+                                  count, length));
+    NLDS_TRY(nlds_filter_bank_fit(&made->normalised_bank, context, nlds_random_bits(random),
+                                  self->normalised, count, length));
+    return warps ? nlds_warping_fit(&made->warping, context, self->projected, count, length)
+                 : NLDS_OK;
+}
+
 static nlds_status learn(fitting *self, const nlds_cue_settings *settings,
                          const nlds_segment *clips, size_t count)
 {
     vocabulary *made = self->vocabulary;
-    NLDS_TRY(nlds_channel_units_fit(&made->units, settings->numbers, clips, count));
     nlds_random random = {settings->seed};
-    float lengths[MOST_SAMPLED];
-    for (size_t i = 0; i < count; i++) {
-        if (nlds_random_index(&random, count - i) < MOST_SAMPLED - self->count) {
-            lengths[self->count] = (float)clips[i].observations.count;
-            NLDS_TRY(nlds_sequence_standardise(&made->units, &clips[i],
-                                               &self->sequences[self->count++]));
-        }
-    }
-    const size_t length = (size_t)nlds_median(lengths, self->count);
-    NLDS_TRY(nlds_delay_embedding_fit(&made->embedding, self->context, self->sequences, self->count,
-                                      length));
-    NLDS_TRY(nlds_filter_bank_fit(&made->bank, self->context, nlds_random_bits(&random),
-                                  self->sequences, self->count, length));
+    NLDS_TRY(nlds_channel_units_fit(&made->units, settings->numbers,
+                                    settings->options[FINDS_CODES] != 0, clips, count));
+    NLDS_TRY(draw_sample(self, clips, count, &random));
+    drop_wild_sequences(self);
+    NLDS_TRY(fit_parts(self, settings->options[WARPS] != 0, &random));
     NLDS_TRY(lay_out(made));
     NLDS_TRY(NLDS_NEW(self->vectors, self->count * made->room));
     NLDS_TRY(NLDS_NEW(self->deviations, made->room));
@@ -183,10 +303,12 @@ static nlds_status fit(const nlds_cue_settings *settings, nlds_context *context,
                        const nlds_segment *clips, size_t count, void **out)
 {
     fitting self = {.context = context};
-    NLDS_TRY(NLDS_NEW_ZEROED(self.vocabulary, 1));
+    NLDS_TRY(create_vocabulary(settings, &self.vocabulary));
     const nlds_status status = learn(&self, settings, clips, count);
     for (size_t i = 0; i < self.count; i++) {
         nlds_free(self.sequences[i].values);
+        nlds_free(self.projected[i].values);
+        nlds_free(self.normalised[i].values);
     }
     nlds_free(self.vectors);
     nlds_free(self.deviations);
@@ -197,16 +319,33 @@ static void write_vocabulary(nlds_writer *writer, const void *object)
 {
     const vocabulary *self = object;
     nlds_channel_units_write(&self->units, writer);
+    nlds_components_write(&self->components, writer);
     nlds_delay_embedding_write(&self->embedding, writer);
     nlds_filter_bank_write(&self->bank, writer);
+    if (self->normalised_bank.count > 0) {
+        nlds_filter_bank_write(&self->normalised_bank, writer);
+    }
+    if (self->warping.count > 0) {
+        nlds_warping_write(&self->warping, writer);
+    }
     nlds_write_floats(writer, self->scales, self->starts[PARTS]);
 }
 
-static nlds_status read_fields(vocabulary *self, size_t channels, nlds_reader *reader)
+static nlds_status read_fields(vocabulary *self, const nlds_cue_settings *settings,
+                               nlds_reader *reader)
 {
-    NLDS_TRY(nlds_channel_units_read(&self->units, channels, reader));
-    NLDS_TRY(nlds_delay_embedding_read(&self->embedding, channels, reader));
+    const size_t channels = settings->numbers;
+    NLDS_TRY(nlds_channel_units_read(&self->units, channels, settings->options[FINDS_CODES] != 0,
+                                     reader));
+    NLDS_TRY(nlds_components_read(&self->components, channels, reader));
+    NLDS_TRY(nlds_delay_embedding_read(&self->embedding, self->components.count, reader));
     NLDS_TRY(nlds_filter_bank_read(&self->bank, channels, reader));
+    if (self->normalised_bank.count > 0) {
+        NLDS_TRY(nlds_filter_bank_read(&self->normalised_bank, channels, reader));
+    }
+    if (settings->options[WARPS] != 0) {
+        NLDS_TRY(nlds_warping_read(&self->warping, self->components.count, reader));
+    }
     NLDS_TRY(lay_out(self));
     return nlds_read_floats(reader, "the features' scales", LARGEST_SCALE, self->scales,
                             self->starts[PARTS]);
@@ -216,8 +355,18 @@ static nlds_status read_vocabulary(nlds_reader *reader, const nlds_cue_settings 
                                    void **out)
 {
     vocabulary *self = NULL;
-    NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
-    return hand_over(read_fields(self, settings->numbers, reader), self, out);
+    NLDS_TRY(create_vocabulary(settings, &self));
+    return hand_over(read_fields(self, settings, reader), self, out);
+}
+
+static double find_flawed_share(const void *object, const nlds_observations *rows, nlds_flaw flaw)
+{
+    const nlds_channel_units *units = &((const vocabulary *)object)->units;
+    if (units->readings == NULL) {
+        return 0;
+    }
+    return flaw == NLDS_FLAW_FROZEN ? nlds_rows_are_frozen(rows, units->readings)
+                                    : nlds_find_wild_share(rows, units->readings);
 }
 
 static nlds_status create_encoding(const vocabulary *known, encoding **out)
@@ -238,6 +387,9 @@ static nlds_status encode(const nlds_cue_settings *settings, const void *object,
     nlds_sequence sequence;
     encoding *self = NULL;
     NLDS_TRY(nlds_sequence_standardise(&known->units, segment, &sequence));
+    if (sequence.is_empty) {
+        goto clean_up;
+    }
     NLDS_TRY_OR_CLEAN_UP(create_encoding(known, &self));
     NLDS_TRY_OR_CLEAN_UP(describe(known, context, &sequence, self->numbers));
     for (size_t i = 0; i < self->size; i++) {
@@ -296,6 +448,7 @@ const nlds_cue_methods nlds_sequence_cue = {
     .destroy_vocabulary = destroy_vocabulary,
     .write_vocabulary = write_vocabulary,
     .read_vocabulary = read_vocabulary,
+    .find_flawed_share = find_flawed_share,
     .encode = encode,
     .destroy_encoding = nlds_free,
     .write_encoding = write_encoding,

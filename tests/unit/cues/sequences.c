@@ -1,6 +1,5 @@
 /* The recognizer on the caller's own features alone. */
-#include "core/memory.h"
-#include "cues/list.h"
+#include "clip/options.h"
 #include "cues/sequence/channels.h"
 #include "support/generate.h"
 #include "support/suite.h"
@@ -144,13 +143,17 @@ START_TEST(glitches_do_not_set_a_channels_units_but_rare_events_do)
     rows[0][0] = 1e30;
     rows[501][0] = -9999;
     rows[7][1] = 1;
-    const nlds_segment segment = {
-        {.size = sizeof *rows, .count = 2000, .bytes = (unsigned char *)rows}, 2000};
-    nlds_channel_units found;
-    assert_ok(nlds_channel_units_fit(&found, 2, &segment, 1));
+    nlds_segment segments[20];
+    for (size_t i = 0; i < COUNT_OF(segments); i++) {
+        segments[i] = (nlds_segment){.observations = {.size = sizeof *rows,
+                                                      .count = 100,
+                                                      .bytes = (unsigned char *)rows[100 * i]}};
+    }
+    nlds_channel_units found = {0};
+    assert_ok(nlds_channel_units_fit(&found, 2, true, segments, COUNT_OF(segments)));
     assert_all_close(found.means, ((double[]){5, 1.0 / 2000}), 2, 1e-12);
     assert_all_close(found.factors, ((double[]){0.5, 2000 / sqrt(1999)}), 2, 1e-12);
-    nlds_free(found.means);
+    nlds_channel_units_release(&found);
 }
 END_TEST
 
@@ -159,7 +162,9 @@ START_TEST(a_crafted_vocabulary_is_refused_or_harmless)
 {
     const nlds_cue_methods *cue = nlds_cues[NLDS_CUE_FEATURES];
     const size_t channels = _i == 0 ? 1 : 17;
-    const nlds_cue_settings settings = {.numbers = channels};
+    const nlds_options options = nlds_options_default();
+    const nlds_cue_settings settings = {.options = nlds_cue_options(&options, NLDS_CUE_FEATURES),
+                                        .numbers = channels};
     const nlds_segment segment = {
         {.size = channels * sizeof(double),
          .count = 6,

@@ -127,8 +127,42 @@ START_TEST(actors_get_their_old_numbers_spans_and_boxes)
 }
 END_TEST
 
+/* The model learnt sequences 0 to 3. For it, 0 and -9999 in the last one are readings. */
+START_TEST(sequences_get_the_released_scores)
+{
+    enum {
+        FRAMES = 24,
+        CHANNELS = 17
+    };
+    /* Two scores, and the familiarity. */
+    static const double answers[][3] = {{0.23873, 0.04189, 0.01330}, {0.07970, 0.22949, 0.02498}};
+    stored_form form;
+    form.bytes = read_fixture("recognizer-sequences-2.nlds", &form.size);
+    nlds_recognizer *recognizer = load_recognizer(form);
+    double rows[FRAMES][CHANNELS];
+    for (size_t t = 0; t < FRAMES; t++) {
+        for (size_t j = 0; j < CHANNELS; j++) {
+            rows[t][j] = sin((0.3 + 0.4 * _i) * (double)t + (4 + _i) + (double)(j * j));
+        }
+    }
+    if (_i == 1) {
+        rows[3][0] = 0;
+        rows[9][1] = -9999;
+    }
+    nlds_clip *clip = NULL;
+    assert_ok(nlds_clip_create(recognizer, &clip));
+    assert_ok(nlds_clip_add_features(clip, *rows, FRAMES, CHANNELS));
+    assert_ok(nlds_clip_finish(clip, NULL));
+    const verdict found = judge_clip(recognizer, clip);
+    assert_all_close(found.scores, answers[_i], 2, 1e-4);
+    assert_close(found.familiarity, answers[_i][2], 1e-4);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, sequences_get_the_released_scores, 0, 2);
     tcase_add_loop_test(tests, close_ups_and_wide_views_get_their_old_scores, 0,
                         COUNT_OF(CLIP_ANSWERS));
     tcase_add_test(tests, actors_get_their_old_numbers_spans_and_boxes);
