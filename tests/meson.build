@@ -45,6 +45,7 @@ test_sources = [
   'unit/emd/point_set.c',
   'unit/feed/crowds.c',
   'unit/feed/filling.c',
+  'unit/feed/option_ranges.c',
   'unit/feed/working_frames.c',
   'unit/fisher/mixture.c',
   'unit/hoof/hoof.c',

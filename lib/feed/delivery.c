@@ -42,26 +42,6 @@ nlds_status nlds_delivery_set_flow(nlds_delivery *delivery, const nlds_flow *flo
     return NLDS_OK;
 }
 
-static nlds_status fit_mask(nlds_delivery *self, const nlds_image *source, nlds_frame_size size)
-{
-    nlds_status status = NLDS_OK;
-    nlds_resampler *resampler = NULL;
-    float *shares = NULL;
-    NLDS_TRY(
-        nlds_resampler_create(source->width, source->height, size.width, size.height, &resampler));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(shares, nlds_pixel_count(size)));
-    nlds_resample_masked_share(resampler, source, shares);
-    for (size_t i = 0; i < nlds_pixel_count(size); i++) {
-        shares[i] = shares[i] > 0 ? 0.0F : 1.0F;
-    }
-    const nlds_image counting = nlds_image_f32(shares, size.width, size.height, 0);
-    status = nlds_mask_replace(&self->mask, &counting);
-clean_up:
-    nlds_resampler_destroy(resampler);
-    nlds_free(shares);
-    return status;
-}
-
 static nlds_status prepare_for_size(nlds_delivery *self, nlds_frame_size size)
 {
     if (nlds_same_size(size, self->prepared_size)) {
@@ -71,7 +51,7 @@ static nlds_status prepare_for_size(nlds_delivery *self, nlds_frame_size size)
     self->lighting = (nlds_lighting){0};
     NLDS_TRY(nlds_lighting_init(&self->lighting, size.width, size.height, self->motion_options));
     if (nlds_mask_view(&self->source_mask) != NULL) {
-        NLDS_TRY(fit_mask(self, nlds_mask_view(&self->source_mask), size));
+        NLDS_TRY(nlds_mask_stretch(&self->mask, &self->source_mask, size.width, size.height));
     }
     self->prepared_size = size;
     return NLDS_OK;

@@ -1,7 +1,10 @@
 #include "motion/mask.h"
 
 #include "core/memory.h"
+#include "core/size.h"
 #include "core/view.h"
+
+#include <string.h>
 
 static nlds_status copy_pixels(nlds_mask *copy, const nlds_image *image)
 {
@@ -28,6 +31,28 @@ nlds_status nlds_mask_replace(nlds_mask *mask, const nlds_image *image)
         *mask = copy;
     }
     return status;
+}
+
+nlds_status nlds_mask_stretch(nlds_mask *mask, const nlds_mask *source, size_t width, size_t height)
+{
+    const nlds_image *from = &source->view;
+    unsigned char *pixels = NULL;
+    NLDS_TRY(NLDS_NEW(pixels, width * height));
+    memset(pixels, 1, width * height);
+    for (size_t y = 0; y < height; y++) {
+        const size_t end_row = nlds_divide_up((y + 1) * from->height, height);
+        for (size_t row = y * from->height / height; row < end_row; row++) {
+            for (size_t x = 0; x < width; x++) {
+                const size_t first = x * from->width / width;
+                const size_t count = nlds_divide_up((x + 1) * from->width, width) - first;
+                pixels[y * width + x] &=
+                    memchr(source->pixels + row * from->width + first, 0, count) == NULL;
+            }
+        }
+    }
+    nlds_free(mask->pixels);
+    *mask = (nlds_mask){pixels, nlds_image_u8(pixels, width, height, 0)};
+    return NLDS_OK;
 }
 
 void nlds_mask_release(nlds_mask *mask)

@@ -122,7 +122,7 @@ END_TEST
 /* A stored object may give any value in its range to an option that has no setter. */
 START_TEST(every_option_works_at_both_ends_of_its_range)
 {
-    const size_t table = NLDS_MOTION_OPTIONS + (size_t)_i;
+    const size_t table = _i == 0 ? NLDS_MOTION_OPTIONS : NLDS_CUE_OPTIONS + (size_t)_i - 1;
     const nlds_option_table options =
         _i == 0 ? nlds_motion_options : nlds_cues[table - NLDS_CUE_OPTIONS]->options;
     for (size_t i = 0; i < 2 * options.count; i++) {

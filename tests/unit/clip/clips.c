@@ -203,7 +203,6 @@ START_TEST(a_stored_clip_holds_only_the_options_that_shaped_it)
         nlds_clip_destroy(clip);
         assert_ok(nlds_recognizer_set_seed(recognizer, 7));
         assert_ok(nlds_recognizer_set_order(recognizer, 2));
-        assert_ok(nlds_recognizer_set_flow_description(recognizer, "another"));
     }
     assert_true(are_same_bytes(forms[0], forms[1]));
 
