@@ -179,7 +179,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, crafted_chunks_are_refused_or_harmless, 0, SEED_COUNT);
-    tcase_add_loop_test(tests, every_option_works_at_both_ends_of_its_range, 0,
-                        NLDS_OPTION_TABLES - NLDS_MOTION_OPTIONS);
+    tcase_add_loop_test(tests, every_option_works_at_both_ends_of_its_range, 0, 1 + NLDS_CUE_COUNT);
     tcase_add_test(tests, the_version_2_recognizer_knows_its_clip_stored_or_filmed_again);
 }
