@@ -1,7 +1,7 @@
 // Passes OpenCV's frames, flow, crops and masks to libnlds without a copy.
 #include "figures.h"
 
-#include <nlds/nlds.hpp>
+#include <nlds/video.hpp>
 
 #include <opencv2/video/tracking.hpp>
 
@@ -39,23 +39,38 @@ std::vector<cv::Mat> film_a_wave()
     return frames;
 }
 
-bool shows_motion(const std::vector<cv::Mat> &frames, const nlds_recognizer *recognizer)
+nlds::clip clip_of(const std::vector<cv::Mat> &frames, const nlds_recognizer *recognizer)
 {
+    nlds::video_flow flow = nlds::make<nlds_video_flow_create>(recognizer, nullptr);
     nlds::clip clip = nlds::make<nlds_clip_create>(recognizer);
-    cv::Mat previous, flow;
+    nlds::feed feed = nlds::make<nlds_feed_create_for_clip>(clip, nlds_video_flow_compute, flow);
+    nlds::check(nlds_video_flow_prepare_feed(flow, feed));
+    nlds::check(nlds_clip_set_flow_description(clip, nlds_video_flow_get_description(flow)));
+    double seconds = 0;
     for (const cv::Mat &grey : frames) {
         nlds_image frame = image_view(grey);
-        if (previous.empty()) {
-            nlds::check(nlds_clip_add_frame(clip, nullptr, &frame, nullptr));
-        } else {
-            cv::calcOpticalFlowFarneback(previous, grey, flow, 0.5, 3, 9, 3, 5, 1.1, 0);
-            nlds_flow motion = flow_view(flow);
-            nlds::check(nlds_clip_add_frame(clip, nullptr, &frame, &motion));
-        }
-        grey.copyTo(previous);
+        nlds::check(nlds_feed_add_frame(feed, nullptr, &frame, seconds));
+        seconds += 1.0 / 25;
     }
-    nlds::check(nlds_clip_finish(clip, nullptr));
-    return nlds_clip_has_motion(clip);
+    nlds::check(nlds_feed_finish(feed, nullptr));
+    return clip;
+}
+
+cv::Mat matrix_view(const nlds_image &grey)
+{
+    return {static_cast<int>(grey.height), static_cast<int>(grey.width), CV_8UC1,
+            const_cast<void *>(grey.data), static_cast<size_t>(grey.row_stride)};
+}
+
+nlds_status farneback(void *, const nlds_image *earlier, const nlds_image *later, float *pairs)
+try {
+    cv::Mat from = matrix_view(*earlier), to = matrix_view(*later);
+    cv::Mat flow(to.size(), CV_32FC2, pairs);
+    cv::calcOpticalFlowFarneback(from, to, flow, 0.5, 3, 9, 3, 5, 1.1, 0);
+    return NLDS_OK;
+} catch (const std::exception &failure) {
+    nlds_set_last_error(failure.what());
+    return NLDS_ERROR_DATA;
 }
 
 double bright_motion_in(const cv::Rect &box, const cv::Mat &grey, const cv::Mat &flow)
@@ -74,13 +89,14 @@ double bright_motion_in(const cv::Rect &box, const cv::Mat &grey, const cv::Mat 
 int main()
 try {
     std::vector<cv::Mat> frames = film_a_wave();
-    cv::Mat flow;
-    cv::calcOpticalFlowFarneback(frames[0], frames[1], flow, 0.5, 3, 9, 3, 5, 1.1, 0);
+    cv::Mat flow(frames[0].size(), CV_32FC2);
+    nlds_image first = image_view(frames[0]), second = image_view(frames[1]);
+    nlds::check(farneback(nullptr, &first, &second, flow.ptr<float>()));
     double arms = bright_motion_in({16, 0, 64, 48}, frames[0], flow);
     double feet = bright_motion_in({16, 56, 64, 16}, frames[0], flow);
     std::printf("summed flow: %.1f pixels around the arms, %.1f around the feet\n", arms, feet);
     nlds::recognizer recognizer = nlds::make<nlds_recognizer_create>();
-    return arms > 10 * feet && shows_motion(frames, recognizer) ? 0 : 1;
+    return arms > 10 * feet && nlds_clip_has_motion(clip_of(frames, recognizer).get()) ? 0 : 1;
 } catch (const std::exception &failure) {
     std::fprintf(stderr, "%s\n", failure.what());
     return 1;

@@ -3,7 +3,7 @@
 
 #include "common/files.hpp"
 #include "common/text.hpp"
-#include "reader/walk.hpp"
+#include "footage/source.hpp"
 
 #include <getopt.h>
 

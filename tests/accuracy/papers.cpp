@@ -206,7 +206,7 @@ void measure_cuboids(const Study &study)
         for (std::size_t words : word_counts) {
             Numbers counts = cuboid_counts(study, distance, words);
             curve.correct.push_back(mean(counts));
-            if (words == video::paper_words) {
+            if (words == video::Settings().words) {
                 std::cout << "| " << curve.name << " | "
                           << seed_cells(counts, study.experiment.features.size()) << " | "
                           << (emd ? published_for_emd : published_for_euclidean) << " |\n";

@@ -3,7 +3,7 @@
 
 #include "common/text.hpp"
 #include "dataset/work.hpp"
-#include "reader/walk.hpp"
+#include "footage/playback.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>
@@ -233,7 +233,7 @@ std::string join(const Study &study, std::size_t fold, const TemporaryFolder &fo
             continue;
         }
         if (size.empty()) {
-            video::walk(dataset.videos[i], dataset.format, [&](const video::Step &step) {
+            video::play_frames(dataset.videos[i], dataset.format, [&](const video::Step &step) {
                 size = to_string(step.frame->width) + ":" + to_string(step.frame->height);
             });
         }
@@ -277,11 +277,13 @@ double scan_fold(const Study &study, const Models &models, std::size_t fold)
     for (const nlds::recognizer &model : models[fold]) {
         scanners.push_back(nlds::make<nlds_scanner_create>(model, count_span, &tally));
     }
-    video::walk(joined, study.experiment.dataset.format, [&](const video::Step &step) {
+    video::Playback playback(joined, study.experiment.dataset.format);
+    playback.listen([&](const video::Step &step) {
         for (const nlds::scanner &scanner : scanners) {
             check(nlds_scanner_add_frame(scanner, nullptr, step.frame, step.flow));
         }
     });
+    playback.play(study.settings); // once for all seeds
     for (const nlds::scanner &scanner : scanners) {
         check(nlds_scanner_finish(scanner, nullptr));
     }

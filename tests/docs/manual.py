@@ -3,7 +3,7 @@ import re
 import unittest
 from urllib.parse import unquote
 
-from sources import ROOT, public_calls, read
+from sources import ROOT, VIDEO_HEADERS, public_calls, read
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"^(?: *<!-- snippet: (\S+) -->\n)? *```(\S*)\n(.*?)^ *```$", re.S | re.M)
@@ -57,7 +57,8 @@ class Manual(unittest.TestCase):
         self.assertEqual(set(ROOT.glob("docs/*.md")) - linked, set())
 
     def test_calls_that_pages_name_exist(self):
-        code = [*ROOT.glob("include/nlds/*"), *ROOT.glob("lib/**/*.h")]
+        code = [*ROOT.glob("include/nlds/*"), *ROOT.glob(VIDEO_HEADERS + "/*"),
+                *ROOT.glob("lib/**/*.h")]
         known = {name for path in code for name in re.findall(r"\w+", read(path))}
         for page in PAGES:
             with self.subTest(page=page.name):
@@ -66,7 +67,7 @@ class Manual(unittest.TestCase):
 
     def test_every_call_states_errors_ownership_and_threads(self):
         self.assertIn("nlds_context_create", public_calls())
-        for name, (comment, declaration) in public_calls().items():
+        for name, (comment, declaration) in (public_calls() | public_calls(VIDEO_HEADERS)).items():
             with self.subTest(name):
                 self.assertIn("@threads", comment)
                 if declaration.startswith("nlds_status"):

@@ -16,6 +16,7 @@ if is_variable('video_dep')
     'reader-fuzzer',
     'readers.cpp',
     dependencies: video_dep,
+    link_with: reader_parts,
     link_args: '-fsanitize=fuzzer',
     override_options: cpp17,
     build_by_default: false,

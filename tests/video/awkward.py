@@ -82,7 +82,6 @@ class Awkward(Trained):
         b_frames = self.make("b-frames.avi", "-c:v", "mpeg4", "-bf", "2", "-q:v", "1")
         self.assert_healthy(self.make("remuxed.mp4", "-c", "copy", source=b_frames))
         self.assert_healthy(self.make("raw.h264", *H264))
-        self.assert_healthy(self.make("pictures", "-c:v", "png", "-f", "image2pipe"))
 
     def test_recordings_of_several_sizes_are_joined(self):
         for index, size in enumerate(["96:72", "192:144", "128:96"]):

@@ -8,10 +8,22 @@ if is_variable('demo')
   test('demo', demo, suite: 'examples', timeout: 300)
 endif
 
-if not is_variable('nlds_video')
+if not is_variable('nlds_video_dep')
   subdir_done()
 endif
 test('opencv', opencv_example, suite: 'examples', timeout: 300)
+video_library_test = executable(
+  'library',
+  'library.cpp',
+  cpp_args: '-DFIXTURE_FOLDER="' + root / 'tests/formats"',
+  dependencies: [check, figures_dep, nlds_video_dep] + reader_dependencies,
+  override_options: cpp17,
+)
+test('library', video_library_test, suite: 'video', timeout: 300)
+
+if not is_variable('nlds_video')
+  subdir_done()
+endif
 
 film = executable('film', 'film.c', dependencies: figures_dep)
 video_python = find_program('python3', required: false)
@@ -22,9 +34,10 @@ video_environment = {
   'FILM': film.full_path(),
   'NLDS_VIDEO': nlds_video.full_path(),
   'NLDS_ACCURACY': nlds_accuracy.full_path(),
+  'AVCODEC_VERSION': ffmpeg_modules[1].version(),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
-foreach name : ['accuracy', 'awkward', 'caching', 'evaluate', 'evidence', 'folders', 'inputs', 'leaks', 'limits', 'lists', 'models', 'outputs', 'released', 'scanning', 'settings']
+foreach name : ['accuracy', 'awkward', 'caching', 'evaluate', 'evidence', 'folders', 'footage', 'inputs', 'leaks', 'limits', 'lists', 'models', 'outputs', 'released', 'scanning', 'settings']
   test(
     name,
     video_python,
@@ -35,3 +48,16 @@ foreach name : ['accuracy', 'awkward', 'caching', 'evaluate', 'evidence', 'folde
     timeout: 300,
   )
 endforeach
+
+# As users get it: for this processor, and not instrumented.
+if get_option('default_library') == 'both' and not instrumented and not meson.is_cross_build()
+  test(
+    'installed',
+    video_python,
+    args: [files('installed.py'), meson.project_build_root(), get_option('prefix'), get_option('libdir')],
+    env: video_environment + {'PYTHONPATH': root / 'tests/support'},
+    depends: [film, nlds_video],
+    suite: 'video',
+    timeout: 300,
+  )
+endif

@@ -2,8 +2,8 @@
 
 #include "cache/digest.hpp"
 #include "common/files.hpp"
+#include "common/numbered_files.hpp"
 #include "common/text.hpp"
-#include "reader/flow_files.hpp"
 
 extern "C" {
 #include <libavcodec/avcodec.h>
@@ -12,10 +12,10 @@ extern "C" {
 }
 #include <opencv2/core/utility.hpp>
 
-#include <link.h>
+#include <dlfcn.h>
 #include <sys/stat.h>
 
-#include <cstring>
+#include <cmath>
 #include <filesystem>
 
 namespace video
@@ -25,19 +25,15 @@ namespace
 
 using std::to_string;
 
-// The linker's build ID is among an object's notes. It tells apart two builds of one version.
-int add_build_id(dl_phdr_info *object, std::size_t, void *digest)
+// The file of the shared library that holds this address. It tells apart two builds of one version.
+void add_library(Digest &digest, const void *address)
 {
-    bool is_ours = object->dlpi_name[0] == '\0' || std::strstr(object->dlpi_name, "/libnlds.so");
-    for (std::size_t i = 0; is_ours && i < object->dlpi_phnum; i++) {
-        const auto &segment = object->dlpi_phdr[i];
-        if (segment.p_type == PT_NOTE) {
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
-            const char *notes = reinterpret_cast<const char *>(object->dlpi_addr + segment.p_vaddr);
-            static_cast<Digest *>(digest)->add({notes, segment.p_memsz});
-        }
+    Dl_info library = {};
+    std::error_code absent;
+    if (dladdr(address, &library) != 0 &&
+        std::filesystem::is_regular_file(library.dli_fname, absent)) {
+        digest.add_file(library.dli_fname);
     }
-    return 0;
 }
 
 // The code that computes features, and the SIMD level, which can change their last bits.
@@ -49,21 +45,25 @@ std::string software()
         digest.add(to_string(version));
     }
     digest.add(to_string(nlds_context_get_simd(nlds::make<nlds_context_create>().get())));
-    dl_iterate_phdr(add_build_id, &digest);
+    add_library(digest, nlds_version_string());
+    add_library(digest, nlds_video_flow_get_description(nullptr));
     return digest.finish();
 }
 
 void add_format(Digest &digest, const Video &source, const Format &format)
 {
     // A video near the working rate keeps its own, so new clips may shift the median a little.
-    bool keeps_rate = similar_rates(source.frame_rate, format.frame_rate);
-    const std::vector<unsigned char> &mask = format.mask.pixels();
+    bool keeps_rate =
+        format.source_rate == 0 && std::abs(source.frame_rate / format.frame_rate - 1) <= 0.05;
     digest.add(shortest(keeps_rate ? source.frame_rate : format.frame_rate))
         .add(to_string(format.height))
         .add(format.may_enlarge ? "enlarged" : "")
         .add(format.flow.text())
-        .add(to_string(format.mask.width()))
-        .add({reinterpret_cast<const char *>(mask.data()), mask.size()});
+        .add(shortest(format.source_rate));
+    if (const nlds_image *mask = nlds_video_mask_get_image(format.mask.get())) {
+        digest.add(to_string(mask->width))
+            .add({static_cast<const char *>(mask->data), mask->width * mask->height});
+    }
 }
 
 void add_wanted(Digest &digest, const Wanted &wanted)
@@ -87,9 +87,10 @@ std::string CacheKeys::remembered_content(const std::string &path)
     if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
         throw file_error(path, "is not a regular file");
     }
+    auto written = std::filesystem::last_write_time(path).time_since_epoch();
     std::string state = to_string(status.st_dev) + " " + to_string(status.st_ino) + " " +
-                        to_string(status.st_size) + " " + to_string(status.st_ctim.tv_sec) + " " +
-                        to_string(status.st_ctim.tv_nsec) + " " + path;
+                        to_string(status.st_size) + " " + to_string(status.st_ctime) + " " +
+                        to_string(static_cast<std::int64_t>(written.count())) + " " + path;
     std::unique_lock<std::mutex> finding(lock_);
     Content &content = contents_[state];
     finding.unlock();
@@ -123,7 +124,7 @@ try {
         add_files("video", {{0, source.path}});
     }
     if (format.flow.is_from_files()) {
-        add_files("flow", FlowFiles(source).files());
+        add_files("flow", flow_files(flow_folder_of(source.path, source.flow_folder)));
     }
     return digest.finish();
 } catch (const std::runtime_error &) {

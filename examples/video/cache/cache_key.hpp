@@ -3,9 +3,10 @@
 #define VIDEO_CACHE_KEY_HPP
 
 #include "cache/features.hpp"
-#include "reader/source.hpp"
+#include "footage/source.hpp"
 
 #include <mutex>
+#include <optional>
 
 namespace video
 {

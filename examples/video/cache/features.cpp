@@ -66,8 +66,15 @@ std::string clip_bytes(const nlds_clip *clip)
 std::string features_to_bytes(const Features &features)
 {
     std::string bytes;
-    append_numbers(bytes, {static_cast<double>(features.frame_count), features.lost_share});
+    append_numbers(bytes, {static_cast<double>(features.frame_count),
+                           static_cast<double>(features.notes.size())});
     append_field(bytes, features.damage);
+    for (const std::string &note : features.notes) {
+        append_field(bytes, note);
+    }
+    if (features.frame_count == 0) {
+        return bytes;
+    }
     for (const auto &by_bins : features.histograms) {
         append_numbers(bytes, by_bins.second);
     }
@@ -81,10 +88,15 @@ Features features_from_bytes(std::string_view bytes, const Wanted &wanted)
 {
     Features features;
     Numbers head = take_numbers(bytes);
-    require(head.size() == 2 && head[0] >= 2 && head[0] <= UINT32_MAX);
+    require(head.size() == 2 && (head[0] == 0 || head[0] >= 2) && head[0] <= UINT32_MAX);
     features.frame_count = static_cast<std::size_t>(head[0]);
-    features.lost_share = head[1];
     features.damage = take_field(bytes);
+    while (static_cast<double>(features.notes.size()) < head[1]) {
+        features.notes.emplace_back(take_field(bytes));
+    }
+    if (features.frame_count == 0) {
+        return features;
+    }
     for (std::size_t bins : std::set(wanted.bin_counts.begin(), wanted.bin_counts.end())) {
         features.histograms[bins] = take_numbers(bytes);
         require(features.histograms[bins].size() == (features.frame_count - 1) * bins);

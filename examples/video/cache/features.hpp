@@ -16,15 +16,15 @@ namespace video
 struct Video;
 
 struct Features {
-    std::size_t frame_count = 0;                           // at least 2
+    std::size_t frame_count = 0;                           // at least 2; 0 if damage ruined it
     std::map<std::size_t, std::vector<double>> histograms; // by bin count; frame_count - 1 rows
     std::vector<double> points, descriptors;               // of the cuboids
     nlds::clip clip;
-    std::string damage;    // "is damaged from ...", or empty
-    double lost_share = 0; // of the source's frames
+    std::string damage;             // "is damaged from ...", or empty
+    std::vector<std::string> notes; // what else a user should know of the video
 };
 
-// What to compute in the one pass over a video.
+// What to compute in the one pass over a video: the papers' features, or the recognizer's clip.
 struct Wanted {
     std::vector<std::size_t> bin_counts;
     bool cuboids = false;

@@ -1,7 +1,7 @@
 // nlds-video: evaluates, trains and applies libnlds on video files.
 #include "commands/commands.hpp"
 #include "common/text.hpp"
-#include "reader/walk.hpp"
+#include "footage/source.hpp"
 
 #include <nlds/nlds.hpp>
 

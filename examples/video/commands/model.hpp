@@ -3,7 +3,7 @@
 #define VIDEO_MODEL_HPP
 
 #include "commands/command_line.hpp"
-#include "reader/source.hpp"
+#include "footage/source.hpp"
 
 #include <nlds/nlds.hpp>
 

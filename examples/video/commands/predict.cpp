@@ -34,7 +34,7 @@ Answer answer_for(const Model &model, const Video &clip, Cache *cache, bool as_j
     std::string line = as_json ? verdict_json(name_of(clip), verdict)
                                : table_field(name_of(clip)) + "\t" + table_field(*verdict.label) +
                                      "\t" + decimal(verdict.score.value_or(0), 3) + "\n";
-    return {line, damage_note(clip, features)};
+    return {line, notes_on(clip, features)};
 }
 
 // A video that fails does not cost the others their lines.

@@ -1,5 +1,6 @@
 #include "commands/commands.hpp"
 
+#include "commands/interruption.hpp"
 #include "commands/model.hpp"
 #include "commands/recognizer_flags.hpp"
 #include "commands/settings_flags.hpp"
@@ -8,7 +9,6 @@
 #include "dataset/work.hpp"
 #include "output/drawing.hpp"
 #include "output/scan_lines.hpp"
-#include "reader/interruption.hpp"
 
 #include <filesystem>
 
@@ -28,6 +28,20 @@ void require_other_drawing(const std::string &drawing, const std::string &source
     require_drawing_path(drawing);
 }
 
+// Those stretches after the first `told`. Gives how many there are in all.
+std::size_t tell_of_damage(const std::string &path, const nlds_video *video, std::size_t told,
+                           Progress &progress)
+{
+    for (; told < nlds_video_get_damage_count(video); told++) {
+        double start = 0, end = 0;
+        check(nlds_video_get_damage(video, told, &start, &end));
+        progress.wipe();
+        tell(printable(path) + ": is damaged from " + decimal(start, 2) + " to " + decimal(end, 2) +
+             " s");
+    }
+    return told;
+}
+
 int run(const Arguments &arguments)
 {
     Model model = load_model(arguments.operands[0], arguments);
@@ -35,7 +49,9 @@ int run(const Arguments &arguments)
     if (drawing_path) {
         require_other_drawing(*drawing_path, arguments.operands[1]);
     }
-    Video source = probe({arguments.operands[1]});
+    const std::string &path = arguments.operands[1];
+    Playback playback({path}, model.format);
+    nlds_video *video = playback.get();
     ScanLines lines(arguments.has("json"));
     nlds::scanner scanner = nlds::make<nlds_scanner_create_with_listener>(
         model.recognizer, ScanLines::note_span, &lines);
@@ -49,61 +65,46 @@ int run(const Arguments &arguments)
         check(nlds_scanner_set_subjects(scanner, NLDS_SUBJECTS_ACTORS));
     }
 
-    Progress progress("scanning seconds", static_cast<std::size_t>(source.seconds));
-    auto print_lines = [&] {
-        std::string text = lines.take();
-        if (!text.empty()) {
+    Progress progress("scanning seconds", static_cast<std::size_t>(nlds_video_get_seconds(video)));
+    std::size_t damage_count = 0;
+    double now = 0;
+    auto print_news = [&] {
+        damage_count = tell_of_damage(path, video, damage_count, progress);
+        if (arguments.has("live")) {
+            lines.note_changes(scanner, now);
+        }
+        if (std::string text = lines.take(); !text.empty()) {
             progress.wipe();
             print(text);
         }
     };
-    bool damaged = false;
-    WalkOptions options;
-    options.longest_hold = 2 * nlds_scanner_get_window(scanner); // enough to end any span
-    options.wide_height =
-        arguments.has("actors") ? 0 : nlds_recognizer_get_wide_height(model.recognizer);
-    options.on_damage = [&](const Damage &damage) {
-        if (!is_interrupted()) { // which cuts the stream anywhere
-            progress.wipe();
-            tell(printable(source.path) + ": " + damage_text({damage}));
-            damaged = true;
-        }
-    };
-    nlds::context context = nlds::make<nlds_context_create>();
+    std::optional<Interruption> interruption;
     std::optional<Drawing> drawing;
-    auto add_frame = [&](const Step &step) {
+    playback.listen([&](const Step &step) {
         if (step.index == 0) {
-            catch_interruption();
-            check(nlds_scanner_set_mask(scanner, model.format.mask.fitted_to(*step.frame).view()));
+            interruption.emplace(video);
             if (drawing_path) {
-                drawing.emplace(*drawing_path, step);
+                drawing.emplace(*drawing_path, video, model.format.frame_rate);
             }
         }
-        lines.follow(step);
-        check(nlds_scanner_add_frame(scanner, context, step.frame, step.flow));
-        if (arguments.has("live")) {
-            lines.note_changes(scanner);
-        }
-        print_lines();
+        now = step.seconds;
+        print_news();
         if (drawing) {
             drawing->add(step, scanner);
         }
-        progress.show(static_cast<std::size_t>(step.seconds));
-    };
-    if (walk(source, model.format, add_frame, options).frame_count == 0) {
-        throw file_error(source.path, "cannot be decoded: it has no frames");
-    }
-    check(nlds_scanner_finish(scanner, context));
-    if (arguments.has("live")) {
-        lines.note_changes(scanner);
-    }
-    print_lines();
+        progress.show(static_cast<std::size_t>(now));
+    });
+    playback.scan(nlds::make<nlds_context_create>().get(), model.recognizer, scanner);
+    print_news();
     if (drawing) {
         drawing->finish();
     }
     progress.wipe();
+    for (const std::string &note : playback.notes()) {
+        tell(printable(path) + ": " + note);
+    }
     pass_on_interruption();
-    return damaged ? 1 : 0;
+    return damage_count > 0 ? 1 : 0;
 }
 
 } // namespace

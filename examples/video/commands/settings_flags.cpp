@@ -108,7 +108,7 @@ try {
 Mask mask_of(const Arguments &arguments)
 {
     std::optional<std::string> path = arguments.text("mask");
-    return path ? Mask(*path) : Mask();
+    return path ? Mask(nlds::make<nlds_video_mask_load_file>(path->c_str())) : Mask();
 }
 
 std::shared_ptr<Cache> cache_of(const Arguments &arguments)

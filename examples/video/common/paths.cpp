@@ -35,6 +35,12 @@ bool has_extension(const std::string &path, const std::string &extensions)
     return !extension.empty() && extensions.find(extension + " ") != std::string::npos;
 }
 
+bool is_directory(const std::string &path)
+{
+    std::error_code absent;
+    return path != "-" && fs::is_directory(path, absent);
+}
+
 bool is_stream(const std::string &path)
 {
     std::error_code absent;

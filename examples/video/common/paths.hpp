@@ -23,6 +23,9 @@ nlds::error path_error(const std::string &path, const std::string &cause,
 // The list is in lower case, with a space after each: ".avi .mp4 ".
 bool has_extension(const std::string &path, const std::string &extensions);
 
+// False also if that cannot be found out.
+bool is_directory(const std::string &path);
+
 // A pipe, or "-" for standard input: it can be read only once, and only in order.
 bool is_stream(const std::string &path);
 

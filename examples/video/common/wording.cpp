@@ -48,6 +48,12 @@ std::string alternatives(const std::vector<std::string> &names)
     return listed;
 }
 
+std::string name_of_part(const std::string &path, double start, double end)
+{
+    return path + (start > 0 ? " from " + shortest(start) + " s" : "") +
+           (std::isfinite(end) ? " to " + shortest(end) + " s" : "");
+}
+
 std::string counted(std::size_t count, const std::string &noun)
 {
     return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");

@@ -24,6 +24,9 @@ std::string joined(const std::vector<std::string> &names);
 // "a, b or c"
 std::string alternatives(const std::vector<std::string> &names);
 
+// "a.mp4 from 2 s to 3.5 s". The start is left out if it is 0, and the end if it is infinite.
+std::string name_of_part(const std::string &path, double start, double end);
+
 // "1 clip", "2 clips"
 std::string counted(std::size_t count, const std::string &noun);
 

@@ -1,8 +1,8 @@
 #include "dataset/folders.hpp"
 
 #include "common/files.hpp"
+#include "common/numbered_files.hpp"
 #include "common/text.hpp"
-#include "reader/pictures.hpp"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 #ifndef VIDEO_FOLDERS_HPP
 #define VIDEO_FOLDERS_HPP
 
-#include "reader/source.hpp"
+#include "footage/source.hpp"
 
 namespace video
 {

@@ -4,7 +4,7 @@
 #include "common/files.hpp"
 #include "common/text.hpp"
 #include "dataset/work.hpp"
-#include "reader/walk.hpp"
+#include "footage/playback.hpp"
 
 namespace video
 {
@@ -36,10 +36,11 @@ void finish_cuboids(nlds_cuboids *cuboids, Features &features)
     check(nlds_cuboids_get_descriptors(cuboids, descriptors.data(), descriptors.size()));
 }
 
-class Extractor
+// The papers' features, from the working frames.
+class PaperExtractor
 {
   public:
-    Extractor(const Wanted &wanted, Mask mask) : mask_(std::move(mask))
+    PaperExtractor(const Wanted &wanted, Features &features) : features_(features)
     {
         for (std::size_t bins : wanted.bin_counts) {
             hoofs_.push_back(make<nlds_hoof_create>(bins));
@@ -49,92 +50,60 @@ class Extractor
             check(nlds_cuboids_set_mirror_rule(cuboids_, true));
             check(nlds_cuboids_set_even_contrast(cuboids_, true));
         }
-        if (wanted.recognizer) {
-            features_.clip = make<nlds_clip_create>(wanted.recognizer);
-        }
     }
 
     void add(const Step &step)
     {
-        if (step.index == 0) {
-            mask_ = mask_.fitted_to(*step.frame);
-            if (features_.clip) {
-                check(nlds_clip_set_mask(features_.clip, mask_.view()));
-            }
-        }
         for (std::size_t i = 0; step.flow && i < hoofs_.size(); i++) {
-            append_histogram(hoofs_[i], step.flow, mask_.view(), features_);
+            append_histogram(hoofs_[i], step.flow, step.mask, features_);
         }
         if (cuboids_) {
-            check(nlds_cuboids_add_frame(cuboids_, nullptr, step.frame, step.flow, mask_.view()));
+            check(nlds_cuboids_add_frame(cuboids_, nullptr, step.frame, step.flow, step.mask));
         }
-        if (features_.clip) {
-            check(nlds_clip_add_frame(features_.clip, nullptr, step.frame, step.flow));
-        }
-        features_.frame_count++;
     }
 
-    Features finish()
+    void finish()
     {
         if (cuboids_) {
             finish_cuboids(cuboids_, features_);
         }
-        if (features_.clip) {
-            check(nlds_clip_finish(features_.clip, nullptr));
-        }
-        return std::move(features_);
     }
 
   private:
-    Mask mask_;
     std::vector<nlds::hoof> hoofs_;
     nlds::cuboids cuboids_;
-    Features features_;
+    Features &features_;
 };
 
-void record_damage(const Walked &walked, Features &features)
+void read_features(Playback &playback, const Format &format, const Wanted &wanted,
+                   Features &features)
 {
-    if (walked.damage.empty()) {
-        return;
+    if (wanted.recognizer) {
+        features.clip = playback.read_clip(wanted.recognizer);
+    } else {
+        PaperExtractor extractor(wanted, features);
+        playback.listen([&](const Step &step) { extractor.add(step); });
+        playback.play(recognizer_for(format).get());
+        extractor.finish();
     }
-    double lost = 0;
-    for (const Damage &damage : walked.damage) {
-        lost += damage.frames;
-    }
-    double total = lost + static_cast<double>(walked.sound_pictures);
-    features.damage = damage_text(walked.damage) + ", which costs " + decimal(lost, 0) +
-                      " of its " + decimal(total, 0) + " frames";
-    features.lost_share = total > 0 ? lost / total : 1;
+    features.frame_count = nlds_video_get_frame_count(playback.get());
+    features.notes = playback.notes();
 }
 
-void refuse_grave_damage(const Video &source, const Features &features)
-{
-    constexpr double least_refused_share = 0.1;
-    if (features.lost_share >= least_refused_share) {
-        throw file_error(name_of(source), features.damage);
-    }
-}
-
-// A badly damaged clip gets its features too, so that a cache can spare its flow the next time.
+// A ruined clip is no failure yet, so that a cache can spare its flow the next time.
 Features compute(const Video &source, const Format &format, const Wanted &wanted)
 {
-    Extractor extractor(wanted, format.mask);
-    auto add = [&](const Step &step) { extractor.add(step); };
-    WalkOptions options;
-    options.wide_height = nlds_recognizer_get_wide_height(wanted.recognizer);
-    options.stops_at_close_up = !is_stream(source.path);
-    Walked walked = walk(source, format, add, options);
-    if (walked.is_close_up) { // which is far cheaper at the working size
-        extractor = Extractor(wanted, format.mask);
-        walked = walk(source, format, add);
+    Playback playback(source, format);
+    Features features;
+    try {
+        read_features(playback, format, wanted, features);
+    } catch (const nlds::error &failure) {
+        if (failure.status() != NLDS_ERROR_FORMAT || !nlds_video_get_damage_note(playback.get())) {
+            throw;
+        }
     }
-    Features features = walked.frame_count < 2 ? Features() : extractor.finish();
-    record_damage(walked, features);
-    if (walked.frame_count < 2) {
-        refuse_grave_damage(source, features);
-        throw file_error(name_of(source), "is shorter than two frames at " +
-                                              decimal(format.frame_rate, 2) + " frames a second");
-    }
+    const char *damage = nlds_video_get_damage_note(playback.get());
+    features.damage = damage ? damage : "";
     return features;
 }
 
@@ -144,21 +113,32 @@ Features extract(const Video &source, const Format &format, const Wanted &wanted
 {
     auto afresh = [&] { return compute(source, format, wanted); };
     Features features = cache ? cache->fetch(source, format, wanted, afresh) : afresh();
-    refuse_grave_damage(source, features);
+    if (features.frame_count == 0) {
+        throw file_error(name_of(source), features.damage);
+    }
     return features;
 }
 
-std::string damage_note(const Video &source, const Features &features)
+std::string notes_on(const Video &source, const Features &features)
 {
-    return features.damage.empty()
-               ? ""
-               : printable(name_of(source)) + ": " + features.damage + "; the rest is used\n";
+    std::string lines, prefix = printable(name_of(source)) + ": ";
+    if (!features.damage.empty()) {
+        lines += prefix + features.damage + "; the rest is used\n";
+    }
+    for (const std::string &note : features.notes) {
+        lines += prefix + note + "\n";
+    }
+    return lines;
 }
 
 std::runtime_error motionless(const Video &source, const Features &features)
 {
-    return file_error(name_of(source), "shows no motion, or too few frames of it (" +
-                                           counted(features.frame_count, "frame") + " in all)");
+    std::string cause = "shows no motion, or too few frames of it (" +
+                        counted(features.frame_count, "frame") + " in all)";
+    for (const std::string &note : features.notes) {
+        cause += "; " + note;
+    }
+    return file_error(name_of(source), cause);
 }
 
 std::vector<Features> extract_all(Dataset &dataset, const Wanted &wanted, Indices *kept)
@@ -172,7 +152,7 @@ std::vector<Features> extract_all(Dataset &dataset, const Wanted &wanted, Indice
             }
         });
     for (std::size_t i = 0; i < features.size(); i++) {
-        tell(damage_note(dataset.videos[i], features[i]));
+        tell(notes_on(dataset.videos[i], features[i]));
     }
     if (dataset.cache) {
         dataset.cache->tell_of_use();

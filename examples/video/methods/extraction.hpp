@@ -12,8 +12,8 @@ namespace video
 Features extract(const Video &source, const Format &format, const Wanted &wanted,
                  Cache *cache = nullptr);
 
-// A line on slight damage, or nothing.
-std::string damage_note(const Video &source, const Features &features);
+// A line on slight damage, and one for each note.
+std::string notes_on(const Video &source, const Features &features);
 
 std::runtime_error motionless(const Video &source, const Features &features);
 

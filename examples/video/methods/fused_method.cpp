@@ -89,10 +89,7 @@ Options changed_options(const nlds_recognizer *recognizer)
 
 nlds::recognizer make_recognizer(const Settings &settings, const Format &format)
 {
-    nlds::recognizer recognizer = make<nlds_recognizer_create>();
-    check(nlds_recognizer_set_working_height(recognizer, format.height));
-    check(nlds_recognizer_set_frame_rate(recognizer, format.frame_rate));
-    check(nlds_recognizer_set_flow_description(recognizer, format.flow.text().c_str()));
+    nlds::recognizer recognizer = recognizer_for(format);
     check(nlds_recognizer_set_seed(recognizer, settings.seed));
     for (const auto &[name, value] : settings.options) {
         check(nlds_recognizer_set_option(recognizer, name.c_str(), value));

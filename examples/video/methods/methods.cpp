@@ -11,6 +11,9 @@ Format format_for(const Settings &settings, Format format)
 {
     format.flow = settings.flow.value_or(FlowSettings(settings.method->flow));
     format.height = settings.height.value_or(format.height);
+    if (format.source_rate > 0) { // a faster rate would only add frames between those that exist
+        format.frame_rate = std::min(format.frame_rate, format.source_rate);
+    }
     format.frame_rate = settings.frame_rate.value_or(format.frame_rate);
     format.mask = settings.mask;
     // A cuboid is a fixed number of pixels wide, so clips compare only at one scale.

@@ -3,7 +3,7 @@
 #define VIDEO_VERDICT_HPP
 
 #include "common/text.hpp"
-#include "reader/source.hpp"
+#include "footage/source.hpp"
 
 #include <nlds/prediction.h>
 

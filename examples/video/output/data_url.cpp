@@ -1,6 +1,6 @@
 #include "output/data_url.hpp"
 
-#include "reader/ffmpeg.hpp"
+#include "common/ffmpeg.hpp"
 
 #include <opencv2/imgproc.hpp>
 

@@ -14,10 +14,17 @@ namespace
 constexpr int least_height = 360; // in which text is legible
 
 // A small picture is enlarged by a whole factor.
-cv::Size drawn_size(const Picture &picture)
+cv::Size drawn_size(cv::Size picture)
 {
     int factor = (least_height - 1) / std::max(picture.height, picture.width / 4) + 1;
     return {(factor * picture.width + 1) / 2 * 2, (factor * picture.height + 1) / 2 * 2};
+}
+
+// A video near the working rate keeps its own, and must not come faster than the drawing's clock.
+double drawn_rate(const nlds_video *video, double working_rate)
+{
+    double own = nlds_video_get_frame_rate(video);
+    return std::abs(own / working_rate - 1) < 0.1 ? std::max(own, working_rate) : working_rate;
 }
 
 // Okabe and Ito's colours, which the colour-blind can tell apart.
@@ -28,12 +35,11 @@ cv::Scalar colour_of(std::size_t actor)
     return colours[actor % std::size(colours)];
 }
 
-void tint_foreground(cv::Mat &canvas, const Step &step, const nlds_scanner *scanner)
+void tint_foreground(cv::Mat &canvas, cv::Size source_size, const nlds_scanner *scanner)
 {
     const cv::Scalar tint(0, 255, 0);
     constexpr double opacity = 0.25;
-    cv::Mat moving(static_cast<int>(step.frame->height), static_cast<int>(step.frame->width),
-                   CV_8U);
+    cv::Mat moving(source_size, CV_8U);
     nlds::check(nlds_scanner_get_foreground(scanner, moving.data, moving.total()));
     cv::resize(moving, moving, canvas.size(), 0, 0, cv::INTER_NEAREST);
     cv::Mat(canvas * (1 - opacity) + tint * opacity).copyTo(canvas, moving);
@@ -71,17 +77,22 @@ void write_caption(cv::Mat &canvas, const nlds_span *span, cv::Point corner)
 
 } // namespace
 
-Drawing::Drawing(const std::string &path, const Step &first)
-    : size_(drawn_size(first.picture)), encoder_(path, size_, first.frame_rate)
+Drawing::Drawing(const std::string &path, nlds_video *video, double working_rate)
+    : video_(video), source_size_(static_cast<int>(nlds_video_get_width(video)),
+                                  static_cast<int>(nlds_video_get_height(video))),
+      size_(drawn_size(source_size_)), encoder_(path, size_, drawn_rate(video, working_rate))
 {
 }
 
 void Drawing::add(const Step &step, const nlds_scanner *scanner)
 {
-    cv::Mat canvas = scaler_.bgr(step.picture, size_);
-    tint_foreground(canvas, step, scanner);
-    double across = size_.width / static_cast<double>(step.frame->width);
-    double down = size_.height / static_cast<double>(step.frame->height);
+    cv::Mat canvas(size_, CV_8UC3);
+    nlds::check(
+        nlds_video_get_picture(video_, canvas.cols, canvas.rows, canvas.data, 3 * canvas.total()));
+    cv::cvtColor(canvas, canvas, cv::COLOR_RGB2BGR);
+    tint_foreground(canvas, source_size_, scanner);
+    double across = size_.width / static_cast<double>(source_size_.width);
+    double down = size_.height / static_cast<double>(source_size_.height);
     for (std::size_t i = 0; i < nlds_scanner_get_actor_count(scanner); i++) {
         const nlds_span *actor = nlds_scanner_get_actor(scanner, i);
         double box[NLDS_BOX_SIZE];

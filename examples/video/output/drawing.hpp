@@ -2,9 +2,8 @@
 #ifndef VIDEO_DRAWING_HPP
 #define VIDEO_DRAWING_HPP
 
+#include "footage/playback.hpp"
 #include "output/encoder.hpp"
-#include "reader/scaler.hpp"
-#include "reader/walk.hpp"
 
 #include <nlds/scanner.h>
 
@@ -14,16 +13,16 @@ namespace video
 class Drawing
 {
   public:
-    // The first step sets the size.
-    Drawing(const std::string &path, const Step &first);
+    // For the video's listener, since only then is a pipe's size known.
+    Drawing(const std::string &path, nlds_video *video, double working_rate);
 
     // The scanner has just taken the step.
     void add(const Step &step, const nlds_scanner *scanner);
     void finish() { encoder_.finish(); }
 
   private:
-    cv::Size size_;
-    Scaler scaler_;
+    nlds_video *video_;
+    cv::Size source_size_, size_;
     Encoder encoder_;
 };
 

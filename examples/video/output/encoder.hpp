@@ -2,8 +2,8 @@
 #ifndef VIDEO_ENCODER_HPP
 #define VIDEO_ENCODER_HPP
 
+#include "common/ffmpeg.hpp"
 #include "common/files.hpp"
-#include "reader/ffmpeg.hpp"
 
 #include <opencv2/core/mat.hpp>
 

@@ -2,9 +2,9 @@
 
 #include "common/text.hpp"
 #include "dataset/work.hpp"
+#include "footage/playback.hpp"
 #include "output/data_url.hpp"
 #include "output/page.hpp"
-#include "reader/walk.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -156,9 +156,7 @@ std::string film_strip(const Video &source, const Format &format, const Features
                                 cuboid_boxes(features.points, step.index));
         }
     };
-    WalkOptions options;
-    options.with_flow = false;
-    walk(source, format, draw, options);
+    play_frames(source, format, draw);
     return "<div class=strip>" + strip.str() + "</div>";
 }
 

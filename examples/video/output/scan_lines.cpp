@@ -9,38 +9,11 @@
 namespace video
 {
 
-void ScanLines::follow(const Step &step)
-{
-    // A pause ends every span, and the scanner forgets an actor well within so many of them.
-    constexpr std::size_t remembered_pauses = 1000;
-    interval_ = 1 / step.frame_rate;
-    now_ = step.seconds;
-    if (step.index == 0) {
-        enlargement_ = {step.picture.width / static_cast<double>(step.frame->width),
-                        step.picture.height / static_cast<double>(step.frame->height)};
-    }
-    if (step.resumes) {
-        resumed_at_[step.index] = step.seconds;
-    }
-    if (resumed_at_.size() > remembered_pauses) {
-        resumed_at_.erase(std::next(resumed_at_.begin()));
-    }
-}
-
-double ScanLines::seconds_at(std::size_t frame) const
-{
-    auto [first, seconds] = *std::prev(resumed_at_.upper_bound(frame));
-    return seconds + static_cast<double>(frame - first) * interval_;
-}
-
-ScanLines::Verdict ScanLines::verdict_of(const nlds_span *span, std::size_t frame) const
+ScanLines::Verdict ScanLines::verdict_of(const nlds_span *span, std::size_t frame)
 {
     Verdict verdict = {
         nlds_span_get_actor(span), nlds_span_get_label(span), nlds_span_get_probability(span), {}};
     nlds::check(nlds_span_get_box(span, frame, verdict.box.data(), verdict.box.size()));
-    for (std::size_t i = 0; i < verdict.box.size(); i++) {
-        verdict.box[i] *= enlargement_[i % 2];
-    }
     return verdict;
 }
 
@@ -71,15 +44,15 @@ void ScanLines::note_span(void *self, const nlds_span *span) noexcept
     ScanLines &lines = *static_cast<ScanLines *>(self);
     std::size_t start = nlds_span_get_start(span), last = nlds_span_get_end(span) - 1;
     try {
-        lines.add_line(
-            {{"start", lines.seconds_at(start)}, {"end", lines.seconds_at(last) + lines.interval_}},
-            lines.verdict_of(span, start + (last - start) / 2));
+        lines.add_line({{"start", nlds_span_get_start_seconds(span)},
+                        {"end", nlds_span_get_end_seconds(span)}},
+                       verdict_of(span, start + (last - start) / 2));
     } catch (const std::exception &) {
         lines.failure_ = std::current_exception();
     }
 }
 
-void ScanLines::note_changes(const nlds_scanner *scanner)
+void ScanLines::note_changes(const nlds_scanner *scanner, double seconds)
 {
     std::map<std::size_t, Verdict> before = std::exchange(current_, {});
     std::size_t count = nlds_scanner_get_actor_count(scanner);
@@ -90,13 +63,13 @@ void ScanLines::note_changes(const nlds_scanner *scanner)
             Verdict verdict = verdict_of(span, nlds_span_get_end(span) - 1);
             auto earlier = before.extract(verdict.actor);
             if (!earlier || earlier.mapped().label != verdict.label) {
-                add_line({{"time", now_}}, verdict);
+                add_line({{"time", seconds}}, verdict);
             }
             current_[verdict.actor] = verdict;
         }
     }
     for (const auto &[actor, last] : before) {
-        add_line({{"time", now_}}, {actor, nullptr, 0, last.box});
+        add_line({{"time", seconds}}, {actor, nullptr, 0, last.box});
     }
 }
 

@@ -2,13 +2,13 @@
 #ifndef VIDEO_SCAN_LINES_HPP
 #define VIDEO_SCAN_LINES_HPP
 
-#include "reader/walk.hpp"
-
 #include <nlds/scanner.h>
 
 #include <array>
 #include <exception>
 #include <map>
+#include <string>
+#include <vector>
 
 namespace video
 {
@@ -18,14 +18,11 @@ class ScanLines
   public:
     explicit ScanLines(bool as_json) : as_json_(as_json) {}
 
-    // Before the scanner takes the step.
-    void follow(const Step &step);
-
     // An nlds_span_listener, whose user data is this.
     static void note_span(void *self, const nlds_span *span) noexcept;
 
     // Adds a line for each subject whose current label is not what it was at the last call.
-    void note_changes(const nlds_scanner *scanner);
+    void note_changes(const nlds_scanner *scanner, double seconds);
 
     // The lines since the last call.
     std::string take();
@@ -39,15 +36,11 @@ class ScanLines
     };
     using Times = std::vector<std::pair<const char *, double>>;
 
-    Verdict verdict_of(const nlds_span *span, std::size_t frame) const;
-    double seconds_at(std::size_t frame) const;
+    static Verdict verdict_of(const nlds_span *span, std::size_t frame);
     void add_line(const Times &times, const Verdict &verdict);
 
     bool as_json_;
-    std::map<std::size_t, double> resumed_at_; // the second of each frame that follows a pause
-    double interval_ = 0, now_ = 0;
-    std::array<double, 2> enlargement_ = {1, 1}; // from the scanner's pixels to the source's
-    std::map<std::size_t, Verdict> current_;     // by actor, of those that have a label
+    std::map<std::size_t, Verdict> current_; // by actor, of those that have a label
     std::string lines_;
     std::exception_ptr failure_; // in the listener, which may not throw
 };

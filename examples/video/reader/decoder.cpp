@@ -1,13 +1,15 @@
 #include "reader/decoder.hpp"
 
 #include "reader/demuxer.hpp"
+#include "reader/geometry.hpp"
+#include "reader/picture_tags.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>
 
-namespace video
+namespace video::reader
 {
 namespace
 {
@@ -57,51 +59,52 @@ class DamageLog
     double sound_until_ = 0;
 };
 
-const std::int32_t *display_matrix(const AVFrame &frame, [[maybe_unused]] const AVStream &stream)
+// FFmpeg's own decoders of VP8 and VP9 leave out the alpha plane.
+const AVCodec *decoder_for(const AVStream &stream)
 {
-    const AVFrameSideData *own = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
-    const void *matrix = own ? own->data : nullptr;
-#if LIBAVFORMAT_VERSION_MAJOR < 61 // later decoders copy the stream's matrix to each frame
-    matrix = own ? matrix : av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
-#endif
-    return static_cast<const std::int32_t *>(matrix);
+    AVCodecID id = stream.codecpar->codec_id;
+    const AVCodec *kind = nullptr;
+    if (av_dict_get(stream.metadata, "alpha_mode", nullptr, 0) &&
+        (id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9)) {
+        kind = avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
+    }
+    return kind ? kind : avcodec_find_decoder(id);
 }
 
-// The matrix takes a stored point (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y).
-void orient(Picture &picture, const std::int32_t *m)
+double sane_rate(AVRational fraction, double otherwise)
 {
-    picture.transposed = std::llabs(m[1]) > std::llabs(m[0]);
-    picture.mirrored = m[picture.transposed ? 3 : 0] < 0;
-    picture.upside_down = m[picture.transposed ? 1 : 4] < 0;
-    if (picture.transposed) {
-        std::swap(picture.width, picture.height);
-    }
+    double rate = av_q2d(fraction);
+    return rate >= 0.001 && rate <= 100000 ? rate : otherwise;
 }
 
 class FileDecoder : public Decoder
 {
   public:
-    FileDecoder(const std::string &path, bool is_picture) : demuxer_(path, is_picture)
+    FileDecoder(const std::string &path, bool is_picture, StopRequest wants_stop)
+        : path_(path), demuxer_(path, is_picture, std::move(wants_stop))
     {
         constexpr std::int64_t most_pixels = 1 << 27;
+        constexpr double usual_rate = 25;
         AVStream &stream = demuxer_.stream();
         AVCodecID id = stream.codecpar->codec_id;
-        const AVCodec *kind = avcodec_find_decoder(id);
+        const AVCodec *kind = decoder_for(stream);
         codec_ = own(avcodec_alloc_context3(kind));
         codec_->thread_count = 1;
         codec_->pkt_timebase = stream.time_base;
         codec_->max_pixels = most_pixels;
-        // These two would pass over damage without flagging the frame.
-        codec_->err_recognition |=
-            id == AV_CODEC_ID_MJPEG || id == AV_CODEC_ID_HEVC ? AV_EF_EXPLODE : 0;
-        if (!kind || avcodec_parameters_to_context(codec_.get(), stream.codecpar) < 0 ||
-            avcodec_open2(codec_.get(), kind, nullptr) < 0) {
-            throw file_error(path,
-                             std::string("cannot be decoded: FFmpeg cannot open its codec, ") +
-                                 avcodec_get_name(id));
+        // These would pass over damage without flagging the frame.
+        bool is_lenient =
+            id == AV_CODEC_ID_MJPEG || id == AV_CODEC_ID_HEVC || id == AV_CODEC_ID_TIFF;
+        codec_->err_recognition |= is_lenient ? AV_EF_EXPLODE : 0;
+        // These would paint grey frames where they lack a reference.
+        awaits_keyframe_ =
+            id == AV_CODEC_ID_HEVC || (id == AV_CODEC_ID_MPEG4 && demuxer_.clock_may_jump());
+        bool is_known = kind && avcodec_parameters_to_context(codec_.get(), stream.codecpar) >= 0;
+        codec_->framerate = {0, 1}; // so that only the stream itself sets it
+        if (!is_known || avcodec_open2(codec_.get(), kind, nullptr) < 0) {
+            throw undecodable(std::string("FFmpeg cannot open its codec, ") + avcodec_get_name(id));
         }
-        double rate = av_q2d(av_guess_frame_rate(&demuxer_.format(), &stream, nullptr));
-        rate_ = rate >= 0.001 && rate <= 100000 ? rate : 25;
+        rate_ = sane_rate(av_guess_frame_rate(&demuxer_.format(), &stream, nullptr), usual_rate);
         interval_ = 1 / rate_;
     }
 
@@ -117,25 +120,70 @@ class FileDecoder : public Decoder
                 note_failure(status);
             }
             if (drained_) {
-                log_.reach_end(std::max(stated_seconds(), read_until_ + interval_), interval_);
+                require_known_format();
+                log_.reach_end(std::max(demuxer_.stated_end(), read_until_ + interval_), interval_);
                 return std::nullopt;
             }
             feed();
         }
     }
 
-    void skip_towards(double seconds) override { demuxer_.seek(seconds); }
+    void skip_towards(double seconds) override { has_sought_ = demuxer_.seek(seconds); }
     std::vector<Damage> take_damage() override { return log_.take(); }
-    double stated_rate() const override { return rate_; }
-    double stated_seconds() const override { return demuxer_.stated_end(); }
+
+    Timing timing() const override
+    {
+        Clock bare = sane_rate(codec_->framerate, 0) > 0 ? Clock::of_codec : Clock::assumed;
+        return {demuxer_.is_bare() ? bare : Clock::of_container, rate_, demuxer_.stated_end(),
+                demuxer_.capture_rate()};
+    }
 
   private:
+    nlds::error undecodable(const std::string &cause) const
+    {
+        return path_error(path_, "cannot be decoded: " + cause, NLDS_ERROR_FORMAT);
+    }
+
+    // A decoder answers a variant that it lacks as it answers damage, but never gives a frame.
+    void require_known_format() const
+    {
+        if (has_failed_ && !seconds_ && !has_sought_) {
+            const AVCodecDescriptor *codec = avcodec_descriptor_get(codec_->codec_id);
+            throw undecodable(std::string("FFmpeg gets no frame from this ") +
+                              (codec->long_name ? codec->long_name : codec->name) +
+                              (codec->id == AV_CODEC_ID_WEBP
+                                   ? ", which may be animated"
+                                   : ", which is broken or a variant that it lacks"));
+        }
+    }
+
     void note_failure(int status)
     {
         if (status == AVERROR(ENOMEM)) {
             throw std::bad_alloc();
         }
+        has_failed_ = true;
         log_.mark(packet_seconds_, true);
+    }
+
+    // Where two broadcasts were joined, the last packets of the first are flagged as corrupt too.
+    // A keyframe then follows at once.
+    void follow_corruption()
+    {
+        constexpr int packets_before_join = 2;
+        if (suspect_ && !drained_ && (packet_->flags & AV_PKT_FLAG_KEY) != 0) {
+            suspect_.reset();
+        } else if (suspect_ && (drained_ || ++packets_since_suspect_ == packets_before_join)) {
+            log_.mark(*suspect_, true);
+            suspect_.reset();
+        }
+        if (!drained_ && (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
+            log_.mark(packet_seconds_, !demuxer_.clock_may_jump());
+            if (demuxer_.clock_may_jump() && !suspect_) {
+                suspect_ = packet_seconds_;
+                packets_since_suspect_ = 0;
+            }
+        }
     }
 
     void feed()
@@ -149,13 +197,20 @@ class FileDecoder : public Decoder
             packet_seconds_ = stamp != AV_NOPTS_VALUE ? demuxer_.seconds(stamp) + shift_
                                                       : seconds_.value_or(0) + interval_;
             read_until_ = std::max(read_until_, packet_seconds_);
-            if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
-                log_.mark(packet_seconds_, !demuxer_.clock_may_jump()); // a join is flagged too
+            if (awaits_keyframe_ && (packet_->flags & AV_PKT_FLAG_KEY) == 0) {
+                return;
+            }
+            tags_ = read_tags(codec_->codec_id, *packet_);
+            if (tags_.is_jpeg_in_tiff) { // which FFmpeg would leave black
+                throw undecodable("FFmpeg does not read JPEG inside TIFF");
             }
         }
+        follow_corruption();
         int status = avcodec_send_packet(codec_.get(), drained_ ? nullptr : packet_.get());
         if (status < 0) {
             note_failure(status);
+        } else {
+            awaits_keyframe_ = false;
         }
     }
 
@@ -163,7 +218,7 @@ class FileDecoder : public Decoder
     // far ahead. The previous interval then stands in.
     double keep_time(std::int64_t stamp)
     {
-        constexpr double most_disorder = 0.5, longest_broadcast_pause = 3600;
+        constexpr double most_disorder = 0.5;
         double expected = seconds_ ? *seconds_ + interval_ : 0;
         double stated = stamp != AV_NOPTS_VALUE ? demuxer_.seconds(stamp) + shift_ : expected;
         if (!seconds_) {
@@ -186,6 +241,12 @@ class FileDecoder : public Decoder
 
     Picture present(Owned<AVFrame> frame)
     {
+        if (!seconds_ && demuxer_.is_bare()) { // a pipe is not sampled long enough for its rate
+            rate_ = frame->best_effort_timestamp == AV_NOPTS_VALUE
+                        ? sane_rate(codec_->framerate, rate_)
+                        : rate_;
+            interval_ = 1 / rate_;
+        }
         Picture picture;
         seconds_ = picture.seconds = keep_time(frame->best_effort_timestamp);
         picture.patched = frame->decode_error_flags != 0 || frame->flags & AV_FRAME_FLAG_CORRUPT;
@@ -195,23 +256,21 @@ class FileDecoder : public Decoder
             log_.reach_sound_picture(picture.seconds, interval_);
         }
 
-        AVStream &stream = demuxer_.stream();
-        double aspect = av_q2d(av_guess_sample_aspect_ratio(nullptr, &stream, frame.get()));
-        aspect = aspect > 0 && std::isfinite(aspect) ? aspect : 1;
-        picture.width = static_cast<int>(std::ceil(frame->width * std::min(aspect, 1.0)));
-        picture.height = static_cast<int>(std::ceil(frame->height / std::max(aspect, 1.0)));
-        if (const std::int32_t *matrix = display_matrix(*frame, stream)) {
-            orient(picture, matrix);
-        }
+        set_geometry(picture, *frame, demuxer_.stream(), tags_.orientation);
         picture.frame = std::move(frame);
         return picture;
     }
 
+    std::string path_;
     Demuxer demuxer_;
     Owned<AVCodecContext> codec_;
     Owned<AVPacket> packet_ = own(av_packet_alloc());
     DamageLog log_;
-    bool drained_ = false;
+    PictureTags tags_;
+    bool awaits_keyframe_ = false, has_sought_ = false, has_failed_ = false, drained_ = false;
+    std::optional<double>
+        suspect_; // the time of a packet that is corrupt, or the last before a join
+    int packets_since_suspect_ = 0;
     std::optional<double> seconds_; // of the last picture
     double rate_ = 0, interval_ = 0;
     double shift_ = 0; // makes up for jumps of the clock
@@ -220,19 +279,14 @@ class FileDecoder : public Decoder
 
 } // namespace
 
-std::unique_ptr<Decoder> open_video(const std::string &path)
+std::unique_ptr<Decoder> open_video(const std::string &path, StopRequest wants_stop)
 {
-    return std::make_unique<FileDecoder>(path, false);
+    return std::make_unique<FileDecoder>(path, false, std::move(wants_stop));
 }
 
 std::optional<Picture> read_picture_file(const std::string &path)
 {
-    return FileDecoder(path, true).next();
+    return FileDecoder(path, true, {}).next();
 }
 
-void set_up_decoding()
-{
-    av_log_set_callback(Demuxer::listen);
-}
-
-} // namespace video
+} // namespace video::reader

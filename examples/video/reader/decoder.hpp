@@ -2,6 +2,7 @@
 #ifndef VIDEO_DECODER_HPP
 #define VIDEO_DECODER_HPP
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,7 +10,7 @@
 
 struct AVFrame;
 
-namespace video
+namespace video::reader
 {
 
 // A frame as it was stored. A Scaler gives its pixels, at any size, in grey or in colour.
@@ -27,6 +28,22 @@ struct Damage {
     double frames = 0;
 };
 
+// Where the pictures' times come from.
+enum class Clock : unsigned char {
+    of_container,
+    of_codec,    // a bare stream that states its rate
+    assumed,     // one that does not
+    of_pictures, // the rate that a folder was opened with
+};
+
+// As the header says, which may be wrong.
+struct Timing {
+    Clock clock = Clock::of_container;
+    double rate = 0;
+    double seconds = 0;      // 0 if unknown
+    double capture_rate = 0; // of slow motion or a time lapse; 0 if none is stated
+};
+
 class Decoder
 {
   public:
@@ -41,19 +58,18 @@ class Decoder
     // What was found since the last call. Damage is known once the picture after it has come.
     virtual std::vector<Damage> take_damage() { return {}; }
 
-    // The header may be wrong about both. The length is 0 if it is unknown.
-    virtual double stated_rate() const = 0;
-    virtual double stated_seconds() const = 0;
+    // Known once the first picture has come.
+    virtual Timing timing() const = 0;
 };
 
+// Asked while a pipe is silent. True ends the input.
+using StopRequest = std::function<bool()>;
+
 // A file, a named pipe, or "-" for standard input. It uses the calling thread alone.
-std::unique_ptr<Decoder> open_video(const std::string &path);
+std::unique_ptr<Decoder> open_video(const std::string &path, StopRequest wants_stop = {});
 
 std::optional<Picture> read_picture_file(const std::string &path);
 
-// Call it before any thread starts. FFmpeg then prints nothing.
-void set_up_decoding();
-
-} // namespace video
+} // namespace video::reader
 
 #endif

@@ -2,14 +2,14 @@
 #ifndef VIDEO_FLOW_FILES_HPP
 #define VIDEO_FLOW_FILES_HPP
 
-#include "reader/pictures.hpp"
-#include "reader/source.hpp"
+#include "common/numbered_files.hpp"
+#include "reader/decoder.hpp"
 
 #include <opencv2/core/mat.hpp>
 
 #include <cstdio>
 
-namespace video
+namespace video::reader
 {
 
 constexpr int most_flo_pixels = 1 << 26;
@@ -21,12 +21,11 @@ cv::Mat read_flo(std::FILE *file, const std::string &path);
 class FlowFiles
 {
   public:
-    explicit FlowFiles(const Video &source);
+    // The folder is empty for the usual place.
+    FlowFiles(const std::string &video, const std::string &folder);
 
-    const std::vector<Numbered> &files() const { return files_; }
-
-    // The flow that ends at a picture, counted from 0, resampled to that size.
-    cv::Mat leading_to(std::size_t index, const Picture &picture, cv::Size size) const;
+    // The flow that ends at a picture, counted from 0.
+    cv::Mat leading_to(std::size_t index, const Picture &picture) const;
 
     // Throws if files are left over: they were then made from other frames.
     void require_all_used(std::size_t picture_count) const;
@@ -36,6 +35,6 @@ class FlowFiles
     std::vector<Numbered> files_;
 };
 
-} // namespace video
+} // namespace video::reader
 
 #endif

@@ -1,13 +1,13 @@
 #include "reader/flow_settings.hpp"
 
-#include "common/text.hpp"
+#include "common/wording.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <sstream>
 #include <stdexcept>
 
-namespace video
+namespace video::reader
 {
 namespace
 {
@@ -22,9 +22,9 @@ const std::map<std::string, std::vector<Setting>> methods = {
     {"dis",
      {
          {"finest", 1, 0, 4, true},
-         {"patch", 8, 4, 32, true},
-         {"stride", 6, 1, 32, true},
-         {"descents", 8, 1, 200, true},
+         {"patch", 8, 4, 16, true}, // OpenCV pads its frames by 16
+         {"stride", 6, 1, 16, true},
+         {"descents", 8, 2, 200, true}, // shared between two passes
          {"refinements", 0, 0, 100, true},
          {"alpha", 20, 0.01, 1000, false},
          {"delta", 5, 0, 1000, false},
@@ -34,7 +34,6 @@ const std::map<std::string, std::vector<Setting>> methods = {
          {"rows", 48, 0, 1080, true},
          {"deflicker", 1, 0, 1, true},
      }},
-    {"files", {}},
     // Models of format 1 record no flow, and mean these values.
     {"farneback",
      {
@@ -48,20 +47,18 @@ const std::map<std::string, std::vector<Setting>> methods = {
      }},
 };
 
+// What the Python package of 1.1 recorded, and what that means.
+const char *const python_name = "python-dis";
+const char *const python_settings = "dis stride=4 descents=16 refinements=5";
+
 } // namespace
 
-FlowSettings::FlowSettings(const std::string &text)
+FlowSettings::FlowSettings(const std::string &text) : is_pythons_(text == python_name)
 {
-    std::istringstream words(text);
+    std::istringstream words(is_pythons_ ? python_settings : text);
     words >> method_;
     if (methods.count(method_) == 0) {
-        std::vector<std::string> names;
-        names.reserve(methods.size());
-        for (const auto &method : methods) {
-            names.push_back(method.first);
-        }
-        throw std::invalid_argument("the flow must be " + alternatives(names) + ", not " +
-                                    printable(method_));
+        throw std::invalid_argument("the flow must be dis, farneback or files, not " + method_);
     }
     for (const Setting &setting : methods.at(method_)) {
         values_[setting.name] = setting.usual;
@@ -81,8 +78,8 @@ void FlowSettings::set(const std::string &assignment)
     auto setting = std::find_if(settings.begin(), settings.end(),
                                 [&](const Setting &each) { return each.name == name; });
     if (setting == settings.end()) {
-        throw std::invalid_argument("the flow has no setting " + printable(name) +
-                                    "; its defaults are " + FlowSettings(method_).text());
+        throw std::invalid_argument("the flow has no setting " + name + "; its defaults are " +
+                                    FlowSettings(method_).text());
     }
     std::optional<double> value =
         parse_number(assignment.substr(std::min(name.size() + 1, assignment.size())));
@@ -91,13 +88,16 @@ void FlowSettings::set(const std::string &assignment)
         throw std::invalid_argument("the flow's " + name + " must be a " +
                                     (setting->whole ? "whole " : "") + "number from " +
                                     shortest(setting->least) + " to " + shortest(setting->most) +
-                                    ", which " + printable(assignment) + " is not");
+                                    ", which " + assignment + " is not");
     }
     values_[name] = *value;
 }
 
 std::string FlowSettings::text() const
 {
+    if (is_pythons_) {
+        return python_name;
+    }
     std::string line = method_;
     for (const Setting &setting : methods.at(method_)) {
         line.append(" ").append(setting.name).append("=").append(shortest(number(setting.name)));
@@ -105,4 +105,4 @@ std::string FlowSettings::text() const
     return line;
 }
 
-} // namespace video
+} // namespace video::reader

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-namespace video
+namespace video::reader
 {
 
 class FlowSettings
@@ -19,17 +19,17 @@ class FlowSettings
     std::string text() const;
 
     const std::string &method() const { return method_; }
-    bool is_from_files() const { return method_ == "files"; }
     double number(const std::string &name) const { return values_.at(name); }
     int whole(const std::string &name) const { return static_cast<int>(number(name)); }
 
   private:
     void set(const std::string &assignment);
 
+    bool is_pythons_;
     std::string method_;
     std::map<std::string, double> values_;
 };
 
-} // namespace video
+} // namespace video::reader
 
 #endif

@@ -1,53 +1,51 @@
-#include "reader/mask.hpp"
-
-#include "common/files.hpp"
+// nlds_video_mask.
+#include "common/paths.hpp"
+#include "reader/calls.hpp"
+#include "reader/log.hpp"
 #include "reader/scaler.hpp"
 
-#include <opencv2/imgproc.hpp>
+#include <nlds/video.h>
 
-namespace video
-{
+#include <opencv2/core.hpp>
 
-Mask::Mask(const std::string &path)
+using namespace video;
+using namespace video::reader;
+
+struct nlds_video_mask {
+    cv::Mat pixels;
+    nlds_image view;
+};
+
+nlds_status nlds_video_mask_load_file(const char *path, nlds_video_mask **out)
 {
-    std::optional<Picture> picture = read_picture_file(path);
-    if (!picture || picture->patched) {
-        throw file_error(path, "cannot be decoded as a picture");
-    }
-    cv::Mat grey = Scaler().grey(*picture, {picture->width, picture->height});
-    // Masks are saved with 1 or 255 for what counts, and JPEG blurs both levels.
-    double lightest = 0;
-    cv::minMaxLoc(grey, nullptr, &lightest);
-    if (lightest == 0) {
-        throw file_error(path, "is black all over, so it would mask everything");
-    }
-    cv::Mat counts = grey > lightest / 2;
-    pixels_.assign(counts.datastart, counts.dataend);
-    width_ = static_cast<std::size_t>(counts.cols);
+    return guarded_into(out, [&] {
+        require_pointer(path, "path");
+        LogScope quiet(LogScope::library);
+        std::optional<Picture> picture = read_picture_file(path);
+        if (!picture || picture->patched) {
+            throw path_error(path, "cannot be decoded as a picture", NLDS_ERROR_FORMAT);
+        }
+        cv::Mat light = Scaler().light(*picture);
+        // Masks are saved with 1, 255 or 4095 for what counts, and JPEG blurs both levels.
+        double lightest = 0;
+        cv::minMaxLoc(light, nullptr, &lightest);
+        if (lightest == 0) {
+            throw path_error(path, "is black all over, or transparent, so it would mask everything",
+                             NLDS_ERROR_DATA);
+        }
+        auto mask = std::make_unique<nlds_video_mask>();
+        mask->pixels = light > lightest / 2;
+        mask->view = nlds_image_u8(mask->pixels.data, light.cols, light.rows, 0);
+        return mask;
+    });
 }
 
-Mask Mask::fitted_to(const nlds_image &frame) const
+void nlds_video_mask_destroy(nlds_video_mask *mask)
 {
-    Mask fitted;
-    if (!pixels_.empty()) {
-        cv::Mat shares;
-        cv::resize(cv::Mat(pixels_).reshape(1, static_cast<int>(pixels_.size() / width_)), shares,
-                   cv::Size(static_cast<int>(frame.width), static_cast<int>(frame.height)), 0, 0,
-                   cv::INTER_AREA);
-        cv::Mat counts = shares == 255;
-        fitted.pixels_.assign(counts.datastart, counts.dataend);
-        fitted.width_ = frame.width;
-    }
-    return fitted;
+    delete mask;
 }
 
-const nlds_image *Mask::view()
+const nlds_image *nlds_video_mask_get_image(const nlds_video_mask *mask)
 {
-    if (pixels_.empty()) {
-        return nullptr;
-    }
-    view_ = nlds_image_u8(pixels_.data(), width_, pixels_.size() / width_, 0);
-    return &view_;
+    return mask ? &mask->view : nullptr;
 }
-
-} // namespace video

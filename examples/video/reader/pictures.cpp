@@ -1,71 +1,17 @@
 #include "reader/pictures.hpp"
 
-#include "common/files.hpp"
-#include "common/text.hpp"
+#include "common/numbered_files.hpp"
+#include "common/paths.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
-#include <filesystem>
-#include <map>
-#include <tuple>
+#include <exception>
 #include <utility>
 
-namespace video
+namespace video::reader
 {
 namespace
 {
-
-namespace fs = std::filesystem;
-
-const char *const picture_extensions = ".bmp .jpeg .jpg .pgm .png .pnm .ppm .tif .tiff .webp ";
-
-// Keyed by the name with # for its number.
-using Series = std::map<std::string, std::vector<Numbered>>;
-
-void add_to_series(const fs::path &path, Series &all)
-{
-    const char *const digits = "0123456789";
-    std::string stem = path.stem();
-    std::size_t last = stem.find_last_of(digits);
-    // TSN and mmaction2 keep pictures of the flow beside the frames.
-    if (last == std::string::npos || stem[0] == '.' || stem.rfind("flow_x", 0) == 0 ||
-        stem.rfind("flow_y", 0) == 0) {
-        return;
-    }
-    std::size_t first = stem.find_last_not_of(digits, last) + 1;
-    std::uint64_t number = 0;
-    if (std::from_chars(&stem[first], &stem[last] + 1, number).ec == std::errc()) {
-        all[stem.replace(first, last + 1 - first, "#")].push_back({number, path});
-    }
-}
-
-// A lone file, such as a cover, is a series only where there is no longer one.
-Series find_series(const std::string &folder, const std::string &extensions)
-{
-    std::error_code failure;
-    fs::directory_iterator listing(folder, failure);
-    if (failure) {
-        throw file_error(folder, "cannot be listed: " + failure.message());
-    }
-    Series all, longer;
-    std::size_t count = 0;
-    for (const fs::path &path : listing) {
-        if (has_extension(path, extensions)) {
-            if (++count > most_numbered_files) {
-                throw file_error(folder,
-                                 "holds more than " + counted(most_numbered_files, "frame"));
-            }
-            add_to_series(path, all);
-        }
-    }
-    for (auto &[name, files] : all) {
-        if (files.size() > 1 || all.size() == 1) {
-            longer[name] = std::move(files);
-        }
-    }
-    return longer;
-}
 
 class PictureFolder : public Decoder
 {
@@ -74,7 +20,8 @@ class PictureFolder : public Decoder
         : files_(picture_files(folder)), rate_(frame_rate)
     {
         if (files_.size() < 2) {
-            throw file_error(folder, "is a folder, and holds no series of numbered pictures");
+            throw path_error(folder, "is a folder, and holds no series of numbered pictures",
+                             NLDS_ERROR_FORMAT);
         }
         // Every fifth frame may have been saved, or the numbers may be milliseconds.
         std::vector<double> steps;
@@ -95,8 +42,12 @@ class PictureFolder : public Decoder
             if (std::optional<Picture> picture = decode(files_[next_].path)) {
                 picture->seconds = places_[next_] / rate_;
                 reach(places_[next_++]);
+                has_decoded_ = true;
                 return picture;
             }
+        }
+        if (!has_decoded_ && first_failure_) { // their format is the likelier cause
+            std::rethrow_exception(first_failure_);
         }
         reach(places_.back() + 1);
         return std::nullopt;
@@ -110,15 +61,18 @@ class PictureFolder : public Decoder
     }
 
     std::vector<Damage> take_damage() override { return std::exchange(damage_, {}); }
-    double stated_rate() const override { return rate_; }
-    double stated_seconds() const override { return (places_.back() + 1) / rate_; }
+    Timing timing() const override
+    {
+        return {Clock::of_pictures, rate_, (places_.back() + 1) / rate_};
+    }
 
   private:
-    static std::optional<Picture> decode(const std::string &path)
+    std::optional<Picture> decode(const std::string &path)
     try {
         std::optional<Picture> picture = is_stream(path) ? std::nullopt : read_picture_file(path);
         return picture && !picture->patched ? picture : std::nullopt;
-    } catch (const std::runtime_error &) {
+    } catch (const nlds::error &) {
+        first_failure_ = first_failure_ ? first_failure_ : std::current_exception();
         return std::nullopt;
     }
 
@@ -135,45 +89,15 @@ class PictureFolder : public Decoder
     double rate_, expected_ = 0;
     std::size_t next_ = 0;
     std::vector<Damage> damage_;
+    bool has_decoded_ = false;
+    std::exception_ptr first_failure_;
 };
 
 } // namespace
-
-std::vector<Numbered> numbered_files(const std::string &folder, const std::string &extensions)
-{
-    Series all = find_series(folder, extensions);
-    if (all.size() > 1) {
-        throw file_error(folder, "holds more than one series of numbered files, " +
-                                     printable(all.begin()->first) + " and " +
-                                     printable(all.rbegin()->first) + "; give each its own folder");
-    }
-    std::vector<Numbered> files = all.empty() ? std::vector<Numbered>() : all.begin()->second;
-    std::sort(files.begin(), files.end(), [](const Numbered &a, const Numbered &b) {
-        return std::tie(a.number, a.path) < std::tie(b.number, b.path);
-    });
-    for (std::size_t i = 1; i < files.size(); i++) {
-        if (files[i].number == files[i - 1].number) {
-            throw file_error(files[i].path,
-                             "has the same number as " + printable(files[i - 1].path));
-        }
-    }
-    return files;
-}
-
-std::vector<Numbered> picture_files(const std::string &folder)
-{
-    return numbered_files(folder, picture_extensions);
-}
-
-bool holds_numbered_pictures(const std::string &folder)
-{
-    Series all = find_series(folder, picture_extensions);
-    return !all.empty() && all.begin()->second.size() > 1;
-}
 
 std::unique_ptr<Decoder> open_pictures(const std::string &folder, double frame_rate)
 {
     return std::make_unique<PictureFolder>(folder, frame_rate);
 }
 
-} // namespace video
+} // namespace video::reader

@@ -1,5 +1,6 @@
-#include "reader/interruption.hpp"
+#include "commands/interruption.hpp"
 
+#include <atomic>
 #include <csignal>
 #include <initializer_list>
 
@@ -8,33 +9,36 @@ namespace video
 namespace
 {
 
-volatile std::sig_atomic_t noted = 0;
+std::atomic<int> noted{0};
+std::atomic<nlds_video *> watched{nullptr};
 
-void note(int signal)
+void stop_video(int signal)
 {
     noted = signal;
+    nlds_video_stop(watched);
 }
 
 } // namespace
 
-void catch_interruption()
+Interruption::Interruption(nlds_video *video)
 {
+    watched = video;
     struct sigaction action = {};
-    action.sa_handler = note;
+    action.sa_handler = stop_video;
     action.sa_flags = static_cast<int>(SA_RESETHAND);
     for (int signal : {SIGINT, SIGTERM}) {
         sigaction(signal, &action, nullptr);
     }
 }
 
-bool is_interrupted()
+Interruption::~Interruption()
 {
-    return noted != 0;
+    watched = nullptr;
 }
 
 void pass_on_interruption()
 {
-    if (is_interrupted()) {
+    if (noted != 0) {
         std::raise(noted);
     }
 }

@@ -1,0 +1,57 @@
+#include "footage/source.hpp"
+
+#include "common/ffmpeg.hpp"
+#include "common/text.hpp"
+
+#include <opencv2/core/utility.hpp>
+
+namespace video
+{
+
+using nlds::check;
+using nlds::make;
+
+FlowSettings::FlowSettings(const std::string &text)
+try : text_(text) {
+    if (!is_from_files()) {
+        nlds::recognizer any = make<nlds_recognizer_create>();
+        text_ =
+            nlds_video_flow_get_description(make<nlds_video_flow_create>(any, text.c_str()).get());
+    }
+} catch (const nlds::error &mistake) {
+    throw std::invalid_argument(message_of(mistake));
+}
+
+Video probe(Video video)
+{
+    if (video.height == 0) {
+        nlds::video opened = make<nlds_video_open>(video.path.c_str());
+        video.height = nlds_video_get_height(opened);
+        video.frame_rate = nlds_video_get_frame_rate(opened);
+        video.seconds = nlds_video_get_seconds(opened);
+    }
+    return video;
+}
+
+std::string name_of(const Video &video)
+{
+    return name_of_part(video.path, video.start, video.end);
+}
+
+nlds::recognizer recognizer_for(const Format &format)
+{
+    nlds::recognizer recognizer = make<nlds_recognizer_create>();
+    check(nlds_recognizer_set_working_height(recognizer, format.height));
+    check(nlds_recognizer_set_frame_rate(recognizer, format.frame_rate));
+    check(nlds_recognizer_set_flow_description(recognizer, format.flow.text().c_str()));
+    check(nlds_recognizer_set_option(recognizer, "feed/enlarges", format.may_enlarge));
+    return recognizer;
+}
+
+void set_up_libraries()
+{
+    av_log_set_level(AV_LOG_QUIET);
+    cv::setNumThreads(0);
+}
+
+} // namespace video
