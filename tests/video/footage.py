@@ -204,9 +204,9 @@ class Clocks(Footage):
 
     def test_a_slow_source_gets_a_note_with_both_rates(self):
         for rate in (2, 5):
-            path = film(self.data / "wave/slow.y4m", "wave", 5, rate=rate, frames=3 * rate)
-            for command in ["predict", "model", path], ["scan", "model", path]:
-                self.assertRegex(self.run_program(*command).stderr,
+            path = film(self.data / "walk/slow.y4m", "walk", 5, rate=rate, frames=3 * rate)
+            for command in ["predict", "--reject"], ["scan"]:
+                self.assertRegex(self.run_program(*command, "model", path).stderr,
                                  f"slow.y4m: .* {rate} frames a second.* 25\n")
         train = ["train", "data", "-o", "other", "--words", "10", "--cache", "cache"]
         for _ in range(2):
@@ -219,6 +219,8 @@ class Clocks(Footage):
         for name, codec in [("a.h264", H264), ("a.hevc", HEVC), ("a.mjpeg", ["-q:v", "1"])]:
             answers, _ = self.parts(self.make(name, *codec, source=source), [0, 2, 4])
             self.assertEqual([label for label, _ in answers], ACTIONS, name)
+        (self.folder / "frames.csv").write_text("path,label,start,end\na.h264,any,0,50\n")
+        self.assert_refused(["predict", "model", "frames.csv"], "which lasts 6.00 s")
 
     def test_parts_of_mpeg_streams_are_those_that_reading_on_gives(self):
         """Both times the story is the same bytes, and the clock is set back between them."""

@@ -358,7 +358,7 @@ START_TEST(bad_input_is_named)
     nlds_image empty = nlds_image_u8(nullptr, 1, 1, 0);
     assert_fails(nlds_video_set_mask(video, &empty), NLDS_ERROR_ARGUMENT, "data");
     check(nlds_video_set_part(video, 30, INFINITY));
-    assert_fails(try_clip(video, nullptr, recognizer), NLDS_ERROR_DATA, "which is 1.20 s long");
+    assert_fails(try_clip(video, nullptr, recognizer), NLDS_ERROR_DATA, "which lasts 1.20 s");
 }
 END_TEST
 

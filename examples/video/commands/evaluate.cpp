@@ -193,6 +193,7 @@ Command evaluate_command()
         json_flag(),
         flow_flag(),
         mask_flag(),
+        source_rate_flag(),
         cache_flag(),
         skip_bad_flag(),
     };

@@ -59,6 +59,7 @@ Model load_model(const std::string &path, const Arguments &arguments)
     model.format = {nlds_recognizer_get_working_height(recognizer),
                     nlds_recognizer_get_frame_rate(recognizer),
                     flow_for(path, nlds_recognizer_get_flow_description(recognizer), asked)};
+    model.format.source_rate = source_rate_of(arguments);
     model.format.mask = mask_of(arguments);
     std::vector<std::string> names = tidy_class_names(recognizer);
     if (threshold && std::count(names.begin(), names.end(), "unknown") > 0) {

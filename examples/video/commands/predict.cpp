@@ -67,10 +67,7 @@ int run(const Arguments &arguments)
 Command predict_command()
 {
     Flags flags = {
-        flow_flag(),
-        mask_flag(),
-        cache_flag(),
-        json_flag(),
+        flow_flag(), mask_flag(), source_rate_flag(), cache_flag(), json_flag(),
     };
     return {"predict",
             "MODEL VIDEO...",

@@ -120,6 +120,7 @@ Command scan_command()
         {"draw", "OUT.mp4", "write the video with labels, boxes and what counted as moving"},
         flow_flag(),
         mask_flag(),
+        source_rate_flag(),
         window_flag(),
     };
     return {"scan",

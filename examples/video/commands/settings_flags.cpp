@@ -66,6 +66,13 @@ Flag mask_flag()
     return {"mask", "IMAGE", "ignore the part of the view where this picture is black"};
 }
 
+Flag source_rate_flag()
+{
+    return {"source-rate", "X",
+            "frames a second at which the footage was filmed, for pictures, a bare\n"
+            "stream or slow motion (default: what each video states)"};
+}
+
 Flag cache_flag()
 {
     return {"cache", "DIR", "keep each clip's features in this folder, and reuse them"};
@@ -105,6 +112,11 @@ try {
     throw UsageError(std::string("--flow: ") + mistake.what());
 }
 
+double source_rate_of(const Arguments &arguments)
+{
+    return arguments.real("source-rate", 0.001, 100000).value_or(0);
+}
+
 Mask mask_of(const Arguments &arguments)
 {
     std::optional<std::string> path = arguments.text("mask");
@@ -137,6 +149,7 @@ Settings settings_of(const Arguments &arguments, bool deals_folds)
         settings.words =
             arguments.number("words", 1, NLDS_CODEBOOK_MAX_WORDS).value_or(settings.words);
     }
+    settings.source_rate = source_rate_of(arguments);
     settings.mask = mask_of(arguments);
     return settings;
 }

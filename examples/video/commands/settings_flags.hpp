@@ -19,12 +19,14 @@ Flags format_flags();
 
 Flag flow_flag();
 Flag mask_flag();
+Flag source_rate_flag();
 Flag cache_flag();
 Flag json_flag();
 Flag group_flag();
 Flag skip_bad_flag();
 
 std::optional<FlowSettings> flow_of(const Arguments &arguments);
+double source_rate_of(const Arguments &arguments);
 Mask mask_of(const Arguments &arguments);
 
 // Null without --cache.

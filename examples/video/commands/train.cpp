@@ -54,6 +54,7 @@ Command train_command()
         {"output", "MODEL", "the file to write", 'o'},
         flow_flag(),
         mask_flag(),
+        source_rate_flag(),
         cache_flag(),
         group_flag(),
         skip_bad_flag(),

@@ -54,20 +54,6 @@ Format common_format(const std::vector<Video> &videos)
             rates.empty() ? nlds_recognizer_get_frame_rate(defaults) : median(rates)};
 }
 
-Video probe_part(Video part)
-{
-    part = probe(part);
-    // People round up, and headers may be a little off.
-    double latest = 1.25 * part.seconds + 1;
-    if (part.seconds > 0 &&
-        (part.start >= part.seconds || (std::isfinite(part.end) && part.end > latest))) {
-        throw file_error(name_of(part), "lies past the end of the video, which lasts " +
-                                            decimal(part.seconds, 2) +
-                                            " s; times are in seconds, not frames");
-    }
-    return part;
-}
-
 std::vector<Video> find_clips(const std::string &path)
 {
     std::error_code absent;

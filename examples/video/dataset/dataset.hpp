@@ -42,9 +42,6 @@ std::vector<Video> find_clips(const std::vector<std::string> &paths,
 // The usual height and rate among probed videos, but no higher than the recognizer's default.
 Format common_format(const std::vector<Video> &videos);
 
-// As probe(), but it also throws for a part that lies far past the end of its video.
-Video probe_part(Video part);
-
 // Probes the candidates in parallel, and removes stray files with a note. Gives a line for each of
 // the rest that cannot be read, and an empty text for each that can.
 std::vector<std::string> probe_all(std::vector<Candidate> &candidates);

@@ -1,15 +1,39 @@
 #include "footage/source.hpp"
 
 #include "common/ffmpeg.hpp"
+#include "common/files.hpp"
 #include "common/text.hpp"
 
 #include <opencv2/core/utility.hpp>
+
+#include <cmath>
 
 namespace video
 {
 
 using nlds::check;
 using nlds::make;
+
+namespace
+{
+
+bool lies_past_end(const Video &part, double length)
+{
+    double latest = 1.25 * length + 1; // people round up
+    return length > 0 && (part.start >= length || (std::isfinite(part.end) && part.end > latest));
+}
+
+// A header may be wrong, as that of two recordings that were joined is. Only the end is decoded.
+double true_length(const std::string &path)
+{
+    constexpr double far_past_any_end = 1e9;
+    nlds::video video = make<nlds_video_open>(path.c_str());
+    check(nlds_video_set_part(video, far_past_any_end, INFINITY));
+    nlds_video_play(video, nullptr, make<nlds_recognizer_create>().get()); // it finds no frames
+    return nlds_video_get_seconds(video);
+}
+
+} // namespace
 
 FlowSettings::FlowSettings(const std::string &text)
 try : text_(text) {
@@ -31,6 +55,25 @@ Video probe(Video video)
         video.seconds = nlds_video_get_seconds(opened);
     }
     return video;
+}
+
+Video probe_part(Video part)
+{
+    part = probe(part);
+    if (lies_past_end(part, part.seconds)) {
+        part.seconds = true_length(part.path);
+        require_within(part, part.seconds);
+    }
+    return part;
+}
+
+void require_within(const Video &part, double length)
+{
+    if (lies_past_end(part, length)) {
+        throw file_error(name_of(part), "lies past the end of the video, which lasts " +
+                                            decimal(length, 2) +
+                                            " s; times are in seconds, not frames");
+    }
 }
 
 std::string name_of(const Video &video)

@@ -52,6 +52,12 @@ struct Video {
 // only once, so it is left alone.
 Video probe(Video video);
 
+// Likewise, and throws if the part lies past the video's end.
+Video probe_part(Video part);
+
+// Throws if the part lies past the end of a video of that length, which is 0 if it is unknown.
+void require_within(const Video &part, double length);
+
 // The path and, for a part of the file, its seconds.
 std::string name_of(const Video &video);
 

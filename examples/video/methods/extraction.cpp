@@ -102,6 +102,9 @@ Features compute(const Video &source, const Format &format, const Wanted &wanted
             throw;
         }
     }
+    if (source.seconds == 0) { // otherwise probe_part() has seen to it
+        require_within(source, nlds_video_get_seconds(playback.get()));
+    }
     const char *damage = nlds_video_get_damage_note(playback.get());
     features.damage = damage ? damage : "";
     return features;

@@ -11,6 +11,7 @@ Format format_for(const Settings &settings, Format format)
 {
     format.flow = settings.flow.value_or(FlowSettings(settings.method->flow));
     format.height = settings.height.value_or(format.height);
+    format.source_rate = settings.source_rate;
     if (format.source_rate > 0) { // a faster rate would only add frames between those that exist
         format.frame_rate = std::min(format.frame_rate, format.source_rate);
     }

@@ -61,6 +61,7 @@ struct Settings {
     // The size and the rate are otherwise the usual ones among the clips.
     std::optional<std::size_t> height;
     std::optional<double> frame_rate;
+    double source_rate = 0;
     Mask mask;
     // For the papers' methods, and as the papers have them.
     nlds_kernel_type kernel = NLDS_KERNEL_GEODESIC;

@@ -92,10 +92,9 @@ class FileDecoder : public Decoder
         codec_->thread_count = 1;
         codec_->pkt_timebase = stream.time_base;
         codec_->max_pixels = most_pixels;
-        // These would pass over damage without flagging the frame.
-        bool is_lenient =
-            id == AV_CODEC_ID_MJPEG || id == AV_CODEC_ID_HEVC || id == AV_CODEC_ID_TIFF;
-        codec_->err_recognition |= is_lenient ? AV_EF_EXPLODE : 0;
+        // These two would pass over damage without flagging the frame.
+        codec_->err_recognition |=
+            id == AV_CODEC_ID_MJPEG || id == AV_CODEC_ID_HEVC ? AV_EF_EXPLODE : 0;
         // These would paint grey frames where they lack a reference.
         awaits_keyframe_ =
             id == AV_CODEC_ID_HEVC || (id == AV_CODEC_ID_MPEG4 && demuxer_.clock_may_jump());

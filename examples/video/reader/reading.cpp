@@ -198,6 +198,7 @@ void Reading::pump(nlds_feed *feed)
             video_.findings.damage.push_back(damage);
         }
         if (!picture) {
+            video_.findings.length = source.length();
             if (flow_files_ && std::isinf(video_.selection.end)) {
                 flow_files_->require_all_used(source.decoded_count());
             }

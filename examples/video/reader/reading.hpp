@@ -19,6 +19,7 @@ class Reading;
 // What a reading has found.
 struct Findings {
     std::size_t frame_count = 0;
+    double length = 0; // of the whole video, if the reading met its end
     std::vector<Damage> damage;
     double lost_share = 0; // of the source's frames
     std::string damage_note;

@@ -131,10 +131,12 @@ std::optional<Picture> Source::next()
     while (!wants_stop_()) {
         std::optional<Picture> picture = decoder_->next();
         if (!picture) {
+            length_ = decoded_count_ > 0 ? reached_ + stretch() / timing().rate : 0;
             break;
         }
         decoded_count_++;
         picture->seconds *= stretch();
+        reached_ = picture->seconds;
         if (picture->seconds >= selection_.end - rounding) {
             break;
         }

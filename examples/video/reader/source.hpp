@@ -55,6 +55,10 @@ class Source
     std::vector<Damage> take_damage();
 
     Timing timing() const { return decoder_->timing(); }
+
+    // Where the video ends, once next() has met that; otherwise 0.
+    double length() const { return length_; }
+
     std::size_t decoded_count() const { return decoded_count_; }
     std::size_t sound_count() const { return sound_count_; }
 
@@ -64,6 +68,7 @@ class Source
     Selection selection_;
     StopRequest wants_stop_;
     std::unique_ptr<Decoder> decoder_;
+    double reached_ = 0, length_ = 0;
     std::size_t decoded_count_ = 0, sound_count_ = 0;
 };
 

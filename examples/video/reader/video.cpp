@@ -82,8 +82,8 @@ nlds::error too_short(const nlds_video &video, const std::string &cause)
     double length = nlds_video_get_seconds(&video);
     bool is_past_end = length > 0 && video.selection.start >= length;
     return path_error(name_of(video.selection),
-                      is_past_end ? "lies past the end of the video, which is " +
-                                        decimal(length, 2) + " s long"
+                      is_past_end ? "lies past the end of the video, which lasts " +
+                                        decimal(length, 2) + " s"
                                   : cause,
                       NLDS_ERROR_DATA);
 }
@@ -243,7 +243,12 @@ double nlds_video_get_frame_rate(const nlds_video *video)
 
 double nlds_video_get_seconds(const nlds_video *video)
 {
-    return video ? as_played(video->facts.timing, video->selection.source_rate).seconds : 0;
+    if (!video) {
+        return 0;
+    }
+    return video->findings.length > 0
+               ? video->findings.length
+               : as_played(video->facts.timing, video->selection.source_rate).seconds;
 }
 
 nlds_status nlds_video_get_picture(nlds_video *video, size_t width, size_t height,

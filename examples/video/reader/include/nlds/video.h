@@ -126,8 +126,8 @@ NLDS_API size_t nlds_video_get_height(const nlds_video *video);
  *  @threads May share the video. */
 NLDS_API double nlds_video_get_frame_rate(const nlds_video *video);
 
-/** The whole video's length as its header states it, which may be wrong; 0 for NULL or if it is
- *  unknown. Cannot fail.
+/** The whole video's length: the true one if the latest reading met the end, and otherwise what its
+ *  header states, which may be wrong. 0 for NULL or if it is unknown. Cannot fail.
  *  @threads May share the video. */
 NLDS_API double nlds_video_get_seconds(const nlds_video *video);
 
