@@ -114,7 +114,6 @@ class Pixels(Footage):
         unused = self.make("unused.mov", "-vf", "format=rgba,lut=a=0", "-c:v", "png")
         self.assert_like(self.wave, [unused], delta=0.02)
 
-    @unittest.expectedFailure  # the feed blurs a mask that it enlarges
     def test_masks_of_few_bits_and_with_transparent_parts(self):
         pair = self.make("pair.y4m", "-i", film(self.folder / "jump.y4m", "jump", 5),
                          "-filter_complex", "hstack")

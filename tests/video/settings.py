@@ -94,7 +94,6 @@ class Settings(Trained):
                 rows = self.table("scan", "model", video, "--mask", mask, *actors)
                 self.assertEqual({row[2] for row in rows}, {action})
 
-    @unittest.expectedFailure  # the feed blurs a mask that it enlarges
     def test_a_mask_serves_every_method(self):
         """With the mask, a clip is its twin's nearest whatever happens beside it."""
         for name, left, right in [("train/a/1", "wave", "walk"), ("train/b/1", "jump", "wave"),
