@@ -11,7 +11,7 @@ root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         libutf8proc-dev libcsv-dev libcli11-dev nlohmann-json3-dev)
     # Without one of these, the tests of what uses it are left out.
     optional_test_packages=("${video_packages[@]}" ffmpeg libopenmpi-dev openmpi-bin libsvm-dev
-        libopenblas0-openmp python3-numpy python3-scipy python3-pot python3-sklearn)
+        libopenblas0-openmp python3-numpy python3-scipy python3-pot python3-sklearn python3-pandas)
 }
 
 say() {

@@ -11,7 +11,7 @@ work=$root/build-checks
 cd "$root"
 
 all_steps=(lint tidy headers abi reference sanitizers threads clang coverage install conda arm
-    windows musl macos debootstrap fuzz)
+    windows musl macos debootstrap python fuzz)
 
 usage() {
     cat <<END
@@ -32,6 +32,7 @@ usage: tests/checks.sh all | STEP...
   musl         the tests against musl
   macos        compiles for macOS on both processors, and runs nothing (needs micromamba)
   debootstrap  the README's commands in a minimal Debian root
+  python       the Python package from a git URL, and its wheel in a root with only NumPy
   fuzz         loaders and readers under libFuzzer, each for NLDS_FUZZ_SECONDS (600)
 and, not part of all:
   baseline     writes the ABI baseline afresh
@@ -42,7 +43,7 @@ END
 sources() {
     local pattern
     for pattern in "$@"; do
-        find docs examples include lib tests -name "$pattern"
+        find docs examples include lib tests -name build -prune -o -name "$pattern" -print
     done | sort
 }
 
@@ -166,6 +167,10 @@ step_macos() {
 
 step_debootstrap() {
     tests/install/debootstrap.sh
+}
+
+step_python() {
+    tests/install/python.sh
 }
 
 step_fuzz() {

@@ -6,8 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/../../examples/setup.sh"
 
 # Debian's openblas.pc names libgfortran for static linking.
-need_packages "${library_packages[@]}" cmake make gfortran git xz-utils python3-numpy \
-    python3-pip python3-setuptools python3-wheel
+need_packages "${library_packages[@]}" cmake make gfortran git xz-utils
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -72,22 +71,6 @@ say "== CMake's find_package, on an installed tree that has moved"
 mv from-clone "moved here"
 with_cmake shared "$work/moved here"
 mv "moved here" from-clone
-
-# with_pip NAME SOURCE: installs the package in an environment that has Debian's NumPy, and uses it.
-with_pip() {
-    /usr/bin/python3 -m venv --system-site-packages --without-pip "$1"
-    quietly "$1/bin/python" -m pip install --no-index --no-build-isolation "$2"
-    test -f "$1"/lib/python3*/site-packages/nlds/py.typed
-    "$1/bin/python" -I program/classify.py
-    "$1/bin/python" -I program/sequences.py
-}
-
-cp clone/examples/python/{classify,sequences}.py program
-unset NLDS_LIBRARY NLDS_INCLUDE
-say "== the Python package, from a git URL"
-with_pip from-git "git+file://$work/clone#subdirectory=examples/python"
-say "== the Python package, from a folder"
-with_pip from-folder ./clone/examples/python
 
 say "== the meson dist tarball"
 quietly meson setup clone/build clone
