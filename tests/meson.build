@@ -155,10 +155,10 @@ stage_sources = [
 stages = shared_module('stages', stage_sources, dependencies: nlds_private_dep, build_by_default: not instrumented)
 alias_target('peer-libraries', libnlds, stages)
 
-# The tests in Python. The first Python that has NumPy, SciPy, POT and scikit-learn runs the oracles.
+# The tests in Python. The first Python that has NumPy, SciPy, POT, scikit-learn and pandas runs the oracles.
 python = find_program('python3')
 oracle_python = disabler()
-find_modules = 'import importlib.util as u; assert all(map(u.find_spec, ["numpy", "scipy", "ot", "sklearn"]))'
+find_modules = 'import importlib.util as u; assert all(map(u.find_spec, ["numpy", "scipy", "ot", "sklearn", "pandas"]))'
 foreach candidate : [python, find_program('/usr/bin/python3', required: false)]
   if get_option('oracles').allowed() and candidate.found() and run_command(
     candidate, '-c', find_modules, check: false).returncode() == 0
@@ -169,9 +169,9 @@ endforeach
 
 if is_disabler(oracle_python)
   if get_option('oracles').enabled()
-    error('The oracle suite needs a python3 that has NumPy, SciPy, POT and scikit-learn.')
+    error('The oracle suite needs a python3 that has NumPy, SciPy, POT, scikit-learn and pandas.')
   endif
-  message('The oracle suite is left out: it is disabled, or no python3 has NumPy, SciPy, POT and scikit-learn.')
+  message('The oracle suite is left out: it is disabled, or no python3 has NumPy, SciPy, POT, scikit-learn and pandas.')
 endif
 
 root = meson.project_source_root()
@@ -202,10 +202,15 @@ oracle_scripts = [
 
 python_scripts = [
   '../examples/python/classify.py',
+  '../examples/python/papers.py',
   '../examples/python/sequences.py',
   'python/arrays.py',
   'python/classifiers.py',
+  'python/conformance.py',
+  'python/frames_given.py',
+  'python/layouts.py',
   'python/loader.py',
+  'python/standalone.py',
 ]
 
 # These need the library as users get it: for this processor, and not instrumented.

@@ -2,6 +2,7 @@
 import os
 import pickle
 import signal
+import sys
 import threading
 import unittest
 
@@ -77,6 +78,17 @@ class Arrays(unittest.TestCase):
         assert_allclose(nlds.hoof([flow, -flow], 3, mask=[[True, True, False]]),
                         [[0.75, 0.25, 0], [0, 0.25, 0.75]])
 
+    def test_cuboids(self):
+        frames = self.random.integers(0, 256, (15, 30, 40))
+        flow = self.random.normal(size=(14, 30, 40, 2))
+        chosen = nlds.cuboids(frames, flow, points=[[20, 15, 7, 1]], ridge=0)
+        assert_allclose(chosen.covariances[0, 6:, 6:],
+                        np.cov(flow[2:13, 9:22, 14:27].reshape(-1, 2).T), atol=1e-3)
+        assert_allclose(chosen.descriptors, nlds.to_descriptors(chosen.covariances), atol=1e-9)
+        found = nlds.cuboids(frames, flow, max_points=5, mask=np.tile(np.arange(40) < 20, (30, 1)))
+        self.assertEqual(found.descriptors.shape, (5, 36))
+        self.assertLess(found.points[:, 0].max(), 20)
+
     def test_systems(self):
         slow, fast = (nlds.System.from_matrices([[a]], [[1]], [[1]], mean=[3]) for a in (0.8, 0.5))
         assert_allclose(nlds.system_distances([slow], [fast], measure="martin") ** 2, np.log(4 / 3))
@@ -118,19 +130,25 @@ class Arrays(unittest.TestCase):
         assert_allclose(nlds.point_set_distances(sets, cost="manhattan"), expected, atol=1e-12)
         self.assert_nearest(nlds.nearest_point_sets(sets, sets, 2, cost="manhattan"), expected)
 
-    def test_ctrl_c_cancels_and_the_next_call_works(self):
+    def test_what_a_signals_handler_raises_cancels_the_call_and_comes_out(self):
+        def give_up(number, _):
+            raise TimeoutError(number)
+
         samples = self.random.normal(size=(2500, 32, 40))
         matrices = samples @ samples.swapaxes(1, 2)  # their pairs would take minutes
-        self.addCleanup(signal.signal, signal.SIGINT,
-                        signal.signal(signal.SIGINT, signal.default_int_handler))
         self.addCleanup(nlds.set_threads, 0)
-        for threads in 1, 2:
+        for threads, number, handler, error in [
+                (1, signal.SIGINT, signal.default_int_handler, KeyboardInterrupt),
+                (2, signal.SIGINT, signal.default_int_handler, KeyboardInterrupt),
+                (1, signal.SIGALRM, give_up, TimeoutError),
+                (2, signal.SIGTERM, lambda *_: sys.exit(), SystemExit)]:
+            self.addCleanup(signal.signal, number, signal.signal(number, handler))
             nlds.set_threads(threads)
-            threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
-            with self.assertRaises(KeyboardInterrupt) as caught:
+            threading.Timer(0.3, os.kill, [os.getpid(), number]).start()
+            with self.assertRaises(error) as caught:
                 nlds.affine_distances(matrices)
             self.assertIn("cancelled", str(caught.exception.__context__))
-            self.assertIs(signal.getsignal(signal.SIGINT), signal.default_int_handler)
+            self.assertIs(signal.getsignal(number), handler)
             self.assertEqual(nlds.affine_distances(matrices[:1]), 0)
 
 

@@ -1,5 +1,4 @@
-"""SequenceClassifier and VideoClassifier, alone and inside scikit-learn."""
-import importlib.util
+"""SequenceClassifier, alone and inside scikit-learn, and what both classifiers share."""
 import pickle
 import tempfile
 import unittest
@@ -7,11 +6,14 @@ from pathlib import Path
 
 import nlds
 import numpy as np
+import pandas as pd
+import sklearn.exceptions
 from classify import SWINGS, film
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
+from sources import ROOT
 
 SPEEDS = {30: 0.25, 4: 0.6, 100: 1.4}  # as texts, these labels sort otherwise
 
@@ -32,6 +34,12 @@ def videos(seed, repeats):
     random = np.random.default_rng(seed)
     labels = repeats * list(SWINGS)
     return [tuple(map(np.array, zip(*film(label, random)))) for label in labels], labels
+
+
+def saved_and_loaded(estimator):
+    with tempfile.TemporaryDirectory() as folder:
+        estimator.save(Path(folder, "model"))
+        return type(estimator).load(Path(folder, "model"))
 
 
 class Sequences(unittest.TestCase):
@@ -63,20 +71,48 @@ class Sequences(unittest.TestCase):
         search = GridSearchCV(nlds.SequenceClassifier(), {"penalty": [0.01, 1]}, cv=2).fit(X, y)
         self.assertEqual(clone(search.best_estimator_).penalty, search.best_params_["penalty"])
 
-    def test_a_pickle_and_a_model_file_give_the_same_probabilities(self):
+    def test_a_pickle_and_a_model_file_give_the_same_labels_and_probabilities(self):
+        X, y = (part[:9] for part in sequences(0))
+        for labels in (y, y.astype(np.uint8), y.astype(object), y.astype(str), y.astype(bytes),
+                       y / 10, y > 10, y.astype("datetime64[D]"), [f"é {label}" for label in y]):
+            classifier = nlds.SequenceClassifier().fit(X, labels)
+            for other in saved_and_loaded(classifier), pickle.loads(pickle.dumps(classifier)):
+                self.assertEqual(other.classes_.dtype, classifier.classes_.dtype)
+                assert_array_equal(other.classes_, classifier.classes_)
+                assert_array_equal(other.predict_proba(X), classifier.predict_proba(X))
+                self.assertEqual(other.score(X, labels), 1)
+
+    def test_a_loaded_classifier_has_its_own_parameters(self):
         X, y = sequences(0)
-        classifier = nlds.SequenceClassifier().fit(X, [f"é {label:03}" for label in y])
+        classifier = nlds.SequenceClassifier(window=20, penalty=0.5, seed=np.int64(7), rate=50,
+                                             options={"recognizer/landmarks": 12}).fit(X, y)
+        self.assertEqual(saved_and_loaded(classifier).get_params(), classifier.get_params())
+
+        lib = nlds.load()
         with tempfile.TemporaryDirectory() as folder:
-            classifier.save(Path(folder, "model"))
-            loaded = nlds.SequenceClassifier.load(Path(folder, "model"))
-        for other in loaded, pickle.loads(pickle.dumps(classifier)):
-            assert_array_equal(other.classes_, classifier.classes_)
-            assert_array_equal(other.predict_proba(X), classifier.predict_proba(X))
+            lib.recognizer_set_metadata(classifier.recognizer_, "by another program")
+            lib.recognizer_save_file(classifier.recognizer_, Path(folder, "model"))
+            foreign = nlds.SequenceClassifier.load(Path(folder, "model"))
+            self.assertRaisesRegex(ValueError, "on sequences", nlds.VideoClassifier.load,
+                                   Path(folder, "model"))
+            self.assertRaises(OSError, nlds.SequenceClassifier.load, Path(folder, "none"))
+        self.assertEqual(foreign.get_params(), classifier.get_params())
+        assert_array_equal(foreign.classes_, ["100", "30", "4"])
+        self.assertEqual(foreign.score(X, y), 1)
+
+    def test_classifiers_that_release_1_1_pickled_give_their_answers(self):
+        for kind, X, labels, probabilities in [
+                ("sequence", sequences(1)[0][:3], [30, 4, 100], [0.8567, 0.9492, 0.9588]),
+                ("video", videos(1, 1)[0], list(SWINGS), [0.4518, 0.7693, 0.7307])]:
+            old = pickle.loads((ROOT / f"tests/formats/{kind}-classifier-1.1.pickle").read_bytes())
+            assert_array_equal(old.predict(X), labels)
+            assert_allclose(old.predict_proba(X).max(axis=1), probabilities, atol=1e-3)
+            self.assertEqual(clone(old).get_params(), saved_and_loaded(old).get_params())
 
     def test_a_long_sequence_is_scanned(self):
         random = np.random.default_rng(2)
         long = np.concatenate([oscillation(random, speed, 150) for speed in SPEEDS.values()])
-        spans = nlds.SequenceClassifier(window=30).fit(*sequences(0)).scan(long)
+        spans = nlds.SequenceClassifier(window=30).fit(*sequences(0)).scan(long, threshold=0)
         self.assertEqual([span.label for span in spans], list(SPEEDS))
         assert_allclose([span.start for span in spans], [0, 150, 300], atol=30)
         with self.assertRaisesRegex(ValueError, "window"):
@@ -98,55 +134,41 @@ class Sequences(unittest.TestCase):
         with self.assertWarnsRegex(UserWarning, "sequence 4"):
             classifier.fit(padded, y)
 
+    def test_a_stretch_far_from_all_classes_is_unknown_unless_the_threshold_is_0(self):
+        random = np.random.default_rng(3)
+        long = np.concatenate([oscillation(random, 0.6, 150), 3 * random.normal(size=(150, 2))])
+        classifier = nlds.SequenceClassifier(window=30, rate=10).fit(*sequences(0))
+        known, unknown = pickle.loads(pickle.dumps(classifier.scan(long)))
+        start, end, label, _ = unknown
+        self.assertEqual((known.label, label, end), (4, "unknown", 300))
+        assert_allclose([unknown.start_seconds, unknown.end_seconds], [start / 10, 30])
+        self.assertLess(unknown.familiarity, 0.1)
+        self.assertLessEqual({span.label for span in classifier.scan(long, 0)}, set(SPEEDS))
+
+    def test_weights_and_labels_that_name_no_classes_are_refused(self):
+        X, y = sequences(0)
+        fit, random = nlds.SequenceClassifier().fit, np.random.default_rng(0)
+        self.assertRaisesRegex(TypeError, "positional", fit, X, y, np.ones(len(y)))
+        self.assertRaisesRegex(ValueError, "weights", fit, X, y, groups=random.random(len(y)))
+        self.assertRaisesRegex(ValueError, "continuous", fit, X, random.random(len(y)))
+        for labels in ([1, np.nan], [1, np.inf], ["a", np.nan], ["a", None],
+                       pd.Series(["a", None], dtype="string"), pd.Categorical(["a", None])):
+            self.assertRaisesRegex(ValueError, "missing at index 1", fit, X[:2], labels)
+
     def test_bad_input_is_named_and_leaves_the_model(self):
         X, y = sequences(0)
         classifier = nlds.SequenceClassifier()
-        self.assertRaises(nlds.NotFittedError, classifier.predict, X)
+        self.assertRaises(sklearn.exceptions.NotFittedError, classifier.predict, X)
         classifier.fit(X, y)
-        for bad, error, words in [(X[0].T, ValueError, "shape"), (X[0] * np.nan, nlds.Error, "nan"),
-                                  (X[0][:0], ValueError, "no frames")]:
-            with self.assertRaisesRegex(error, "^sequence 2: .*" + words):
+        for bad, words in [(X[0].T, "shape"), (X[0] * np.inf, "inf"), (X[0][:0], "no frames"),
+                           (X[0].astype(str), "not real numbers")]:
+            with self.assertRaisesRegex(ValueError, "^sequence 2: .*" + words):
                 classifier.fit([*X[:2], bad], y[:3])
-            with self.assertRaisesRegex(error, "^sequence 0: .*" + words):
+            with self.assertRaisesRegex(ValueError, "^sequence 0: .*" + words):
                 classifier.predict([bad])
         self.assertRaisesRegex(ValueError, "y has the shape", classifier.fit, X, y[1:])
-        self.assertRaisesRegex(ValueError, "missing at index 1", classifier.fit, X[:2], [1, np.nan])
+        self.assertRaises(ValueError, classifier.fit, X, np.zeros(len(X)))
         self.assertEqual(classifier.score(X, y), 1)
-
-
-class Videos(unittest.TestCase):
-    def test_frames_with_their_flow(self):
-        X, y = videos(0, 4)
-        self.assertGreater(cross_val_score(nlds.VideoClassifier(), X, y, cv=2).mean(), 0.9)
-        classifier = pickle.loads(pickle.dumps(nlds.VideoClassifier().fit(X[:6], y[:6])))
-        frames, flow = X[7]
-        expected = classifier.predict_proba([X[7]])
-        colour = np.repeat(frames[..., None], 3, axis=3).astype(int)
-        assert_array_equal(classifier.predict_proba([(colour, flow[1:].astype(float))]), expected)
-        self.assertEqual([span.label for span in classifier.scan(X[7])], [y[7]])
-        wide = [np.concatenate([a, np.zeros_like(a), b], axis=2) for a, b in zip(X[0], X[1])]
-        left, right = sorted(classifier.scan_actors(tuple(wide)), key=lambda span: span.boxes[0, 0])
-        self.assertEqual([left.label, right.label, left.actor + right.actor], [*y[:2], 3])
-        self.assertEqual(right.boxes.shape, (right.end - right.start, 4))
-        assert_allclose(np.mean(right.boxes[:, 0] + right.boxes[:, 2] / 2), 240, atol=8)
-
-        self.assertRaisesRegex(ValueError, "another flow", classifier.predict, [frames])
-        self.assertRaisesRegex(ValueError, "38 fields", classifier.predict, [(frames, flow[2:])])
-        self.assertRaisesRegex(ValueError, "255", classifier.predict, [(colour * 4, flow)])
-        self.assertRaisesRegex(TypeError, "path", classifier.predict, ["a.mp4"])
-        self.assertRaisesRegex(ValueError, "list of videos", classifier.predict,
-                               np.zeros((5, 40, 40, 3), np.uint8))
-        fields = iter(flow[1:])
-        classifier.set_params(flow=lambda earlier, later: next(fields))
-        assert_array_equal(classifier.predict_proba([iter(frames)]), expected)
-
-    @unittest.skipUnless(importlib.util.find_spec("cv2"), "needs OpenCV")
-    def test_frames_alone(self):
-        X, y = videos(0, 3)
-        X = [frames for frames, _ in X]
-        classifier = nlds.VideoClassifier().fit(X[:6], y[:6])
-        larger = [frames.repeat(2, axis=1).repeat(2, axis=2) / 255 for frames in X[6:]]
-        assert_array_equal(classifier.predict(X[6:] + larger), 2 * y[6:])
 
 
 if __name__ == "__main__":

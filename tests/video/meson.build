@@ -60,4 +60,13 @@ if get_option('default_library') == 'both' and not instrumented and not meson.is
     suite: 'video',
     timeout: 300,
   )
+  test(
+    'python_package',
+    oracle_python,
+    args: files('python_package.py'),
+    env: video_environment + python_settings['env'],
+    depends: [film, nlds_video],
+    suite: ['video', 'python'],
+    timeout: 300,
+  )
 endif

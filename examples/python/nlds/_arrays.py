@@ -2,7 +2,8 @@
 import itertools
 import os
 import threading
-from typing import Any, Optional
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, Callable, Iterator, Optional, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +13,8 @@ from ._library import Handle, shared_library
 
 Doubles = NDArray[np.float64]
 Indices = NDArray[np.intp]
+
+ITEMS_A_THREAD = 16
 
 
 class LazyLibrary:
@@ -43,6 +46,31 @@ def context() -> Handle:
         per_thread.count = thread_count
     made: Handle = per_thread.context
     return made
+
+
+def map_on_threads(function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
+    """As map(), but in batches, so that no thread runs while the caller uses a result."""
+    threads = min(lib.context_get_threads(context()), len(items))
+    if threads < 2:
+        yield from map(function, items)
+        return
+    is_abandoned = threading.Event()
+
+    def start_thread() -> None:
+        lib.context_set_threads(context(), 1)
+        lib.context_set_progress(context(), lambda *_: is_abandoned.is_set(), None)
+
+    size = ITEMS_A_THREAD * threads
+    with ThreadPoolExecutor(threads, initializer=start_thread) as pool:
+        for start in range(0, len(items), size):
+            try:
+                batch = [pool.submit(function, item) for item in items[start:start + size]]
+                wait(batch)
+            except BaseException:
+                is_abandoned.set()
+                pool.shutdown(cancel_futures=True)
+                raise
+            yield from (future.result() for future in batch)
 
 
 def real(name: str, value: ArrayLike) -> NDArray[Any]:
@@ -87,26 +115,6 @@ def series(name: str, value: ArrayLike, channels: Optional[int] = None) -> Doubl
     """Time x channels; a plain vector is one channel."""
     array = real(name, value)
     return doubles(name, array[:, None] if array.ndim == 1 else array, None, channels)
-
-
-def image(name: str, value: ArrayLike) -> NDArray[Any]:
-    """Grey pixels as the library takes them: whole numbers to 255, or others to 1."""
-    array = real(name, value)
-    if array.dtype.kind in "iu" and array.dtype != np.uint8 and array.size > 0:
-        if array.min() < 0 or array.max() > 255:
-            raise ValueError(f"{name} holds whole numbers beyond 0 to 255; scale it to 0 to 1")
-    is_whole = array.dtype.kind in "iu"
-    if array.ndim == 3 and array.shape[2] in (1, 3):
-        array = array.mean(axis=2, dtype=np.float32)
-        array = np.rint(array) if is_whole else array
-    check_shape(name, array, None, None)
-    return np.require(array, np.uint8 if is_whole else np.float32, ["A", "E"])
-
-
-def flow_field(name: str, value: ArrayLike) -> NDArray[np.float32]:
-    array = np.require(real(name, value), np.float32, ["A", "E"])
-    check_shape(name, array, None, None, 2)
-    return array
 
 
 def member(enum: str, name: str) -> int:

@@ -1,39 +1,20 @@
 """The recognizer as classifiers in scikit-learn's manner."""
-import os
-from typing import Any, Callable, NamedTuple, Optional, TypeVar
+from typing import Any, Callable, Optional, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Doubles, Indices, context, filled, lib, nearest
 from ._estimator import Estimator, Options
+from ._footage import FlowChoice
 from ._labels import class_places, encode_groups, encode_labels, label_vector, labels_of
 from ._library import Handle
 from ._sequences import SequenceInput
 from ._sklearn import ClassifierMixin
-from ._video import FlowFunction, VideoInput
+from ._spans import ActorSpan, Clock, Span, SpanCollector
+from ._video import VideoInput
 
 Self = TypeVar("Self", bound="Classifier")
-
-
-class Span(NamedTuple):
-    """Frames `start` to `end - 1` show `label`."""
-
-    start: int
-    end: int
-    label: Any
-    probability: float
-
-
-class ActorSpan(NamedTuple):
-    """A span of one actor, with x, y, width and height of its box in each of the frames."""
-
-    start: int
-    end: int
-    label: Any
-    probability: float
-    actor: int
-    boxes: Doubles
 
 
 class Classifier(ClassifierMixin, Estimator):
@@ -95,22 +76,23 @@ class Classifier(ClassifierMixin, Estimator):
         return (np.array([row[0] for row in rows], np.intp).reshape(len(rows), k),
                 np.array([row[1] for row in rows]).reshape(len(rows), k))
 
-    def scan(self, item: Any) -> list[Span]:
-        """The labelled spans of one long, untrimmed item."""
-        return self._spans(item, lib.SUBJECTS_SCENE, self._read_span)
+    def scan(self, item: Any, threshold: Optional[float] = None) -> list[Span]:
+        """The labelled spans of one long, untrimmed item.
 
-    def _read_span(self, span: Handle) -> Span:
-        place = list(map(str, self.classes_)).index(os.fsdecode(lib.span_get_label(span)))
-        return Span(lib.span_get_start(span), lib.span_get_end(span), self.classes_[place],
-                    lib.span_get_probability(span))
+        One whose familiarity is below `threshold` is "unknown". None is the library's default, and
+        with 0 every span gets a class.
+        """
+        return self._spans(item, lib.SUBJECTS_SCENE, threshold)
 
-    def _spans(self, item: Any, subjects: int, read: Callable[[Handle], Any]) -> list[Any]:
-        spans: list[Any] = []
-        scanner = lib.scanner_create_with_listener(
-            self._fitted(), lambda _, span: spans.append(read(span)), None)
+    def _spans(self, item: Any, subjects: int, threshold: Optional[float]) -> list[Any]:
+        recognizer, collector = self._fitted(), SpanCollector(self.classes_)
+        scanner = lib.scanner_create_with_listener(recognizer, collector, None)
         lib.scanner_set_subjects(scanner, subjects)
-        self._scan(item, scanner)
-        return spans
+        lib.scanner_set_current_labels(scanner, False)
+        lib.scanner_set_unknown_label(scanner, "unknown")
+        lib.scanner_set_least_familiarity(
+            scanner, lib.SCANNER_UNFAMILIAR if threshold is None else threshold)
+        return collector.spans(self._scan(item, scanner))
 
     def _adopt(self, recognizer: Handle) -> None:
         self.classes_ = np.unique(labels_of(recognizer))
@@ -123,39 +105,44 @@ class SequenceClassifier(Classifier, SequenceInput):
     window:  also trains on parts of so many frames, which scan() needs; None for whole sequences.
     penalty: of the ridge classifier; None lets training choose it.
     channels_first: whether the arrays are channels x time. None refuses those that look so.
+    rate:    the frames a second, for the seconds of spans; None for 25.
     options: any of the recognizer's, by name, as in {"recognizer/landmarks": 500}.
     """
 
     def __init__(self, window: Optional[int] = None, penalty: Optional[float] = None,
                  seed: int = 0, *, channels_first: Optional[bool] = None,
-                 options: Options = None) -> None:
+                 rate: Optional[float] = None, options: Options = None) -> None:
         self.window = window
         self.penalty = penalty
         self.seed = seed
         self.channels_first = channels_first
+        self.rate = rate
         self.options = options
 
-    def _scan(self, item: Any, scanner: Handle) -> None:
+    def _scan(self, item: Any, scanner: Handle) -> Clock:
         if not lib.recognizer_get_remedy(self.recognizer_, lib.REMEDY_SHORT_CLIPS):
             raise ValueError("scanning needs a classifier that was fitted with a window")
-        super()._scan(item, scanner)
+        return super()._scan(item, scanner)
 
 
 class VideoClassifier(Classifier, VideoInput):
-    """Classifies videos. One is its frames, or the tuple (frames, flow).
+    """Classifies videos. One is a path, its frames, the tuple (frames, flow), or a Video.
 
-    Frames are height x width, perhaps x 3 colours: whole numbers to 255, or others to 1. Flow is
-    height x width x 2, from each frame to the next.
+    A frame is height x width, perhaps with 3 or 4 colours last or first. Its pixels are whole
+    numbers to 255, uint16, or floats to 1. Flow is height x width x 2, from each frame to the next.
 
-    flow:    gives the flow between two grey frames, where a video has none; None uses OpenCV.
-    height:  that frames are shrunk to; None for the library's default.
+    flow:    a method of libnlds-video such as "dis" or "farneback", with any settings; or a
+             function that gives the flow between two grey frames.
+    height:  that frames are shrunk to; None for the files' median, up to 144.
+    rate:    the model's frames a second, and those of frames that state none; None for the videos'
+             median, or else 25.
     mirror:  whether an action and its mirror image are the same; None lets training choose.
     window, penalty, options: as for SequenceClassifier, but a window of None is the default one.
     """
 
-    def __init__(self, flow: Optional[FlowFunction] = None, height: Optional[int] = None,
+    def __init__(self, flow: FlowChoice = None, height: Optional[int] = None,
                  mirror: Optional[bool] = None, window: Optional[int] = None,
-                 penalty: Optional[float] = None, seed: int = 0, *,
+                 penalty: Optional[float] = None, seed: int = 0, *, rate: Optional[float] = None,
                  options: Options = None) -> None:
         self.flow = flow
         self.height = height
@@ -163,14 +150,9 @@ class VideoClassifier(Classifier, VideoInput):
         self.window = window
         self.penalty = penalty
         self.seed = seed
+        self.rate = rate
         self.options = options
 
-    def scan_actors(self, video: Any) -> list[ActorSpan]:
-        """The labelled spans of each separate moving thing in one long video."""
-        def read(span: Handle) -> ActorSpan:
-            plain = self._read_span(span)
-            boxes = [filled(lib.span_get_box, (lib.BOX_SIZE,), span, frame)
-                     for frame in range(plain.start, plain.end)]
-            return ActorSpan(*plain, lib.span_get_actor(span), np.array(boxes))
-
-        return self._spans(video, lib.SUBJECTS_ACTORS, read)
+    def scan_actors(self, video: Any, threshold: Optional[float] = None) -> list[ActorSpan]:
+        """As scan(), for each separate moving thing."""
+        return self._spans(video, lib.SUBJECTS_ACTORS, threshold)

@@ -13,11 +13,11 @@ from ._errors import Error, warn
 from ._library import Handle
 from ._metadata import read_metadata, write_metadata
 from ._sklearn import BaseEstimator, NotFittedError
+from ._spans import Clock
 
 Self = TypeVar("Self", bound="Estimator")
 FilePath = Union[str, "os.PathLike[str]"]
 Options = Optional[dict[str, float]]
-ClipMaker = Callable[[Handle], Handle]
 
 # The parameters that stand for one option each, in the estimators that have them.
 OPTION_NAMES = {"window": "recognizer/window", "penalty": "recognizer/penalty",
@@ -49,11 +49,11 @@ class Estimator(BaseEstimator):
         """Sets what follows from the kind of input, and from the training items."""
         raise NotImplementedError
 
-    def _read_clip(self, item: Any, create: Optional[ClipMaker] = None) -> Handle:
-        """An item as a finished clip, which `create` or else nlds_clip_create() makes."""
+    def _clips(self, items: Sequence[Any], as_recording: bool) -> Iterator[Handle]:
+        """The finished clip of each of X's items."""
         raise NotImplementedError
 
-    def _scan(self, item: Any, scanner: Handle) -> None:
+    def _scan(self, item: Any, scanner: Handle) -> Clock:
         """Gives an item to a scanner, and finishes that."""
         raise NotImplementedError
 
@@ -93,12 +93,12 @@ class Estimator(BaseEstimator):
         return self.recognizer_
 
     def _each_clip(self, items: Sequence[Any], use: Callable[[int, Handle], Any],
-                   create: Optional[ClipMaker] = None) -> list[Any]:
+                   as_recording: bool = False) -> list[Any]:
         """What `use` makes of each item's index and clip, in order."""
-        results = []
-        for index, item in enumerate(items):
+        results, clips = [], self._clips(items, as_recording)
+        for index in range(len(items)):
             with self._naming(index):
-                results.append(use(index, self._read_clip(item, create)))
+                results.append(use(index, next(clips)))
         return results
 
     def _ask(self, X: Any, question: Callable[[Handle], Any]) -> list[Any]:

@@ -1,14 +1,15 @@
 """Sequences of the caller's own features as an estimator's input."""
-from typing import Any, Optional, Sequence
+from typing import Any, Iterator, Optional, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _layouts as layouts
 from ._arrays import Doubles, context, lib, series
-from ._estimator import ClipMaker, Estimator
+from ._estimator import Estimator
 from ._layouts import Table
 from ._library import Handle
+from ._spans import Clock
 
 
 class SequenceInput(Estimator):
@@ -80,17 +81,19 @@ class SequenceInput(Estimator):
         has_window = getattr(self, "window", None) is not None
         lib.recognizer_set_remedy(recognizer, lib.REMEDY_SHORT_CLIPS, has_window)
 
-    def _read_clip(self, item: Any, create: Optional[ClipMaker] = None) -> Handle:
-        values = self._values(item)
-        clip: Handle = (create or lib.clip_create)(self.recognizer_)
-        lib.clip_add_features(clip, values, *values.shape)
-        lib.clip_finish(clip, None)
-        return clip
+    def _clips(self, items: Sequence[Table], as_recording: bool) -> Iterator[Handle]:
+        create = lib.clip_create_recording if as_recording else lib.clip_create
+        for values in map(self._values, items):
+            clip = create(self.recognizer_)
+            lib.clip_add_features(clip, values, *values.shape)
+            lib.clip_finish(clip, None)
+            yield clip
 
-    def _scan(self, item: Any, scanner: Handle) -> None:
+    def _scan(self, item: Any, scanner: Handle) -> Clock:
         values = self._values(item)
         lib.scanner_add_features(scanner, context(), values, *values.shape)
         lib.scanner_finish(scanner, context())
+        return Clock(lib.recognizer_get_frame_rate(self.recognizer_), len(values))
 
     def _parameters_of_model(self) -> dict[str, Any]:
         has_window = lib.recognizer_get_remedy(self.recognizer_, lib.REMEDY_SHORT_CLIPS)

@@ -5,8 +5,9 @@ from typing import Iterable, Optional
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import (Doubles, Indices, configured, context, doubles, filled, flow_field, lib,
-                      member, nearest, optional_doubles, real, series, two_sets)
+from ._arrays import (Doubles, Indices, configured, context, doubles, filled, lib, member, nearest,
+                      optional_doubles, real, series, two_sets)
+from ._frames import flow_field, mask_of
 from ._library import Handle
 
 
@@ -15,7 +16,7 @@ def hoof(flow: ArrayLike, bins: int = 32, *, bands: int = 1, least_length: float
     """The histogram of flow of height x width x 2; for a stack of such, one histogram a row."""
     fields = real("flow", flow)
     settings = configured("hoof", bins, bands=bands, least_length=least_length)
-    selected = None if mask is None else (real("mask", mask) > 0).view(np.uint8)
+    selected = mask_of(mask)
     stack = fields if fields.ndim == 4 else fields[None]
     out = np.empty((len(stack), lib.hoof_get_size(settings)))
     for field, row in zip(stack, out):
