@@ -83,6 +83,7 @@ nlds_video = executable(
   'output/page.cpp',
   'output/report.cpp',
   'output/scan_lines.cpp',
+  'output/trace.cpp',
   dependencies: video_dep,
   override_options: cpp17,
   install: true,

@@ -36,6 +36,11 @@ Interruption::~Interruption()
     watched = nullptr;
 }
 
+bool is_interrupted()
+{
+    return noted != 0;
+}
+
 void pass_on_interruption()
 {
     if (noted != 0) {

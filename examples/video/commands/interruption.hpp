@@ -17,6 +17,8 @@ class Interruption
     ~Interruption();
 };
 
+bool is_interrupted();
+
 // Ends the program by the signal that stopped a video, if any, as a shell expects.
 void pass_on_interruption();
 

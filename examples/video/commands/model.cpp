@@ -43,17 +43,40 @@ Flags reject_flags()
          "prints no span"},
         {"threshold", "X",
          "reject below this familiarity, from 0 to 1 (--reject takes " + shortest(NLDS_UNFAMILIAR) +
-             ")"},
+             ");\nat 0, scan calls nothing unknown"},
     };
+}
+
+Flag sensitivity_flag()
+{
+    return {"sensitivity", "CLASS=X",
+            "multiply a class's odds by X: 3 finds more of it, and 0.3 less;\nmay be repeated"};
+}
+
+std::optional<double> threshold_of(const Arguments &arguments)
+{
+    std::optional<double> threshold = arguments.real("threshold", 0, 1);
+    return !threshold && arguments.has("reject") ? NLDS_UNFAMILIAR : threshold;
+}
+
+Sensitivities sensitivities_of(const Arguments &arguments)
+{
+    constexpr double largest = 1e6;
+    Sensitivities sensitivities = arguments.assignments("sensitivity");
+    for (auto &[label, factor] : sensitivities) {
+        label = tidy_label(label);
+        if (factor < 1 / largest || factor > largest) {
+            throw UsageError("--sensitivity takes a factor from " + decimal(1 / largest, 6) +
+                             " to " + decimal(largest, 0) + ", not " + shortest(factor));
+        }
+    }
+    return sensitivities;
 }
 
 Model load_model(const std::string &path, const Arguments &arguments)
 {
     std::optional<FlowSettings> asked = flow_of(arguments);
-    std::optional<double> threshold = arguments.real("threshold", 0, 1);
-    if (!threshold && arguments.has("reject")) {
-        threshold = NLDS_UNFAMILIAR;
-    }
+    std::optional<double> threshold = threshold_of(arguments);
     Model model{nlds::make<nlds_recognizer_load_file>(path.c_str()), {}, threshold};
     const nlds_recognizer *recognizer = model.recognizer;
     model.format = {nlds_recognizer_get_working_height(recognizer),
@@ -62,11 +85,47 @@ Model load_model(const std::string &path, const Arguments &arguments)
     model.format.source_rate = source_rate_of(arguments);
     model.format.mask = mask_of(arguments);
     std::vector<std::string> names = tidy_class_names(recognizer);
-    if (threshold && std::count(names.begin(), names.end(), "unknown") > 0) {
+    if (threshold > 0.0 && std::count(names.begin(), names.end(), "unknown") > 0) {
         throw file_error(path, "has a class called unknown, which --reject's answer could not be "
                                "told from; give the class another name");
     }
     return model;
+}
+
+void require_known_classes(const std::vector<std::string> &labels,
+                           const Sensitivities &sensitivities)
+{
+    for (const auto &sensitivity : sensitivities) {
+        if (std::count(labels.begin(), labels.end(), sensitivity.first) == 0) {
+            throw UsageError("--sensitivity takes " + printable(alternatives(labels)) + ", not " +
+                             printable(sensitivity.first));
+        }
+    }
+}
+
+nlds::scanner scanner_for(const Model &model, const Sensitivities &sensitivities,
+                          nlds_span_listener *listener, void *user_data)
+{
+    using nlds::check;
+    nlds::scanner scanner =
+        nlds::make<nlds_scanner_create_with_listener>(model.recognizer, listener, user_data);
+    check(nlds_scanner_set_current_labels(scanner, false));
+    check(nlds_scanner_set_least_familiarity(
+        scanner, model.least_familiarity.value_or(NLDS_SCANNER_UNFAMILIAR)));
+    const std::vector<std::string> labels = tidy_class_names(model.recognizer);
+    if (!model.least_familiarity) {
+        bool is_taken = std::count(labels.begin(), labels.end(), "unknown") > 0;
+        check(nlds_scanner_set_unknown_label(scanner, is_taken ? "(unknown)" : "unknown"));
+    }
+    for (std::size_t i = 0; i < labels.size(); i++) {
+        for (const auto &[label, factor] : sensitivities) {
+            if (label == labels[i]) {
+                check(nlds_scanner_set_sensitivity(
+                    scanner, nlds_recognizer_get_label(model.recognizer, i), factor));
+            }
+        }
+    }
+    return scanner;
 }
 
 void save_model(const nlds_recognizer *recognizer, const std::string &path)

@@ -16,10 +16,25 @@ struct Model {
     std::optional<double> least_familiarity; // what is less familiar is "unknown"
 };
 
+// Factors by label.
+using Sensitivities = std::vector<std::pair<std::string, double>>;
+
 Flags reject_flags();
+Flag sensitivity_flag();
+
+std::optional<double> threshold_of(const Arguments &arguments);
+Sensitivities sensitivities_of(const Arguments &arguments);
 
 // Heeds --flow, --mask, --reject and --threshold.
 Model load_model(const std::string &path, const Arguments &arguments);
+
+// Throws UsageError for a sensitivity of a class that is not among the labels.
+void require_known_classes(const std::vector<std::string> &labels,
+                           const Sensitivities &sensitivities);
+
+// Unless the model has a least familiarity, what is far from all that it has learnt is "unknown".
+nlds::scanner scanner_for(const Model &model, const Sensitivities &sensitivities,
+                          nlds_span_listener *listener, void *user_data);
 
 void save_model(const nlds_recognizer *recognizer, const std::string &path);
 

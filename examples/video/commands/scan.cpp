@@ -1,14 +1,17 @@
 #include "commands/commands.hpp"
 
+#include "cache/cache.hpp"
 #include "commands/interruption.hpp"
 #include "commands/model.hpp"
 #include "commands/recognizer_flags.hpp"
 #include "commands/settings_flags.hpp"
-#include "common/files.hpp"
 #include "common/text.hpp"
+#include "dataset/rows.hpp"
 #include "dataset/work.hpp"
+#include "methods/extraction.hpp"
 #include "output/drawing.hpp"
 #include "output/scan_lines.hpp"
+#include "output/trace.hpp"
 
 #include <filesystem>
 
@@ -18,6 +21,22 @@ namespace
 {
 
 using nlds::check;
+
+const Flag actors_flag = {"actors", "",
+                          "label each separate moving thing, not the whole scene, and add its\n"
+                          "number and box to its lines"},
+           live_flag = {"live", "", "also print a line whenever a current label changes"},
+           draw_flag = {"draw", "OUT.mp4",
+                        "write the video with labels, boxes and what counted as moving"};
+
+// What all videos of one run share.
+struct Job {
+    const Arguments &arguments;
+    Model model;
+    ScanStyle style{};
+    std::optional<Trace> trace{};
+    nlds::context context = nlds::make<nlds_context_create>();
+};
 
 void require_other_drawing(const std::string &drawing, const std::string &source)
 {
@@ -42,40 +61,25 @@ std::size_t tell_of_damage(const std::string &path, const nlds_video *video, std
     return told;
 }
 
-int run(const Arguments &arguments)
+// Prints lines as they come. Gives whether the video is free of damage.
+bool scan_frames(Job &job, const Video &source, nlds_scanner *scanner, ScanLines &lines)
 {
-    Model model = load_model(arguments.operands[0], arguments);
-    std::optional<std::string> drawing_path = arguments.text("draw");
-    if (drawing_path) {
-        require_other_drawing(*drawing_path, arguments.operands[1]);
-    }
-    const std::string &path = arguments.operands[1];
-    Playback playback({path}, model.format);
+    Playback playback(source, job.model.format);
     nlds_video *video = playback.get();
-    ScanLines lines(arguments.has("json"));
-    nlds::scanner scanner = nlds::make<nlds_scanner_create_with_listener>(
-        model.recognizer, ScanLines::note_span, &lines);
-    if (model.least_familiarity) {
-        check(nlds_scanner_set_least_familiarity(scanner, *model.least_familiarity));
-    }
-    if (std::optional<std::size_t> window = window_of(arguments)) {
-        check(nlds_scanner_set_window(scanner, *window));
-    }
-    if (arguments.has("actors")) {
-        check(nlds_scanner_set_subjects(scanner, NLDS_SUBJECTS_ACTORS));
-    }
-
     Progress progress("scanning seconds", static_cast<std::size_t>(nlds_video_get_seconds(video)));
     std::size_t damage_count = 0;
     double now = 0;
     auto print_news = [&] {
-        damage_count = tell_of_damage(path, video, damage_count, progress);
-        if (arguments.has("live")) {
+        damage_count = tell_of_damage(source.path, video, damage_count, progress);
+        if (job.arguments.has("live")) {
             lines.note_changes(scanner, now);
         }
         if (std::string text = lines.take(); !text.empty()) {
             progress.wipe();
             print(text);
+        }
+        if (job.trace) {
+            job.trace->check();
         }
     };
     std::optional<Interruption> interruption;
@@ -83,8 +87,8 @@ int run(const Arguments &arguments)
     playback.listen([&](const Step &step) {
         if (step.index == 0) {
             interruption.emplace(video);
-            if (drawing_path) {
-                drawing.emplace(*drawing_path, video, model.format.frame_rate);
+            if (std::optional<std::string> path = job.arguments.text("draw")) {
+                drawing.emplace(*path, video, job.model.format.frame_rate);
             }
         }
         now = step.seconds;
@@ -94,17 +98,125 @@ int run(const Arguments &arguments)
         }
         progress.show(static_cast<std::size_t>(now));
     });
-    playback.scan(nlds::make<nlds_context_create>().get(), model.recognizer, scanner);
+    playback.scan(job.context, job.model.recognizer, scanner);
     print_news();
     if (drawing) {
         drawing->finish();
     }
     progress.wipe();
     for (const std::string &note : playback.notes()) {
-        tell(printable(path) + ": " + note);
+        tell(printable(source.path) + ": " + note);
+    }
+    return damage_count == 0;
+}
+
+nlds::scanner make_scanner(const Job &job, ScanLines &lines)
+{
+    const Arguments &arguments = job.arguments;
+    nlds::scanner scanner =
+        scanner_for(job.model, sensitivities_of(arguments), ScanLines::note_span, &lines);
+    check(nlds_scanner_set_current_labels(scanner, arguments.has("live") || arguments.has("draw")));
+    if (std::optional<std::size_t> window = window_of(arguments)) {
+        check(nlds_scanner_set_window(scanner, *window));
+    }
+    if (arguments.has("actors")) {
+        check(nlds_scanner_set_subjects(scanner, NLDS_SUBJECTS_ACTORS));
+    }
+    return scanner;
+}
+
+bool scan_video(Job &job, const Video &source)
+{
+    ScanLines lines(job.style, source.path, job.model.recognizer);
+    nlds::scanner scanner = make_scanner(job, lines);
+    if (job.trace) {
+        job.trace->follow(scanner, source.path);
+    }
+    bool is_sound = scan_frames(job, source, scanner, lines);
+    lines.finish();
+    print(lines.take());
+    return is_sound;
+}
+
+double time_of(const Arguments &arguments, const std::string &name, double unless_given)
+{
+    std::optional<std::string> text = arguments.text(name);
+    std::optional<double> seconds = text ? parse_time(*text) : unless_given;
+    if (!seconds) {
+        throw UsageError("--" + name + " must be a time, such as 75.5 or 1:15.5, not " +
+                         printable(*text));
+    }
+    return *seconds;
+}
+
+std::vector<Video> videos_of(const Arguments &arguments, std::vector<std::string> &failures)
+{
+    double start = time_of(arguments, "start", 0), end = time_of(arguments, "end", Video().end);
+    if (end <= start) {
+        throw UsageError("--end must be after --start");
+    }
+    std::vector<Video> videos;
+    for (Video &video :
+         find_clips({arguments.operands.begin() + 1, arguments.operands.end()}, failures)) {
+        video.start = std::max(video.start, start);
+        video.end = std::min(video.end, end);
+        if (video.start < video.end) {
+            videos.push_back(std::move(video));
+        }
+    }
+    return videos;
+}
+
+ScanStyle style_of(const Arguments &arguments, const std::vector<Video> &videos)
+{
+    bool is_one_video = arguments.operands.size() == 2 && videos.size() == 1 &&
+                        videos[0].path == arguments.operands[1];
+    return {arguments.has("json")  ? ScanStyle::json
+            : arguments.has("csv") ? ScanStyle::csv
+                                   : ScanStyle::tabs,
+            arguments.has("summary"), !is_one_video};
+}
+
+// A video that fails does not cost the others their lines.
+int run(const Arguments &arguments)
+{
+    arguments.refuse_beside("csv", {json_flag(), live_flag, actors_flag});
+    arguments.refuse_beside("summary", {live_flag});
+    arguments.refuse_beside("trace", {actors_flag});
+    Job job{arguments, load_model(arguments.operands[0], arguments)};
+    const nlds_recognizer *recognizer = job.model.recognizer;
+    require_known_classes(tidy_class_names(recognizer), sensitivities_of(arguments));
+    std::vector<std::string> failures;
+    std::vector<Video> videos = videos_of(arguments, failures);
+    job.style = style_of(arguments, videos);
+    ScanLines none(job.style, "", recognizer);
+    make_scanner(job, none); // a flag that does not suit the model is told of once, and first
+    if (std::optional<std::string> drawing = arguments.text("draw")) {
+        if (videos.size() > 1) {
+            throw UsageError("--draw takes one video");
+        }
+        require_other_drawing(*drawing, videos.empty() ? "" : videos[0].path);
+    }
+    if (std::optional<std::string> trace = arguments.text("trace")) {
+        require_trace_path(*trace);
+        job.trace.emplace(*trace, recognizer, job.style.names_videos);
+    }
+
+    print(scan_heading(job.style));
+    bool are_sound = true;
+    for (std::size_t i = 0; i < videos.size() && !is_interrupted(); i++) {
+        try {
+            are_sound &= scan_video(job, videos[i]);
+        } catch (const std::runtime_error &failure) {
+            failures.push_back(message_of(failure) + "\n");
+        }
+    }
+    if (job.trace) {
+        job.trace->finish();
     }
     pass_on_interruption();
-    return damage_count > 0 ? 1 : 0;
+    throw_any(failures);
+    return are_sound ? 0 : 1;
 }
 
 } // namespace
@@ -112,22 +224,26 @@ int run(const Arguments &arguments)
 Command scan_command()
 {
     Flags flags = {
-        {"actors", "",
-         "label each separate moving thing, not the whole scene, and add its\n"
-         "number and box to its lines"},
-        {"live", "", "also print a line whenever a current label changes"},
+        {"start", "TIME", "begin each video at this time, such as 75.5 or 1:15.5"},
+        {"end", "TIME", "stop at this time"},
+        sensitivity_flag(),
+        {"summary", "", "print each class's bouts, their total and mean time, and first onset"},
+        {"csv", "", "print the spans as a list that train reads"},
         json_flag(),
-        {"draw", "OUT.mp4", "write the video with labels, boxes and what counted as moving"},
+        {"trace", "FILE", "write each class's probability over time, as CSV"},
+        actors_flag,
+        live_flag,
+        draw_flag,
         flow_flag(),
         mask_flag(),
         source_rate_flag(),
         window_flag(),
     };
     return {"scan",
-            "MODEL VIDEO",
-            "print a line a span: start second, end second, label",
+            "MODEL VIDEO...",
+            "print a line a span: start second, end second, label; takes folders",
             2,
-            2,
+            SIZE_MAX,
             flags + reject_flags(),
             run};
 }

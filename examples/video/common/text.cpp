@@ -40,6 +40,13 @@ std::string escaped(char byte)
     }
 }
 
+bool looks_like_formula(const std::string &text)
+{
+    bool is_signed_number = text.find_first_of("+-") == 0 &&
+                            text.find_first_not_of("0123456789.", 1) == std::string::npos;
+    return text.find_first_of("=+-@") == 0 && !is_signed_number;
+}
+
 } // namespace
 
 void for_each_character(std::string_view text, const CharacterSink &sink)
@@ -74,12 +81,21 @@ std::string message_of(const std::exception &failure)
 std::string table_field(const std::string &name)
 {
     std::string text = printable(name);
-    bool signed_number = text.find_first_of("+-") == 0 &&
-                         text.find_first_not_of("0123456789.", 1) == std::string::npos;
-    if (text.find_first_of("=+-@\"") == 0 && !signed_number) {
+    if (looks_like_formula(text) || text[0] == '"') {
         text.replace(0, 1, escaped(text[0]));
     }
     return text;
+}
+
+std::string csv_field(const std::string &name)
+{
+    std::string text = looks_like_formula(name) ? "\t" : "";
+    for (char byte : name) {
+        text.append(byte == '"' ? 2 : 1, byte);
+    }
+    return text.find_first_of(",;\"\t\r\n") == std::string::npos && text[0] != ' '
+               ? text
+               : '"' + text + '"';
 }
 
 std::string without_markup(const std::string &plain)

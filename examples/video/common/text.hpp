@@ -31,6 +31,10 @@ std::string message_of(const std::exception &failure);
 // Printable, and escaped so that a spreadsheet does not take it for a formula.
 std::string table_field(const std::string &name);
 
+// For a table that is read back: all bytes stay, and a tab keeps a spreadsheet from seeing a
+// formula.
+std::string csv_field(const std::string &name);
+
 // Escapes printable text for an HTML element's content or a quoted attribute.
 std::string without_markup(const std::string &plain);
 
