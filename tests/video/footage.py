@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import select
 import struct
 import subprocess
 import unittest
@@ -16,6 +17,7 @@ HEVC = ("-c:v libx265 -preset ultrafast -crf 12 -pix_fmt yuv420p -x265-params "
 ACTIONS = ["wave", "jump", "walk"]
 WIDTH, HEIGHT = 64, 48
 TS_PACKET = 188
+VIDEO_FRAME_STARTS = b"\x41\0"  # in such a packet's header
 
 
 def frames_of(y4m):
@@ -49,6 +51,17 @@ def stored(frame, orientation):
     rows = list(zip(*rows)) if row_0 in "lr" else rows
     rows = [bytes(row[::-1 if column_0 in "rb" else 1]) for row in rows]
     return len(rows[0]), len(rows), b"".join(rows[::-1 if row_0 in "rb" else 1])
+
+
+def without_timing(h264):
+    """Ends the parameters of a baseline stream before their usability information."""
+    def shorten(found):
+        bits, at = "".join(f"{byte:08b}" for byte in found[2]), 0
+        for fixed_bits in [0, 0, 0, 1, 0, 3]:  # after each of six Exp-Golomb numbers
+            at += 2 * (bits.index("1", at) - at) + 1 + fixed_bits
+        bits = bits[:at] + "01" + "0" * (-(at + 2) % 8)
+        return found[1] + int(bits, 2).to_bytes(len(bits) // 8, "big")
+    return re.sub(b"(\0\0\1\x67...)(.*?)(?=\0\0\0\1)", shorten, h264, flags=re.S)
 
 
 class Footage(Trained):
@@ -107,7 +120,7 @@ class Pixels(Footage):
 
     def test_a_figure_in_the_alpha_plane_is_seen(self):
         for colour in ["black", "white", "gray"]:
-            merge = ["-filter_complex", f"color={colour}:{WIDTH}x{HEIGHT}:d=1.44[c];[c][0]alphamerge"]
+            merge = ["-lavfi", f"color={colour}:{WIDTH}x{HEIGHT}:d=1.44[c];[c][0]alphamerge"]
             self.assert_like(self.wave, [self.make("alpha.mov", *merge, "-c:v", "png"),
                                          self.make("alpha.webm", *merge, "-lossless", "1")],
                              delta=0.2)
@@ -182,11 +195,17 @@ class Formats(Footage):
 
 class Clocks(Footage):
     def test_a_bare_stream_without_a_rate_gets_a_note_or_the_source_rate(self):
-        stated = self.make("stated.h264", *H264, source=self.story(rate=10))
+        source = self.story(rate=10)
+        stated = self.make("stated.h264", *H264, "-vf", "scale=96:80", "-profile:v", "baseline",
+                           source=source)
         self.assertEqual(self.assert_story(stated), "")
-        for name, codec in [("bare.hevc", [*HEVC[:-1], HEVC[-1] + ":vui-timing-info=0"]),
-                            ("bare.mjpeg", ["-q:v", "1"])]:
-            path = self.make(name, *codec, source=self.folder / "story.y4m")
+        piped = subprocess.run([os.environ["NLDS_VIDEO"], "scan", "model", "-"], cwd=self.folder,
+                               input=stated.read_bytes(), capture_output=True, check=True)
+        self.assertEqual((piped.stdout.decode(), piped.stderr),
+                         (self.run_program("scan", "model", stated).stdout, b""))
+        bare = self.folder / "bare.h264"
+        bare.write_bytes(without_timing(stated.read_bytes()))
+        for path in [bare, self.make("bare.mjpeg", "-q:v", "1", source=source)]:
             self.assertIn("states no frame rate, so 25 frames a second are assumed",
                           self.run_program("scan", "model", path).stderr)
             self.assertEqual(self.assert_story(path, "--source-rate", "10"), "")
@@ -213,6 +232,15 @@ class Clocks(Footage):
             self.assertIn("slow.y4m: the video has 5 frames", self.run_program(*train).stderr)
         film(path, "wave", 5, rate=2, frames=6, still=True)
         self.assert_refused(["predict", "model", path], "shows no motion", "2 frames a second")
+
+    def test_a_slow_camera_gets_its_note_while_it_films(self):
+        content = film(self.folder / "slow.y4m", "walk", 5, rate=5, frames=30).read_bytes()
+        with subprocess.Popen([os.environ["NLDS_VIDEO"], "scan", "model", "-"], cwd=self.folder,
+                              bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
+                              stderr=subprocess.PIPE) as scan:
+            scan.stdin.write(content)
+            self.assertTrue(select.select([scan.stderr], [], [], 100)[0])
+            self.assertEqual(scan.communicate()[1].count(b"5 frames a second"), 1)
 
     def test_parts_of_bare_streams(self):
         source = self.story()
@@ -248,7 +276,8 @@ class Damage(Footage):
     def test_a_packet_that_is_marked_corrupt_is_named(self):
         path = self.make("marked.ts", *H264, source=self.story())
         content = bytearray(path.read_bytes())
-        starts = [at for at in range(0, len(content), TS_PACKET) if content[at + 1:at + 3] == b"A\0"]
+        starts = [at for at in range(0, len(content), TS_PACKET)
+                  if content[at + 1:at + 3] == VIDEO_FRAME_STARTS]
         content[starts[60] + 1] |= 0x80  # the transport error indicator
         path.write_bytes(content)
         named = re.search(r"is damaged from ([\d.]+)",

@@ -224,7 +224,8 @@ START_TEST(every_method_finds_a_shift_in_frames_of_any_size)
     for (size_t y = 0; y < side; y++) {
         for (size_t x = 0; x <= side; x++) {
             texture[y][x] =
-                static_cast<unsigned char>(128 + 60 * std::sin(0.4 * x) + 60 * std::sin(0.3 * y));
+                static_cast<unsigned char>(128 + 60 * std::sin(0.4 * static_cast<double>(x)) +
+                                           60 * std::sin(0.3 * static_cast<double>(y)));
         }
     }
     std::vector<float> pairs(2 * side * side);

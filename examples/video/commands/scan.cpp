@@ -22,6 +22,9 @@ namespace
 
 using nlds::check;
 
+// A camera never ends, so notes are first told as soon as they can be trusted.
+constexpr std::size_t frames_before_notes = 100;
+
 const Flag actors_flag = {"actors", "",
                           "label each separate moving thing, not the whole scene, and add its\n"
                           "number and box to its lines"},
@@ -82,6 +85,13 @@ bool scan_frames(Job &job, const Video &source, nlds_scanner *scanner, ScanLines
             job.trace->check();
         }
     };
+    std::size_t note_count = 0;
+    auto tell_of_notes = [&] {
+        for (; nlds_video_get_note(video, note_count); note_count++) {
+            progress.wipe();
+            tell(printable(source.path) + ": " + nlds_video_get_note(video, note_count));
+        }
+    };
     std::optional<Interruption> interruption;
     std::optional<Drawing> drawing;
     playback.listen([&](const Step &step) {
@@ -93,6 +103,9 @@ bool scan_frames(Job &job, const Video &source, nlds_scanner *scanner, ScanLines
         }
         now = step.seconds;
         print_news();
+        if (step.index == frames_before_notes) {
+            tell_of_notes();
+        }
         if (drawing) {
             drawing->add(step, scanner);
         }
@@ -104,9 +117,7 @@ bool scan_frames(Job &job, const Video &source, nlds_scanner *scanner, ScanLines
         drawing->finish();
     }
     progress.wipe();
-    for (const std::string &note : playback.notes()) {
-        tell(printable(source.path) + ": " + note);
-    }
+    tell_of_notes();
     return damage_count == 0;
 }
 

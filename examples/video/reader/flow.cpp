@@ -92,7 +92,7 @@ void nlds_video_flow::dis(const cv::Mat &earlier, const cv::Mat &later, cv::Mat 
     dis_->setFinestScale(finest);
     // On a smaller frame DIS replaces its settings with its own, or reads out of bounds.
     int patch = settings_.whole("patch") << finest;
-    cv::Size least(3 * patch, 2 * patch);
+    cv::Size least = settings_.is_pythons() ? cv::Size(48, 48) : cv::Size(3 * patch, 2 * patch);
     cv::Mat larger; // empty, or DIS would start from it
     dis_->calc(padded(earlier, least), padded(later, least), larger);
     larger(cv::Rect({}, later.size())).copyTo(flow);

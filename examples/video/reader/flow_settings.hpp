@@ -19,6 +19,7 @@ class FlowSettings
     std::string text() const;
 
     const std::string &method() const { return method_; }
+    bool is_pythons() const { return is_pythons_; }
     double number(const std::string &name) const { return values_.at(name); }
     int whole(const std::string &name) const { return static_cast<int>(number(name)); }
 

@@ -120,9 +120,8 @@ void Reading::start(const Source &source, const Picture &first, nlds_feed *feed)
     Timing timing = video_.is_pipe ? source.timing() : video_.facts.timing;
     video_.facts = {first.width, first.height, timing};
     if (timing.clock == Clock::assumed && selection.source_rate == 0) {
-        video_.findings.notes.push_back(
-            "the video states no frame rate, so " + shortest(timing.rate) +
-            " frames a second are assumed unless its source rate is set");
+        rate_note_ = "the video states no frame rate, so " + shortest(timing.rate) +
+                     " frames a second are assumed unless its source rate is set";
     }
     double slow_motion = slow_motion_of(timing, selection.source_rate);
     double rate = as_played(timing, selection.source_rate).rate * slow_motion;
@@ -167,6 +166,15 @@ void Reading::add(const Source &source, const Picture &picture, nlds_feed *feed)
                                         picture.seconds));
 }
 
+void Reading::gather_notes(const nlds_feed *feed)
+{
+    std::vector<std::string> &notes = video_.findings.notes;
+    notes.assign(rate_note_.empty() ? 0 : 1, rate_note_);
+    for (std::size_t i = 0; nlds_feed_get_note(feed, i); i++) {
+        notes.emplace_back(nlds_feed_get_note(feed, i));
+    }
+}
+
 void Reading::note_damage(const Source &source)
 {
     Findings &findings = video_.findings;
@@ -205,6 +213,7 @@ void Reading::pump(nlds_feed *feed)
             break;
         }
         add(source, *picture, feed);
+        gather_notes(feed);
     }
     note_damage(source);
 }
@@ -231,9 +240,7 @@ void Reading::run(nlds_feed *feed)
                          NLDS_ERROR_CANCELLED);
     }
     check(nlds_feed_finish(feed, context_));
-    for (std::size_t i = 0; nlds_feed_get_note(feed, i); i++) {
-        video_.findings.notes.emplace_back(nlds_feed_get_note(feed, i));
-    }
+    gather_notes(feed);
 }
 
 } // namespace video::reader

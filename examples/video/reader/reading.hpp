@@ -76,6 +76,7 @@ class Reading
     void start(const Source &source, const Picture &first, nlds_feed *feed);
     void add(const Source &source, const Picture &picture, nlds_feed *feed);
     void pump(nlds_feed *feed);
+    void gather_notes(const nlds_feed *feed);
     void note_damage(const Source &source);
 
     nlds_video &video_;
@@ -86,7 +87,8 @@ class Reading
     std::optional<FlowFiles> flow_files_;
     Scaler scaler_, painter_;
     std::deque<Picture> shown_; // from the listener's latest frame on
-    double seconds_ = 0;        // of the latest picture
+    std::string rate_note_;
+    double seconds_ = 0; // of the latest picture
     bool has_started_ = false, is_cancelled_ = false, is_listening_ = false;
 };
 

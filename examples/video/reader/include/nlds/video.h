@@ -73,7 +73,8 @@ NLDS_API nlds_status nlds_video_set_flow(nlds_video *video, const char *descript
 NLDS_API nlds_status nlds_video_set_flow_folder(nlds_video *video, const char *folder);
 
 /** Sets who hears of each working frame, with its seconds on the player's clock; NULL for nobody,
- *  as unless set. Of the video, the listener may call only the getters and nlds_video_stop().
+ *  as unless set. Of the video, the listener may call the getters and nlds_video_stop(); other
+ *  calls then fail with #NLDS_ERROR_STATE.
  *  @errors #NLDS_ERROR_ARGUMENT.
  *  @threads Needs the video to itself. */
 NLDS_API nlds_status nlds_video_set_listener(nlds_video *video, nlds_frame_listener *listener,
@@ -144,10 +145,10 @@ NLDS_API nlds_status nlds_video_get_picture(nlds_video *video, size_t width, siz
  *  @threads May share the video. */
 NLDS_API size_t nlds_video_get_frame_count(const nlds_video *video);
 
-/** What a user should know of the latest reading, once it has ended, as a sentence: the notes of
- *  nlds_feed_get_note(), and that a rate was assumed. Cannot fail.
+/** What a user should know of the latest reading so far, as a sentence: that a rate was assumed,
+ *  and the notes of nlds_feed_get_note(). Cannot fail.
  *  @param index From 0.
- *  @return Text that lives until the video is next read; NULL past the last note.
+ *  @return Text that lives until more of the video is read; NULL past the last note.
  *  @threads May share the video. */
 NLDS_API const char *nlds_video_get_note(const nlds_video *video, size_t index);
 
