@@ -31,7 +31,7 @@ static const float DROWNED_CHANGE = 3;
 
 void nlds_denoiser_release(nlds_denoiser *denoiser)
 {
-    nlds_free(denoiser->sums);
+    nlds_free(denoiser->rows);
 }
 
 /* The mean absolute change of a block about its own mean, which flicker does not alter. Negative
@@ -74,6 +74,11 @@ static float measure_noise(const nlds_picture *earlier, const nlds_picture *late
     return is_blank ? 0 : nlds_quantile(samples, count, QUIET_SHARE) / QUIET_CHANGE;
 }
 
+static float noise_of(const nlds_denoiser *self, const nlds_picture *picture, const double *options)
+{
+    return fmaxf(self->noise, (float)options[NLDS_FEED_LEAST_NOISE] * picture->brightness.quantum);
+}
+
 void nlds_denoiser_measure(nlds_denoiser *denoiser, const nlds_context *context,
                            const nlds_picture *earlier, const nlds_picture *later,
                            nlds_changes *changes, const double *options)
@@ -89,8 +94,7 @@ void nlds_denoiser_measure(nlds_denoiser *denoiser, const nlds_context *context,
     denoiser->noise += rate * (usual - denoiser->noise);
     denoiser->contrast +=
         rate * ((brightness->high - brightness->low) / DEVIATIONS_IN_BULK - denoiser->contrast);
-    const float noise =
-        fmaxf(denoiser->noise, (float)options[NLDS_FEED_LEAST_NOISE] * brightness->quantum);
+    const float noise = noise_of(denoiser, later, options);
 
     /* A plain scene has little contrast, yet needs no smoothing if its actor stands out. */
     float change = 0;
@@ -117,61 +121,83 @@ static float gaussian(double distance, double sigma, float strength)
     return (float)exp(-0.5 * distance * distance / (sigma * sigma * strength));
 }
 
-static void smooth_in_space(const struct nlds_pixel_loops *loops, float *plane,
-                            const float *weights, float gain, nlds_picture *out)
+/* Writes row y of the picture under the weights, down and across. `padded` is room for it and TAPS
+ * more. */
+static void smooth_row(const struct nlds_pixel_loops *loops, const nlds_picture *picture, size_t y,
+                       const float *weights, float *padded, float *row)
 {
-    const size_t width = out->size.width;
-    float *padded = plane + nlds_pixel_count(out->size);
-    float *row = padded + width + TAPS;
-    for (size_t y = 0; y < out->size.height; y++) {
-        memset(padded, 0, (2 * width + TAPS) * sizeof *padded);
-        for (ptrdiff_t tap = 0; tap < TAPS; tap++) {
-            loops->add_weighted_floats(plane +
-                                           nlds_clamped(y, tap - RADIUS, out->size.height) * width,
-                                       width, weights[tap], padded + RADIUS);
-        }
-        for (size_t i = 0; i < RADIUS; i++) {
-            padded[i] = padded[RADIUS];
-            padded[RADIUS + width + i] = padded[RADIUS + width - 1];
-        }
-        for (size_t tap = 0; tap < TAPS; tap++) {
-            loops->add_weighted_floats(padded + tap, width, weights[tap], row);
-        }
-        loops->floats_to_words(row, width, (nlds_ramp){gain, 0}, out->pixels + y * width);
+    const size_t width = picture->size.width;
+    memset(padded, 0, (width + TAPS) * sizeof *padded);
+    memset(row, 0, width * sizeof *row);
+    for (ptrdiff_t tap = 0; tap < TAPS; tap++) {
+        loops->add_weighted_words(picture->pixels +
+                                      nlds_clamped(y, tap - RADIUS, picture->size.height) * width,
+                                  width, weights[tap], padded + RADIUS);
+    }
+    for (size_t i = 0; i < RADIUS; i++) {
+        padded[i] = padded[RADIUS];
+        padded[RADIUS + width + i] = padded[RADIUS + width - 1];
+    }
+    for (size_t tap = 0; tap < TAPS; tap++) {
+        loops->add_weighted_floats(padded + tap, width, weights[tap], row);
     }
 }
 
+static void find_space_weights(float strength, const double *options, float *weights)
+{
+    float total = 0;
+    for (int tap = 0; tap < TAPS; tap++) {
+        weights[tap] = gaussian(tap - RADIUS, options[NLDS_FEED_SPACE_SIGMA], strength);
+        total += weights[tap];
+    }
+    for (size_t tap = 0; tap < TAPS; tap++) {
+        weights[tap] /= total;
+    }
+}
+
+/* A bilateral filter in time: a neighbour counts less where it differs by more than noise would, so
+ * that a fast limb leaves no ghosts. */
 nlds_status nlds_denoiser_smooth(nlds_denoiser *denoiser, const nlds_context *context,
                                  const nlds_picture *pictures, size_t count, size_t index,
                                  double interval, const double *options, nlds_picture *out)
 {
     const struct nlds_pixel_loops *loops = nlds_pixel_loops_for(context);
     const nlds_picture *middle = &pictures[index];
-    const size_t pixels = nlds_pixel_count(middle->size);
-    NLDS_TRY(
-        NLDS_RESERVE(denoiser->sums, denoiser->capacity, pixels + 2 * middle->size.width + TAPS));
-    NLDS_TRY(NLDS_RESERVE(out->pixels, out->capacity, pixels));
+    const size_t width = middle->size.width;
+    NLDS_TRY(NLDS_RESERVE(denoiser->rows, denoiser->capacity, 5 * width + TAPS));
+    NLDS_TRY(NLDS_RESERVE(out->pixels, out->capacity, nlds_pixel_count(middle->size)));
     out->size = middle->size;
     out->seconds = middle->seconds;
 
-    float time_total = 0;
-    memset(denoiser->sums, 0, pixels * sizeof *denoiser->sums);
-    for (size_t i = nlds_max(index, RADIUS) - RADIUS; i < nlds_min(count, index + RADIUS + 1);
-         i++) {
-        if (nlds_same_size(pictures[i].size, middle->size)) {
-            const float weight = gaussian((pictures[i].seconds - middle->seconds) / interval,
-                                          options[NLDS_FEED_TIME_SIGMA], denoiser->strength);
-            loops->add_weighted_words(pictures[i].pixels, pixels, weight, denoiser->sums);
-            time_total += weight;
+    float space_weights[TAPS];
+    float time_weights[TAPS];
+    const size_t first = nlds_max(index, RADIUS) - RADIUS;
+    const size_t end = nlds_min(count, index + RADIUS + 1);
+    find_space_weights(denoiser->strength, options, space_weights);
+    for (size_t i = first; i < end; i++) {
+        time_weights[i - first] = gaussian((pictures[i].seconds - middle->seconds) / interval,
+                                           options[NLDS_FEED_TIME_SIGMA], denoiser->strength);
+    }
+    const float reach =
+        UINT16_MAX * (float)options[NLDS_FEED_GREY_SIGMA] * noise_of(denoiser, middle, options);
+    float *own = denoiser->rows;
+    float *other = own + width;
+    float *sums = other + width; /* of the weighted values, and then of their weights */
+    float *padded = sums + 2 * width;
+    for (size_t y = 0; y < middle->size.height; y++) {
+        smooth_row(loops, middle, y, space_weights, padded, own);
+        memset(sums, 0, 2 * width * sizeof *sums);
+        for (size_t i = first; i < end; i++) {
+            if (i != index && nlds_same_size(pictures[i].size, middle->size)) {
+                smooth_row(loops, &pictures[i], y, space_weights, padded, other);
+                loops->add_alike(own, other, width, time_weights[i - first], fmaxf(reach, 1), sums,
+                                 sums + width);
+            }
         }
+        for (size_t x = 0; x < width; x++) {
+            own[x] = (own[x] + sums[x]) / (1 + sums[width + x]);
+        }
+        loops->floats_to_words(own, width, (nlds_ramp){1, 0}, out->pixels + y * width);
     }
-    float weights[TAPS];
-    float space_total = 0;
-    for (int tap = 0; tap < TAPS; tap++) {
-        weights[tap] = gaussian(tap - RADIUS, options[NLDS_FEED_SPACE_SIGMA], denoiser->strength);
-        space_total += weights[tap];
-    }
-    smooth_in_space(loops, denoiser->sums, weights, 1 / (time_total * space_total * space_total),
-                    out);
     return NLDS_OK;
 }

@@ -21,7 +21,7 @@ typedef struct nlds_denoiser {
     float strength;    /* from 0 to 1 */
     size_t drowned;    /* pairs that show hardly anything but noise */
 
-    float *sums;
+    float *rows;
     size_t capacity;
 } nlds_denoiser;
 

@@ -59,8 +59,10 @@ static const nlds_option OPTIONS[] = {
     [NLDS_FEED_LEAST_NOISE] = NLDS_THRESHOLD("least noise", 0, 100, 1),
     [NLDS_FEED_NOISE_MEMORY] = NLDS_THRESHOLD("noise memory", 1, 1000, 25),
     /* Of the Gaussians at full strength, in working frames and in pixels. */
-    [NLDS_FEED_TIME_SIGMA] = NLDS_THRESHOLD("time sigma", 0.01, 2, 1),
-    [NLDS_FEED_SPACE_SIGMA] = NLDS_THRESHOLD("space sigma", 0.01, 2, 0.7),
+    [NLDS_FEED_TIME_SIGMA] = NLDS_THRESHOLD("time sigma", 0.01, 10, 1.6),
+    [NLDS_FEED_SPACE_SIGMA] = NLDS_THRESHOLD("space sigma", 0.01, 2, 1),
+    /* In deviations of the noise: a neighbour in time that differs by this counts half. */
+    [NLDS_FEED_GREY_SIGMA] = NLDS_THRESHOLD("grey sigma", 0.01, 1000, 0.8),
 
     [NLDS_FEED_DEFLICKERS] =
         SWITCH("deflickers", "whether flicker is taken out before the flow", 1, 1),

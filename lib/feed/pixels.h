@@ -26,6 +26,11 @@ struct nlds_pixel_loops {
     void (*add_weighted_words)(const uint16_t *words, size_t count, float weight, float *sums);
     void (*add_weighted_floats)(const float *floats, size_t count, float weight, float *sums);
 
+    /* Adds `other` to the sums, and its weight to the totals: `weight`, over 1 plus the square of
+     * how many times `reach` it is from `own`. */
+    void (*add_alike)(const float *own, const float *other, size_t count, float weight, float reach,
+                      float *sums, float *totals);
+
     /* Gives the least and the greatest. */
     void (*find_extremes)(const uint16_t *words, size_t count, uint16_t *extremes);
 };

@@ -67,6 +67,18 @@ static void add_weighted_floats(const float *floats, size_t count, float weight,
     }
 }
 
+static void add_alike(const float *own, const float *other, size_t count, float weight, float reach,
+                      float *restrict sums, float *restrict totals)
+{
+    const float square = reach * reach;
+    for (size_t i = 0; i < count; i++) {
+        const float difference = other[i] - own[i];
+        const float share = weight * square / (square + difference * difference);
+        sums[i] += share * other[i];
+        totals[i] += share;
+    }
+}
+
 static void find_extremes(const uint16_t *words, size_t count, uint16_t *extremes)
 {
     uint16_t least = UINT16_MAX;
@@ -81,5 +93,6 @@ static void find_extremes(const uint16_t *words, size_t count, uint16_t *extreme
 
 NLDS_DEFINE_LOOPS(nlds_pixel_loops) = {
     bytes_to_words,       floats_to_words,    words_to_bytes,      add_byte_differences,
-    add_word_differences, add_weighted_words, add_weighted_floats, find_extremes,
+    add_word_differences, add_weighted_words, add_weighted_floats, add_alike,
+    find_extremes,
 };

@@ -45,6 +45,17 @@ static void check_loops(const struct nlds_pixel_loops *loops, size_t count, nlds
         most = rounded[i] > most ? rounded[i] : most;
     }
     assert_true(extremes[0] == least && extremes[1] == most);
+    /* Each other value is one reach away, and so counts half. */
+    for (size_t i = 0; i < count; i++) {
+        sums[i] = (float)bytes[i];
+        halves[i] = sums[i] + (i % 2 == 0 ? 4.0F : -4.0F);
+    }
+    float *weighted = guarded_allocate(8 * count);
+    loops->add_alike(sums, halves, count, 0.5F, 4, weighted, weighted + count);
+    for (size_t i = 0; i < count; i++) {
+        assert_true(weighted[i] == 0.25F * halves[i] && weighted[count + i] == 0.25F);
+    }
+    guarded_free(weighted, 8 * count);
     guarded_free(bytes, count);
     guarded_free(narrowed, count);
     guarded_free(widened, 2 * count);
