@@ -17,10 +17,8 @@ enum {
     SAMPLED_SIDE = 12
 };
 
-/* Noise changes all blocks alike, and motion spares the flat ones. So this quantile of the blocks'
- * change is the noise, even under a moving camera. */
-static const double QUIET_SHARE = 0.15;
-/* For white noise of deviation 1, that quantile of a block's mean absolute change is about this. */
+/* For white noise of deviation 1, the quiet quantile of a block's mean absolute change is about
+ * this. */
 static const float QUIET_CHANGE = 0.87F;
 /* The bulk of a picture spans about so many deviations. */
 static const float DEVIATIONS_IN_BULK = 4;
@@ -56,7 +54,8 @@ static float measure_block(const uint16_t *earlier, const uint16_t *later, size_
                : (float)sum / (SIDE * SIDE * SIDE * SIDE) / UINT16_MAX;
 }
 
-static float measure_noise(const nlds_picture *earlier, const nlds_picture *later)
+static float measure_noise(const nlds_picture *earlier, const nlds_picture *later,
+                           double quiet_share)
 {
     const nlds_frame_size size = later->size;
     float samples[SAMPLED_SIDE * SAMPLED_SIDE];
@@ -71,7 +70,7 @@ static float measure_noise(const nlds_picture *earlier, const nlds_picture *late
     }
     /* Bars never take so much. The rest is then an actor on a black or white ground. */
     const bool is_blank = 4 * count < (size_t)SAMPLED_SIDE * SAMPLED_SIDE;
-    return is_blank ? 0 : nlds_quantile(samples, count, QUIET_SHARE) / QUIET_CHANGE;
+    return is_blank ? 0 : nlds_quantile(samples, count, quiet_share) / QUIET_CHANGE;
 }
 
 static float noise_of(const nlds_denoiser *self, const nlds_picture *picture, const double *options)
@@ -89,7 +88,8 @@ void nlds_denoiser_measure(nlds_denoiser *denoiser, const nlds_context *context,
         1 / fminf((float)++denoiser->measured, (float)options[NLDS_FEED_NOISE_MEMORY]);
     /* A cut or a flash raises one pair's measure, and a repeated picture lowers one. */
     float *latest = denoiser->latest_noise;
-    latest[(denoiser->measured - 1) % NLDS_NOISE_MEDIAN] = measure_noise(earlier, later);
+    latest[(denoiser->measured - 1) % NLDS_NOISE_MEDIAN] =
+        measure_noise(earlier, later, options[NLDS_FEED_QUIET_SHARE]);
     const float usual = nlds_median(latest, nlds_min(denoiser->measured, NLDS_NOISE_MEDIAN));
     denoiser->noise += rate * (usual - denoiser->noise);
     denoiser->contrast +=

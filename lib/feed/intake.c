@@ -21,14 +21,6 @@ static bool chooses_size(const nlds_intake *self)
     return !nlds_same_size(self->close_size, self->wide_size);
 }
 
-/* `picture` has room for its new size. */
-static void scale(nlds_scaler *scaler, const nlds_context *context, const nlds_image *frame,
-                  nlds_ramp range, nlds_picture *picture)
-{
-    nlds_scaler_run(scaler, context, frame, range, picture);
-    nlds_measure_brightness(picture, context);
-}
-
 static void follow_framing(nlds_intake *self, const nlds_context *context,
                            const nlds_picture *earlier, const nlds_picture *later)
 {
@@ -53,7 +45,8 @@ nlds_status nlds_intake_add(nlds_intake *intake, const nlds_context *context,
     picture->size = size;
     picture->seconds = seconds;
     picture->brightness.quantum = range.gain * nlds_measure_quantum(frame);
-    scale(&intake->source_scaler, context, frame, range, picture);
+    nlds_scaler_run(&intake->source_scaler, context, frame, range, picture);
+    nlds_measure_brightness(picture, context, intake->options);
     if (intake->count++ > 0 && chooses_size(intake) && nlds_same_size(picture[-1].size, size)) {
         follow_framing(intake, context, picture - 1, picture);
     }
@@ -79,11 +72,10 @@ static nlds_status shrink_held(nlds_intake *self, const nlds_context *context,
     NLDS_TRY(NLDS_RESERVE(spare->pixels, spare->capacity, nlds_pixel_count(self->close_size)));
     NLDS_TRY(nlds_scaler_prepare(&self->held_scaler, &view, self->close_size));
     spare->size = self->close_size;
-    spare->brightness = picture->brightness;
-    scale(&self->held_scaler, context, &view, (nlds_ramp){1, 0}, spare);
+    nlds_scaler_run(&self->held_scaler, context, &view, (nlds_ramp){1, 0}, spare);
     picture->size = spare->size;
-    picture->brightness = spare->brightness;
     memcpy(picture->pixels, spare->pixels, nlds_pixel_count(spare->size) * sizeof *spare->pixels);
+    nlds_measure_brightness(picture, context, self->options);
     return NLDS_OK;
 }
 

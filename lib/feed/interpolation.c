@@ -2,13 +2,9 @@
 
 #include "core/size.h"
 #include "core/view.h"
+#include "feed/options.h"
 
 #include <string.h>
-
-enum {
-    /* What the flow explains is summed up to so many pixels away. */
-    REACH = 7
-};
 
 /* Bilinear. A place beyond the picture has the value of the nearest pixel. */
 static inline float sample_at(const nlds_byte_picture *picture, float x, float y)
@@ -56,15 +52,15 @@ static void add_row(float *restrict sums, const float *restrict row, float sign,
     }
 }
 
-static void drop_in_row(const float *column_sums, size_t width, float *pairs)
+static void drop_in_row(const float *column_sums, size_t width, size_t reach, float *pairs)
 {
     float sum = 0;
-    for (size_t x = 0; x < nlds_min(REACH, width); x++) {
+    for (size_t x = 0; x < nlds_min(reach, width); x++) {
         sum += column_sums[x];
     }
     for (size_t x = 0; x < width; x++) {
-        sum += (x + REACH < width ? column_sums[x + REACH] : 0) -
-               (x > REACH ? column_sums[x - REACH - 1] : 0);
+        sum += (x + reach < width ? column_sums[x + reach] : 0) -
+               (x > reach ? column_sums[x - reach - 1] : 0);
         if (sum >= 0) {
             pairs[2 * x] = pairs[2 * x + 1] = 0;
         }
@@ -72,26 +68,27 @@ static void drop_in_row(const float *column_sums, size_t width, float *pairs)
 }
 
 void nlds_drop_untrusted_flow(nlds_flow_field *flow, const nlds_byte_picture *earlier,
-                              const nlds_byte_picture *later, float most_unexplained,
-                              float *scratch)
+                              const nlds_byte_picture *later, const double *options, float *scratch)
 {
+    const float most_unexplained = (float)options[NLDS_FEED_MOST_UNEXPLAINED];
+    const size_t reach = (size_t)options[NLDS_FEED_TRUST_REACH];
     for (size_t i = 0; i < flow->region_count; i++) {
         const nlds_viewport region = flow->regions[i];
         const size_t width = region.width;
         float *column_sums = scratch + width * region.height;
         measure_excess(flow, region, earlier, later, most_unexplained, scratch);
         memset(column_sums, 0, width * sizeof *column_sums);
-        for (size_t y = 0; y < nlds_min(REACH, region.height); y++) {
+        for (size_t y = 0; y < nlds_min(reach, region.height); y++) {
             add_row(column_sums, scratch + y * width, 1, width);
         }
         for (size_t y = 0; y < region.height; y++) {
-            if (y + REACH < region.height) {
-                add_row(column_sums, scratch + (y + REACH) * width, 1, width);
+            if (y + reach < region.height) {
+                add_row(column_sums, scratch + (y + reach) * width, 1, width);
             }
-            if (y > REACH) {
-                add_row(column_sums, scratch + (y - REACH - 1) * width, -1, width);
+            if (y > reach) {
+                add_row(column_sums, scratch + (y - reach - 1) * width, -1, width);
             }
-            drop_in_row(column_sums, width,
+            drop_in_row(column_sums, width, reach,
                         flow->pairs + 2 * ((region.top + y) * flow->size.width + region.left));
         }
     }

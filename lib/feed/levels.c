@@ -9,12 +9,9 @@
 #include <math.h>
 
 enum {
-    SAMPLED_SIDE = 32,
-    /* Rounding would be all that is seen of fewer steps. */
-    LEAST_QUANTA = 16
+    SAMPLED_SIDE = 32
 };
 
-static const double OUTLYING_SHARE = 0.005;
 static const float LEAST_STEP = 1.0F / UINT16_MAX;
 static const nlds_tone UNCHANGED = {0, 1, 1};
 
@@ -36,7 +33,8 @@ float nlds_measure_quantum(const nlds_image *frame)
     return fmaxf(quantum, LEAST_STEP);
 }
 
-void nlds_measure_brightness(nlds_picture *picture, const nlds_context *context)
+void nlds_measure_brightness(nlds_picture *picture, const nlds_context *context,
+                             const double *options)
 {
     const nlds_frame_size size = picture->size;
     nlds_brightness *brightness = &picture->brightness;
@@ -55,9 +53,9 @@ void nlds_measure_brightness(nlds_picture *picture, const nlds_context *context)
     nlds_pixel_loops_for(context)->find_extremes(picture->pixels, nlds_pixel_count(size), extremes);
     brightness->least = LEAST_STEP * (float)extremes[0];
     brightness->most = LEAST_STEP * (float)extremes[1];
-    brightness->low = nlds_quantile(samples, count, OUTLYING_SHARE);
+    brightness->low = nlds_quantile(samples, count, options[NLDS_FEED_OUTLYING_SHARE]);
     brightness->median = nlds_quantile(samples, count, 0.5);
-    brightness->high = nlds_quantile(samples, count, 1 - OUTLYING_SHARE);
+    brightness->high = nlds_quantile(samples, count, 1 - options[NLDS_FEED_OUTLYING_SHARE]);
 }
 
 /* What lies outside the bulk may be a small actor, and is kept as far as bytes have room for it:
@@ -65,8 +63,8 @@ void nlds_measure_brightness(nlds_picture *picture, const nlds_context *context)
 nlds_tone nlds_choose_tone(const nlds_brightness *brightness, float noisiness,
                            const double *options)
 {
-    const float bulk =
-        fmaxf(brightness->high - brightness->low, LEAST_QUANTA * brightness->quantum);
+    const float bulk = fmaxf(brightness->high - brightness->low,
+                             (float)options[NLDS_FEED_LEAST_BULK] * brightness->quantum);
     const float room =
         fmaxf((float)options[NLDS_FEED_CLEAN_REACH] * bulk, UINT8_MAX * brightness->quantum);
     const float reach = noisiness > 0.5F ? (float)options[NLDS_FEED_NOISY_REACH] * bulk : room;

@@ -30,7 +30,8 @@ typedef struct nlds_levels {
 float nlds_measure_quantum(const nlds_image *frame);
 
 /* Sets all of the picture's brightness but the quantum. */
-void nlds_measure_brightness(nlds_picture *picture, const nlds_context *context);
+void nlds_measure_brightness(nlds_picture *picture, const nlds_context *context,
+                             const double *options);
 
 /* `noisiness` is from 0 to 1. */
 nlds_tone nlds_choose_tone(const nlds_brightness *brightness, float noisiness,

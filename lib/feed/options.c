@@ -38,6 +38,10 @@ static const nlds_option OPTIONS[] = {
     [NLDS_FEED_STRETCHES] = SWITCH("stretches", "whether levels are stretched", 1, 0),
     /* Frames that use more of their range than this keep their levels. */
     [NLDS_FEED_WIDEST_STRETCHED] = NLDS_THRESHOLD("widest stretched", 0, 1, 0.4),
+    /* The bulk of a frame is all but this share of its pixels at each end. It counts as so many
+       grey levels at least, since rounding is all that would be seen of fewer. */
+    [NLDS_FEED_OUTLYING_SHARE] = NLDS_THRESHOLD("outlying share", 0, 0.5, 0.005),
+    [NLDS_FEED_LEAST_BULK] = NLDS_THRESHOLD("least bulk", 1, 255, 16),
     /* Levels reach so many times the bulk's range beyond it, in clean frames and in noisy ones. */
     [NLDS_FEED_CLEAN_REACH] = NLDS_THRESHOLD("clean reach", 0, 100, 4),
     [NLDS_FEED_NOISY_REACH] = NLDS_THRESHOLD("noisy reach", 0, 100, 0.5),
@@ -51,6 +55,9 @@ static const nlds_option OPTIONS[] = {
     [NLDS_FEED_LEVEL_MEMORY] = NLDS_THRESHOLD("level memory", 1, 1e9, 50),
 
     [NLDS_FEED_DENOISES] = SWITCH("denoises", "whether noise is smoothed", 1, 0),
+    /* Noise changes all blocks alike, and motion spares the flat ones. So this quantile of the
+       blocks' change is the noise, even under a moving camera. */
+    [NLDS_FEED_QUIET_SHARE] = NLDS_THRESHOLD("quiet share", 0, 1, 0.15),
     /* Smoothing starts at the first ratio of noise to contrast, and is full from the second on. */
     [NLDS_FEED_CLEAN_RATIO] = NLDS_THRESHOLD("clean ratio", 1e-4, 1, 0.03),
     [NLDS_FEED_NOISY_RATIO] = NLDS_THRESHOLD("noisy ratio", 1e-4, 1, 0.07),
@@ -74,6 +81,8 @@ static const nlds_option OPTIONS[] = {
     /* A gap of more seconds is a pause, of which so many still frames are shown at most. */
     [NLDS_FEED_LEAST_PAUSE] = NLDS_THRESHOLD("least pause", 0.001, 10, 1.01),
     [NLDS_FEED_LONGEST_HOLD] = NLDS_THRESHOLD("longest hold", 0, 1e5, 50),
+    /* In pixels: how far around each one the flow is judged, for what follows. */
+    [NLDS_FEED_TRUST_REACH] = NLDS_THRESHOLD("trust reach", 0, 100, 7),
     /* Frames are interpolated along flow only where it leaves under this share of their change. */
     [NLDS_FEED_MOST_UNEXPLAINED] = NLDS_THRESHOLD("most unexplained", 0, 1, 0.5),
 };

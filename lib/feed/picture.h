@@ -27,7 +27,7 @@ static inline size_t nlds_pixel_count(nlds_frame_size size)
 typedef struct nlds_brightness {
     float least;
     float most;
-    /* The 0.5th, 50th and 99.5th percentiles, without pure black and white: bars and captions. */
+    /* The ends and the middle of the bulk, without pure black and white: bars and captions. */
     float low;
     float median;
     float high;

@@ -70,9 +70,7 @@ static nlds_status interpolate(nlds_retimer *self, const nlds_context *context,
         NLDS_TRY(NLDS_RESERVE(self->scratch, self->scratch_capacity,
                               nlds_pixel_count(later->size) + later->size.width));
         NLDS_TRY(nlds_compute_sparse_flow(flow_source, context, earlier, later, &self->flow));
-        nlds_drop_untrusted_flow(&self->flow, earlier, later,
-                                 (float)flow_source->options[NLDS_FEED_MOST_UNEXPLAINED],
-                                 self->scratch);
+        nlds_drop_untrusted_flow(&self->flow, earlier, later, flow_source->options, self->scratch);
         self->has_flow = true;
     }
     const double share = (next_tick(self) - earlier->seconds) / (later->seconds - earlier->seconds);
