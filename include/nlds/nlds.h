@@ -31,6 +31,7 @@
 #include <nlds/point_set.h>
 #include <nlds/prediction.h>
 #include <nlds/recognizer.h>
+#include <nlds/recording.h>
 #include <nlds/ridge.h>
 #include <nlds/scanner.h>
 #include <nlds/scorer.h>

@@ -7,10 +7,11 @@
 
 #include <string.h>
 
-nlds_status nlds_clip_create_with(const nlds_options *options, nlds_clip **out)
+nlds_status nlds_clip_create_with(const nlds_options *options, bool is_recording, nlds_clip **out)
 {
     NLDS_TRY(NLDS_NEW_ZEROED(*out, 1));
-    (*out)->extractor = nlds_extractor_for_clip(options);
+    (*out)->extractor = nlds_extractor_for_clip(options, is_recording);
+    (*out)->clock.interval = 1 / nlds_own_option(options, NLDS_FRAME_RATE);
     return NLDS_OK;
 }
 
@@ -19,6 +20,7 @@ void nlds_clip_destroy(nlds_clip *clip)
     if (clip != NULL) {
         nlds_extractor_release(&clip->extractor);
         nlds_mask_release(&clip->mask);
+        nlds_clock_release(&clip->clock);
         nlds_finder_destroy(clip->finder);
         nlds_free(clip);
     }
@@ -63,6 +65,10 @@ static nlds_status add_working_frame(void *target, nlds_context *context,
                                      const nlds_working_frame *working)
 {
     nlds_clip *self = target;
+    if (self->extractor.keeps_all_time) {
+        self->clock.interval = working->interval;
+        NLDS_TRY(nlds_clock_add(&self->clock, self->extractor.frame_count, working->seconds));
+    }
     nlds_scene_follow_size(&self->extractor, &self->finder, context, working->frame);
     return add_frame(self, context, working->frame, working->flow,
                      working->mask != NULL ? working->mask : nlds_mask_view(&self->mask));
@@ -123,7 +129,9 @@ nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context)
     float *scratch = NULL;
     NLDS_TRY(nlds_timeline_prepare_to_keep(&extractor->timeline, &scratch));
     nlds_extractor_finish(extractor, context);
-    nlds_timeline_keep_action(&extractor->timeline, &extractor->options, scratch);
+    if (!extractor->keeps_all_time) {
+        nlds_timeline_keep_action(&extractor->timeline, &extractor->options, scratch);
+    }
     nlds_free(scratch);
     nlds_mask_release(&clip->mask);
     nlds_finder_destroy(clip->finder);
@@ -138,7 +146,8 @@ size_t nlds_clip_get_frame_count(const nlds_clip *clip)
 
 bool nlds_clip_has_motion(const nlds_clip *clip)
 {
-    return clip != NULL && clip->extractor.is_finished && clip->extractor.timeline.count > 0;
+    return clip != NULL && clip->extractor.is_finished &&
+           (clip->extractor.timeline.count > 0 || clip->extractor.feature_count > 0);
 }
 
 nlds_status nlds_clip_validate_finished(const nlds_clip *clip)
@@ -151,17 +160,27 @@ nlds_status nlds_clip_validate_finished(const nlds_clip *clip)
     return NLDS_OK;
 }
 
+nlds_status nlds_clip_validate_options(const nlds_clip *clip, const nlds_options *options)
+{
+    const char *difference =
+        nlds_options_difference(&clip->extractor.options, options, NLDS_SHAPES_FEATURES);
+    if (difference != NULL) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "the clip and the recognizer differ in %s",
+                         difference);
+    }
+    return NLDS_OK;
+}
+
 nlds_status nlds_clip_get_timeline(const nlds_clip *clip, const nlds_options *options,
                                    const nlds_timeline **out)
 {
     NLDS_TRY(nlds_clip_validate_finished(clip));
     const nlds_extractor *extractor = &clip->extractor;
-    const char *difference =
-        nlds_options_difference(&extractor->options, options, NLDS_SHAPES_FEATURES);
-    if (difference != NULL) {
-        return NLDS_FAIL(NLDS_ERROR_MISMATCH, "the clip and the recognizer differ in %s",
-                         difference);
+    if (extractor->keeps_all_time) {
+        return NLDS_FAIL(NLDS_ERROR_MISMATCH,
+                         "the clip is a whole recording, which has no one label");
     }
+    NLDS_TRY(nlds_clip_validate_options(clip, options));
     if (extractor->feature_count == 0 && extractor->frame_count <= NLDS_LEAST_MOVING_FRAMES) {
         return NLDS_FAIL(NLDS_ERROR_DATA,
                          "the clip is too short to show motion: it needs %d frames and has %zu",

@@ -1,6 +1,7 @@
 #include "clip/extractor.h"
 
 #include "clip/features.h"
+#include "clip/summary.h"
 #include "core/memory.h"
 #include "core/validate.h"
 #include "core/view.h"
@@ -56,11 +57,12 @@ clean_up:
     return status;
 }
 
-nlds_extractor nlds_extractor_for_clip(const nlds_options *options)
+nlds_extractor nlds_extractor_for_clip(const nlds_options *options, bool is_recording)
 {
     return (nlds_extractor){.options = *options,
                             .actor_settings = nlds_actor_settings_of(options),
                             .is_for_clip = true,
+                            .keeps_all_time = is_recording,
                             .timeline = nlds_timeline_start(options)};
 }
 
@@ -68,6 +70,7 @@ nlds_extractor nlds_extractor_for_window(const nlds_options *options, nlds_windo
 {
     return (nlds_extractor){.options = *options,
                             .actor_settings = nlds_actor_settings_of(options),
+                            .keeps_all_time = needs.keeps_all_time,
                             .window = needs,
                             .frame_count = needs.first_frame,
                             .timeline = nlds_timeline_start(options)};
@@ -122,7 +125,8 @@ static bool skips(const nlds_extractor *self, const nlds_motion *motion, bool is
     const bool is_unwanted = (motion->kind == NLDS_STEP_STILL && skips_stillness) ||
                              (motion->kind == NLDS_STEP_DRIFT && skips_drift) ||
                              (is_at_border && self->border_steps < self->window.most_border_steps);
-    return (is_unwanted && !self->window.takes_features) || motion->grid->rows == 0;
+    return (is_unwanted && !self->window.takes_features && !self->keeps_all_time) ||
+           motion->grid->rows == 0;
 }
 
 static void skip_step(nlds_extractor *self, const nlds_motion *motion)
@@ -163,6 +167,9 @@ static nlds_status add_step(nlds_extractor *self, nlds_context *context, const n
                                                observer->most_observations));
         }
     }
+    if (self->keeps_all_time) {
+        NLDS_TRY(nlds_observations_reserve(&timeline->summaries, 1));
+    }
     const nlds_status status = push(self, context, motion, false);
     if (status != NLDS_OK) {
         for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
@@ -172,6 +179,10 @@ static nlds_status add_step(nlds_extractor *self, nlds_context *context, const n
     }
     timeline->steps[timeline->count++] =
         (nlds_step){self->frame_count, motion->kind, (float)motion->moving_cells};
+    if (self->keeps_all_time) {
+        nlds_summaries_add(&timeline->summaries, motion, self->frame_count,
+                           (float)self->source_width / (float)self->source_height);
+    }
     return push(self, context, motion, true);
 }
 
@@ -247,7 +258,7 @@ void nlds_extractor_aim(nlds_extractor *extractor, const nlds_context *context,
     nlds_extractor_flush(extractor, context);
     stop_observing(extractor);
     nlds_timeline *timeline = &extractor->timeline;
-    if (may_forget && extractor->feature_count == 0 &&
+    if (may_forget && !extractor->keeps_all_time && extractor->feature_count == 0 &&
         timeline->count <= extractor->actor_settings.most_forgotten_steps &&
         nlds_viewports_differ_in_scale(&extractor->actor_settings, viewport, extractor->viewport)) {
         nlds_timeline_drop_first(timeline, timeline->count);
@@ -330,6 +341,17 @@ size_t nlds_extractor_get_complete(const nlds_extractor *extractor)
         count--;
     }
     return count;
+}
+
+size_t nlds_extractor_count_complete_frames(const nlds_extractor *extractor)
+{
+    const nlds_window_needs *needs = &extractor->window;
+    const size_t steps = nlds_extractor_get_complete(extractor);
+    const size_t taken = nlds_min(needs->takes_frames ? extractor->frame_count : SIZE_MAX,
+                                  needs->takes_features ? extractor->feature_count : SIZE_MAX);
+    return steps < extractor->timeline.count
+               ? nlds_min(extractor->timeline.steps[steps].frame, taken)
+               : taken;
 }
 
 void nlds_extractor_flush(nlds_extractor *extractor, const nlds_context *context)

@@ -12,6 +12,7 @@ typedef struct nlds_window_needs {
     bool takes_frames;   /* if not, each row of features is a step: a still one if all NaN */
     bool takes_features; /* then no step is skipped, and each waits for its row */
     bool keeps_drift;
+    bool keeps_all_time;
     size_t most_border_steps; /* skipped in a row while all motion is at a side of the frame */
 } nlds_window_needs;
 
@@ -20,6 +21,7 @@ typedef struct nlds_extractor {
     nlds_options options;
     nlds_actor_settings actor_settings;
     bool is_for_clip;
+    bool keeps_all_time;      /* as for a recording: no step is skipped, and all are summarised */
     nlds_window_needs window; /* zeros for a clip */
     size_t border_steps;
     size_t frame_count;
@@ -35,8 +37,9 @@ typedef struct nlds_extractor {
     void *observers[NLDS_CUE_COUNT];
 } nlds_extractor;
 
-/* A clip's observations pile up, and its steps are chosen when it is finished. */
-nlds_extractor nlds_extractor_for_clip(const nlds_options *options);
+/* A clip's observations pile up, and its steps are chosen when it is finished, unless it is a
+ * recording. */
+nlds_extractor nlds_extractor_for_clip(const nlds_options *options, bool is_recording);
 
 /* A window's timeline starts with motion, and the window drops what is behind it. */
 nlds_extractor nlds_extractor_for_window(const nlds_options *options, nlds_window_needs needs);
@@ -90,6 +93,9 @@ nlds_status nlds_extractor_validate_counts(const nlds_extractor *extractor, cons
 /* How many of the timeline's first steps have all their observations, the caller's among them.
  * Others must not be dropped. */
 size_t nlds_extractor_get_complete(const nlds_extractor *extractor);
+
+/* How many of the first frames have all their observations, if all time is kept. */
+size_t nlds_extractor_count_complete_frames(const nlds_extractor *extractor);
 
 /* Completes every step; later observations see nothing of these frames. */
 void nlds_extractor_flush(nlds_extractor *extractor, const nlds_context *context);

@@ -1,6 +1,7 @@
 /* Finished clips to and from buffers; see docs/model-format.md. */
 #include "clip/clip.h"
 #include "clip/features.h"
+#include "clip/summary.h"
 #include "core/memory.h"
 #include "core/validate.h"
 
@@ -66,26 +67,23 @@ static void write_observations(nlds_writer *writer, const void *object)
     }
 }
 
-static nlds_status read_numbers(nlds_reader *reader, const nlds_cue_methods *methods, void *out,
-                                size_t count)
+static nlds_status read_numbers(nlds_reader *reader, nlds_number_type type, double largest,
+                                void *out, size_t count)
 {
     const char *name = "an observation";
-    if (methods->number_type == NLDS_DOUBLES) {
-        return nlds_read_doubles_or_nan(reader, name, methods->largest_number, out, count);
+    if (type == NLDS_DOUBLES) {
+        return nlds_read_doubles_or_nan(reader, name, largest, out, count);
     }
-    return methods->number_type == NLDS_FLOATS
-               ? nlds_read_floats(reader, name, (float)methods->largest_number, out, count)
-               : nlds_read_bytes(reader, name, out, count);
+    return type == NLDS_FLOATS ? nlds_read_floats(reader, name, (float)largest, out, count)
+                               : nlds_read_bytes(reader, name, out, count);
 }
 
-static nlds_status read_observations(nlds_reader *reader, nlds_extractor *extractor, size_t cue)
+static nlds_status read_observations(nlds_reader *reader, nlds_number_type type, double largest,
+                                     nlds_observations *observations)
 {
-    const nlds_cue_methods *methods = nlds_cues[cue];
-    nlds_observations *observations = &extractor->timeline.observations[cue];
-    const size_t number_size = nlds_number_size(methods->number_type);
+    const size_t number_size = nlds_number_size(type);
     size_t numbers = observations->size / number_size;
     size_t count = 0;
-    NLDS_TRY(nlds_require(nlds_cue_is_on(&extractor->options, cue), "it holds a cue that is off"));
     NLDS_TRY(nlds_read_size(reader, "the size of an observation", nlds_max(numbers, 1),
                             numbers > 0 ? numbers : NLDS_CLIP_MAX_CHANNELS, &numbers));
     observations->size = numbers * number_size;
@@ -98,7 +96,7 @@ static nlds_status read_observations(nlds_reader *reader, nlds_extractor *extrac
             nlds_read_size(reader, "an observation's frame", frame, NLDS_CLIP_MAX_FRAMES, &frame));
         nlds_observations_append(observations, frame);
     }
-    NLDS_TRY(read_numbers(reader, methods, observations->bytes, count * numbers));
+    NLDS_TRY(read_numbers(reader, type, largest, observations->bytes, count * numbers));
     return nlds_record_close(reader);
 }
 
@@ -106,7 +104,15 @@ static void write_clip(nlds_writer *writer, const void *object)
 {
     const nlds_extractor *extractor = &((const nlds_clip *)object)->extractor;
     nlds_options_write(writer, &extractor->options, NLDS_SHAPES_FEATURES);
+    if (extractor->keeps_all_time) {
+        nlds_write_chunk(writer, "recording", 1, nlds_clock_write,
+                         &((const nlds_clip *)object)->clock);
+    }
     nlds_write_chunk(writer, "steps", 1, write_steps, extractor);
+    if (extractor->timeline.summaries.count > 0) {
+        nlds_write_chunk(writer, "summaries", 1, write_observations,
+                         &(typed_observations){&extractor->timeline.summaries, NLDS_FLOATS});
+    }
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         const nlds_cue_methods *methods = nlds_cues[cue];
         const typed_observations typed = {&extractor->timeline.observations[cue],
@@ -117,17 +123,32 @@ static void write_clip(nlds_writer *writer, const void *object)
     }
 }
 
-static nlds_status read_timeline(nlds_reader *reader, nlds_extractor *extractor)
+static nlds_status read_contents(nlds_reader *reader, nlds_clip *clip)
 {
+    nlds_extractor *extractor = &clip->extractor;
     nlds_reader fields;
+    if (extractor->keeps_all_time) {
+        NLDS_TRY(nlds_read_chunk(reader, "recording", 1, &fields));
+        NLDS_TRY(nlds_clock_read(&fields, &clip->clock));
+        NLDS_TRY(nlds_record_close(&fields));
+    }
     NLDS_TRY(nlds_read_chunk(reader, "steps", 1, &fields));
     NLDS_TRY(read_steps(&fields, extractor));
+    if (extractor->keeps_all_time && nlds_next_chunk_is(reader, "summaries")) {
+        NLDS_TRY(nlds_read_chunk(reader, "summaries", 1, &fields));
+        NLDS_TRY(read_observations(&fields, NLDS_FLOATS, NLDS_LARGEST_SUMMARY_NUMBER,
+                                   &extractor->timeline.summaries));
+    }
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         const bool may_follow = extractor->timeline.count > 0 || !nlds_cue_takes_frames(cue);
         if (may_follow && nlds_next_chunk_is(reader, nlds_cues[cue]->name)) {
             NLDS_TRY(
                 nlds_read_chunk(reader, nlds_cues[cue]->name, nlds_cues[cue]->version, &fields));
-            NLDS_TRY(read_observations(&fields, extractor, cue));
+            NLDS_TRY(nlds_require(nlds_cue_is_on(&extractor->options, cue),
+                                  "it holds a cue that is off"));
+            NLDS_TRY(read_observations(&fields, nlds_cues[cue]->number_type,
+                                       nlds_cues[cue]->largest_number,
+                                       &extractor->timeline.observations[cue]));
         }
     }
     NLDS_TRY(nlds_require(nlds_features_of(&extractor->timeline)->count == extractor->feature_count,
@@ -155,9 +176,9 @@ nlds_status nlds_clip_load(const void *buffer, size_t size, nlds_clip **out)
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_record_open(NLDS_RECORD_CLIP, buffer, size, &reader));
     NLDS_TRY(nlds_options_read(&reader, &options));
-    NLDS_TRY(nlds_clip_create_with(&options, &self));
+    NLDS_TRY(nlds_clip_create_with(&options, nlds_next_chunk_is(&reader, "recording"), &self));
     self->extractor.is_finished = true;
-    const nlds_status status = read_timeline(&reader, &self->extractor);
+    const nlds_status status = read_contents(&reader, self);
     if (status == NLDS_OK) {
         *out = self;
     } else {

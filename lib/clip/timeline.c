@@ -1,5 +1,6 @@
 #include "clip/timeline.h"
 
+#include "clip/summary.h"
 #include "core/memory.h"
 #include "core/quantile.h"
 #include "core/size.h"
@@ -8,7 +9,7 @@
 
 nlds_timeline nlds_timeline_start(const nlds_options *options)
 {
-    nlds_timeline timeline = {0};
+    nlds_timeline timeline = {.summaries.size = NLDS_SUMMARY_NUMBERS * sizeof(float)};
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         timeline.observations[cue].size = nlds_observation_size(options, cue);
     }
@@ -20,19 +21,44 @@ void nlds_timeline_release(nlds_timeline *timeline)
     nlds_free(timeline->steps);
     timeline->steps = NULL;
     timeline->count = timeline->capacity = 0;
+    nlds_observations_release(&timeline->summaries);
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         nlds_observations_release(&timeline->observations[cue]);
     }
 }
 
-nlds_timeline nlds_timeline_view(const nlds_timeline *timeline, size_t first, size_t count)
+nlds_timeline nlds_timeline_view_frames(const nlds_timeline *timeline, size_t start, size_t end)
 {
-    nlds_timeline view = {.count = count, .steps = timeline->steps + first};
+    nlds_timeline view = {.count = end - start,
+                          .summaries = nlds_observations_view(&timeline->summaries, start, end)};
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        view.observations[cue] = nlds_observations_view(
-            &timeline->observations[cue], view.steps[0].frame, view.steps[count - 1].frame + 1);
+        view.observations[cue] = nlds_observations_view(&timeline->observations[cue], start, end);
     }
     return view;
+}
+
+nlds_timeline nlds_timeline_view(const nlds_timeline *timeline, size_t first, size_t count)
+{
+    nlds_step *steps = timeline->steps + first;
+    nlds_timeline view =
+        nlds_timeline_view_frames(timeline, steps[0].frame, steps[count - 1].frame + 1);
+    view.count = count;
+    view.steps = steps;
+    return view;
+}
+
+static size_t count_bytes(const nlds_observations *observations)
+{
+    return observations->count * (observations->size + sizeof *observations->frames);
+}
+
+size_t nlds_timeline_count_bytes(const nlds_timeline *timeline)
+{
+    size_t bytes = count_bytes(&timeline->summaries);
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        bytes += count_bytes(&timeline->observations[cue]);
+    }
+    return bytes;
 }
 
 nlds_status nlds_timeline_copy(const nlds_timeline *timeline, nlds_timeline *copy)
@@ -45,23 +71,38 @@ nlds_status nlds_timeline_copy(const nlds_timeline *timeline, nlds_timeline *cop
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         NLDS_TRY(nlds_observations_copy(&timeline->observations[cue], &copy->observations[cue]));
     }
-    return NLDS_OK;
+    return nlds_observations_copy(&timeline->summaries, &copy->summaries);
+}
+
+static void drop_observations(nlds_observations *observations, size_t frame)
+{
+    const size_t dropped = nlds_observations_count_before(observations, frame);
+    observations->count -= dropped;
+    nlds_observations_move(observations, 0, dropped, observations->count);
+}
+
+void nlds_timeline_drop_before(nlds_timeline *timeline, size_t frame)
+{
+    size_t count = 0;
+    while (count < timeline->count && timeline->steps[count].frame < frame) {
+        count++;
+    }
+    if (count > 0) {
+        timeline->count -= count;
+        memmove(timeline->steps, timeline->steps + count,
+                timeline->count * sizeof *timeline->steps);
+    }
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        drop_observations(&timeline->observations[cue], frame);
+    }
+    drop_observations(&timeline->summaries, frame);
 }
 
 void nlds_timeline_drop_first(nlds_timeline *timeline, size_t count)
 {
-    if (count == 0) {
-        return;
+    if (count > 0) {
+        nlds_timeline_drop_before(timeline, timeline->steps[count - 1].frame + 1);
     }
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        nlds_observations *observations = &timeline->observations[cue];
-        const size_t dropped =
-            nlds_observations_count_before(observations, timeline->steps[count - 1].frame + 1);
-        observations->count -= dropped;
-        nlds_observations_move(observations, 0, dropped, observations->count);
-    }
-    timeline->count -= count;
-    memmove(timeline->steps, timeline->steps + count, timeline->count * sizeof *timeline->steps);
 }
 
 size_t nlds_timeline_count_kind(const nlds_timeline *timeline, nlds_step_kind kind)

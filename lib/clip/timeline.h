@@ -21,6 +21,7 @@ typedef struct nlds_timeline {
     nlds_step *steps;
     size_t capacity;
     nlds_observations observations[NLDS_CUE_COUNT];
+    nlds_observations summaries; /* of a recording; see summary.h */
 } nlds_timeline;
 
 nlds_timeline nlds_timeline_start(const nlds_options *options);
@@ -29,8 +30,18 @@ void nlds_timeline_release(nlds_timeline *timeline);
 /* Steps `first` to `first + count - 1`, at least one, in the timeline's own memory. */
 nlds_timeline nlds_timeline_view(const nlds_timeline *timeline, size_t first, size_t count);
 
+/* What is observed of frames `start` to `end - 1`, in the timeline's own memory. It counts a step
+ * for each frame, but has no list of them. */
+nlds_timeline nlds_timeline_view_frames(const nlds_timeline *timeline, size_t start, size_t end);
+
+/* The memory that its observations take. */
+size_t nlds_timeline_count_bytes(const nlds_timeline *timeline);
+
 /* After a failure too, the copy is to be released. */
 nlds_status nlds_timeline_copy(const nlds_timeline *timeline, nlds_timeline *copy);
+
+/* Drops the steps and observations of earlier frames. */
+void nlds_timeline_drop_before(nlds_timeline *timeline, size_t frame);
 
 /* Drops steps, and all observations up to the last of them. */
 void nlds_timeline_drop_first(nlds_timeline *timeline, size_t count);

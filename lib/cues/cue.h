@@ -122,6 +122,9 @@ typedef struct nlds_cue_methods {
                            void **gallery);
     void (*destroy_gallery)(void *gallery);
 
+    /* Whether distances are squared Euclidean ones, as learning from recordings needs. */
+    bool is_euclidean;
+
     /* Whether a mirror image has other distances. If not, `mirrored` is always false. */
     bool is_handed;
 

@@ -1,9 +1,9 @@
 #include "model/format.h"
 
 #include "classify/calibration.h"
-#include "core/error.h"
+#include "core/memory.h"
 
-#include <nlds/clip.h>
+#include <nlds/recording.h>
 
 #include <math.h>
 
@@ -203,8 +203,73 @@ static nlds_status read_cue(nlds_reader *reader, nlds_fusion *fusion, size_t cue
     return NLDS_OK;
 }
 
+static void write_cues(nlds_writer *writer, const nlds_fusion *fusion)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (fusion->cues[cue].numbers > 0) {
+            nlds_write_chunk(writer, nlds_cues[cue]->name, nlds_cues[cue]->version, write_cue,
+                             &(one_cue){fusion, cue});
+        }
+    }
+}
+
+/* A model of recordings in which nothing moves has no landmarks, and so no cues. */
+static nlds_status read_cues(nlds_reader *reader, nlds_fusion *fusion)
+{
+    nlds_reader fields;
+    double total_weight = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const nlds_cue_methods *methods = nlds_cues[cue];
+        if (nlds_next_chunk_is(reader, methods->name)) {
+            NLDS_TRY(nlds_read_chunk(reader, methods->name, methods->version, &fields));
+            NLDS_TRY(read_cue(&fields, fusion, cue));
+            NLDS_TRY(nlds_record_close(&fields));
+            total_weight += fusion->cues[cue].weight;
+        }
+    }
+    return nlds_require(fusion->count == 0 || fabs(total_weight - 1) < 1e-9,
+                        "the cues' weights do not sum to 1");
+}
+
+static void write_recordings(nlds_writer *writer, const void *object)
+{
+    const nlds_model *model = object;
+    nlds_labels_write(writer, &model->labels);
+    nlds_write_u64(writer, model->segmenter->recording_count);
+    nlds_write_u64(writer, model->fusion.count);
+}
+
+static nlds_status read_model_of_recordings(nlds_reader *reader, nlds_model *model)
+{
+    nlds_reader fields;
+    size_t landmarks = 0;
+    NLDS_TRY(NLDS_NEW_ZEROED(model->segmenter, 1));
+    NLDS_TRY(nlds_read_chunk(reader, "recordings", 1, &fields));
+    NLDS_TRY(nlds_labels_read(&fields, 1, &model->labels));
+    NLDS_TRY(
+        nlds_require(model->labels.count <= NLDS_RECORDING_MAX_CLASSES, "it has too many classes"));
+    NLDS_TRY(nlds_read_size(&fields, "the recording count", 1, SIZE_MAX,
+                            &model->segmenter->recording_count));
+    NLDS_TRY(nlds_read_size(&fields, "the landmark count", 0, NLDS_SEGMENTER_MOST_LANDMARKS,
+                            &landmarks));
+    NLDS_TRY(nlds_record_close(&fields));
+    NLDS_TRY(NLDS_NEW_ZEROED(model->fusion.landmarks, landmarks));
+    model->fusion.count = landmarks;
+    NLDS_TRY(read_training(reader, model));
+    NLDS_TRY(read_cues(reader, &model->fusion));
+    NLDS_TRY(nlds_read_chunk(reader, "segmenter", 1, &fields));
+    return nlds_segmenter_read(&fields, &model->fusion, model->labels.count + 1, model->segmenter);
+}
+
 void nlds_model_write(nlds_writer *writer, const nlds_model *model)
 {
+    if (model->segmenter != NULL) {
+        nlds_write_chunk(writer, "recordings", 1, write_recordings, model);
+        nlds_write_chunk(writer, "training", 1, write_training, model);
+        write_cues(writer, &model->fusion);
+        nlds_write_chunk(writer, "segmenter", 1, nlds_segmenter_write, model->segmenter);
+        return;
+    }
     nlds_write_chunk(writer, "labels", 1, write_labels, &model->labels);
     nlds_write_chunk(writer, "clips", 1, write_clips, model);
     nlds_write_chunk(writer, "classifiers", 1, write_classifiers, model);
@@ -212,20 +277,17 @@ void nlds_model_write(nlds_writer *writer, const nlds_model *model)
     if (model->sketched_landmarks > 0) {
         nlds_write_chunk(writer, "index", 1, write_index, model);
     }
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        if (model->fusion.cues[cue].numbers > 0) {
-            nlds_write_chunk(writer, nlds_cues[cue]->name, nlds_cues[cue]->version, write_cue,
-                             &(one_cue){&model->fusion, cue});
-        }
-    }
+    write_cues(writer, &model->fusion);
 }
 
 nlds_status nlds_model_read(nlds_reader *reader, nlds_model *model)
 {
     nlds_reader fields;
-    double total_weight = 0;
+    if (nlds_next_chunk_is(reader, "recordings")) {
+        return read_model_of_recordings(reader, model);
+    }
     NLDS_TRY(nlds_read_chunk(reader, "labels", 1, &fields));
-    NLDS_TRY(nlds_labels_read(&fields, &model->labels));
+    NLDS_TRY(nlds_labels_read(&fields, 2, &model->labels));
     NLDS_TRY(nlds_record_close(&fields));
     NLDS_TRY(nlds_read_chunk(reader, "clips", 1, &fields));
     NLDS_TRY(read_clips(&fields, reader, model));
@@ -236,14 +298,5 @@ nlds_status nlds_model_read(nlds_reader *reader, nlds_model *model)
         NLDS_TRY(nlds_read_chunk(reader, "index", 1, &fields));
         NLDS_TRY(read_index(&fields, model));
     }
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        const nlds_cue_methods *methods = nlds_cues[cue];
-        if (nlds_next_chunk_is(reader, methods->name)) {
-            NLDS_TRY(nlds_read_chunk(reader, methods->name, methods->version, &fields));
-            NLDS_TRY(read_cue(&fields, &model->fusion, cue));
-            NLDS_TRY(nlds_record_close(&fields));
-            total_weight += model->fusion.cues[cue].weight;
-        }
-    }
-    return nlds_require(fabs(total_weight - 1) < 1e-9, "the cues' weights do not sum to 1");
+    return read_cues(reader, &model->fusion);
 }

@@ -75,10 +75,10 @@ void nlds_labels_write(nlds_writer *writer, const nlds_labels *labels)
     }
 }
 
-nlds_status nlds_labels_read(nlds_reader *reader, nlds_labels *labels)
+nlds_status nlds_labels_read(nlds_reader *reader, size_t least, nlds_labels *labels)
 {
     size_t count = 0;
-    NLDS_TRY(nlds_read_size(reader, "the class count", 2, NLDS_RECOGNIZER_MAX_CLASSES, &count));
+    NLDS_TRY(nlds_read_size(reader, "the class count", least, NLDS_RECOGNIZER_MAX_CLASSES, &count));
     for (size_t i = 0; i < count; i++) {
         char label[NLDS_RECOGNIZER_MAX_LABEL + 1];
         NLDS_TRY(nlds_read_text(reader, "a label", NLDS_RECOGNIZER_MAX_LABEL, label));

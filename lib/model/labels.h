@@ -27,6 +27,6 @@ void nlds_labels_truncate(nlds_labels *labels, size_t count);
 void nlds_labels_release(nlds_labels *labels);
 
 void nlds_labels_write(nlds_writer *writer, const nlds_labels *labels);
-nlds_status nlds_labels_read(nlds_reader *reader, nlds_labels *labels);
+nlds_status nlds_labels_read(nlds_reader *reader, size_t least, nlds_labels *labels);
 
 #endif

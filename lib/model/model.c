@@ -54,6 +54,7 @@ void nlds_model_release(nlds_model *model)
         return;
     }
     nlds_labels_release(&model->labels);
+    nlds_segmenter_destroy(model->segmenter);
     nlds_fusion_release(&model->fusion);
     nlds_notes_release(&model->notes);
     nlds_free(model->clips);

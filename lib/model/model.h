@@ -5,6 +5,7 @@
 #include "model/fusion.h"
 #include "model/labels.h"
 #include "model/notes.h"
+#include "model/segmenter.h"
 
 #include <stdatomic.h>
 
@@ -54,6 +55,9 @@ typedef struct nlds_model {
     size_t sketched_landmarks; /* the whole ones; 0 if there is no index */
     double *sketching;         /* NLDS_SKETCH_SIZE x sketched_landmarks */
     float *sketches;           /* clips x NLDS_SKETCH_SIZE */
+
+    /* NULL unless it was trained on recordings. It then has no clips, classifiers or index. */
+    nlds_segmenter *segmenter;
 } nlds_model;
 
 /* An empty model with one holder. */

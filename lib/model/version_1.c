@@ -150,7 +150,7 @@ nlds_status nlds_model_read_version_1(nlds_reader *reader, nlds_model *model)
     nlds_ridge *ridge = NULL;
     NLDS_TRY(read_options(reader, &model->options));
     model->penalty = nlds_own_option(&model->options, NLDS_PENALTY);
-    NLDS_TRY(nlds_labels_read(reader, &model->labels));
+    NLDS_TRY(nlds_labels_read(reader, 2, &model->labels));
     NLDS_TRY(nlds_read_size(reader, "the drift flag", 0, 1, &knows_drift));
     model->knows_drift = knows_drift == 1;
     NLDS_TRY(read_cues(reader, model));

@@ -7,6 +7,7 @@
 #include "linalg/gate.h"
 #include "model/prediction.h"
 #include "recognizer/metadata.h"
+#include "train/recordings/segmentation.h"
 #include "train/train.h"
 
 nlds_status nlds_recognizer_create(nlds_recognizer **out)
@@ -21,6 +22,7 @@ void nlds_recognizer_destroy(nlds_recognizer *recognizer)
 {
     if (recognizer != NULL) {
         nlds_training_set_release(&recognizer->set);
+        nlds_recording_set_release(&recognizer->recordings);
         nlds_clip_names_release(&recognizer->clip_names);
         nlds_free(recognizer->metadata);
         nlds_model_release(recognizer->model);
@@ -89,6 +91,9 @@ static nlds_status add_clip(nlds_recognizer *recognizer, const nlds_clip *clip, 
 {
     NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));
     NLDS_TRY(nlds_validate_label(label));
+    if (recognizer->recordings.count > 0) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "the recognizer has recordings, so it takes no clips");
+    }
     NLDS_TRY(nlds_validate_size("the number of clips", recognizer->set.count + 1, 0,
                                 NLDS_RECOGNIZER_MAX_CLIPS));
     const nlds_status status = append_clip(recognizer, clip, label, added);
@@ -115,7 +120,7 @@ nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *con
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));
-    if (recognizer->set.count == 0) {
+    if (recognizer->set.count + recognizer->recordings.count == 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "there are no clips to train on");
     }
     if (recognizer->set.labels.count == 1) {
@@ -125,7 +130,10 @@ nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *con
     }
     NLDS_TRY(nlds_blas_reserve());
     nlds_model *model = NULL;
-    NLDS_TRY(nlds_train_model(&recognizer->set, &recognizer->options, context, &model));
+    NLDS_TRY(recognizer->recordings.count > 0
+                 ? nlds_train_on_recordings(&recognizer->recordings, &recognizer->options, context,
+                                            &model)
+                 : nlds_train_model(&recognizer->set, &recognizer->options, context, &model));
     nlds_model_release(recognizer->model);
     recognizer->model = model;
     return NLDS_OK;
@@ -147,6 +155,10 @@ nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer, nlds_cont
     const nlds_timeline *timeline = NULL;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_recognizer_validate_trained(recognizer));
+    if (recognizer->model->segmenter != NULL) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "the model was trained on whole recordings, so it says "
+                                           "when things happen: scan with it");
+    }
     NLDS_TRY(nlds_clip_get_timeline(clip, &recognizer->options, &timeline));
     NLDS_TRY(validate_channels(timeline, nlds_recognizer_get_channel_count(recognizer)));
     if (timeline->count == 0 && !knows_stillness(recognizer->model)) {
@@ -162,6 +174,9 @@ size_t nlds_recognizer_get_channel_count(const nlds_recognizer *recognizer)
 {
     if (nlds_recognizer_is_trained(recognizer)) {
         return nlds_fusion_count_channels(&recognizer->model->fusion);
+    }
+    if (recognizer != NULL && recognizer->recordings.count > 0) {
+        return recognizer->recordings.channel_count;
     }
     return recognizer != NULL && recognizer->set.count > 0
                ? nlds_timeline_count_channels(&recognizer->set.clips->timeline)
@@ -225,7 +240,11 @@ const char *nlds_recognizer_get_metadata(const nlds_recognizer *recognizer)
 
 static const nlds_labels *labels_of(const nlds_recognizer *recognizer)
 {
-    return recognizer->is_loaded ? &recognizer->model->labels : &recognizer->set.labels;
+    if (recognizer->is_loaded) {
+        return &recognizer->model->labels;
+    }
+    return recognizer->recordings.count > 0 ? &recognizer->recordings.labels
+                                            : &recognizer->set.labels;
 }
 
 size_t nlds_recognizer_get_class_count(const nlds_recognizer *recognizer)

@@ -4,13 +4,15 @@
 
 #include "model/model.h"
 #include "recognizer/clip_names.h"
+#include "train/recordings/recording_set.h"
 #include "train/training_set.h"
 
 struct nlds_recognizer {
     nlds_options options;
     nlds_training_set set;
-    nlds_model *model; /* NULL unless it is trained on exactly the above */
-    bool is_loaded;    /* then it has options and a model, and no set */
+    nlds_recording_set recordings; /* one of the two sets is empty */
+    nlds_model *model;             /* NULL unless it is trained on exactly the above */
+    bool is_loaded;                /* then it has options and a model, and no set */
     nlds_clip_names clip_names;
     char *metadata; /* NULL if it is empty */
 };

@@ -32,7 +32,7 @@ static nlds_status adopt(nlds_recognizer *recognizer, const nlds_options *option
     NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));
     const char *difference =
         nlds_options_difference(options, &recognizer->options, NLDS_SHAPES_FEATURES);
-    if (difference != NULL && recognizer->set.count > 0) {
+    if (difference != NULL && recognizer->set.count + recognizer->recordings.count > 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "%s shapes the features of clips, so it cannot change once one is added",
                          difference);

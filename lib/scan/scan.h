@@ -27,6 +27,14 @@ static inline size_t nlds_scan_count_classes(const nlds_scan *scan)
     return scan->model->labels.count;
 }
 
+/* Whether the mean of `count` votes is below the least familiarity. */
+bool nlds_scan_is_unfamiliar(const nlds_scan *scan, const double *sums, double count);
+
+/* Gives a span the label of a class, or that for the unknown, and the class's means over `count`
+ * votes. */
+nlds_span nlds_scan_label_span(const nlds_scan *scan, nlds_span span, size_t class_index,
+                               bool is_unknown, const double *sums, double count);
+
 /* Tells the listener of a span that has ended, unless it has no label. */
 void nlds_scan_report(const nlds_scan *scan, nlds_span span);
 

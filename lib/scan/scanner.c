@@ -1,10 +1,14 @@
 #include "scan/scanner.h"
 
+#include "clip/clip.h"
 #include "clip/scene.h"
 #include "core/memory.h"
 #include "core/validate.h"
 #include "motion/mask.h"
 #include "scan/actor_windows.h"
+#include "scan/decoding.h"
+
+#include <nlds/recording.h>
 
 #include <math.h>
 #include <string.h>
@@ -33,7 +37,8 @@ struct nlds_scanner {
     nlds_actor_windows actor_windows;
 
     bool has_feed;
-    bool has_been_crowded; /* with as many actors as it can follow */
+    const nlds_clip *recording; /* that it has begun to scan in place of frames; only compared */
+    bool has_been_crowded;      /* with as many actors as it can follow */
 
     bool has_boxes;
     nlds_actors boxes; /* as the caller last set them */
@@ -56,7 +61,8 @@ static nlds_status start_scene(nlds_scanner *self, size_t length)
     nlds_scan scan = self->scan;
     nlds_subject *scene = NULL;
     scan.length = length;
-    NLDS_TRY(nlds_window_create_for_scene(&scan, &scene));
+    NLDS_TRY(scan.model->segmenter != NULL ? nlds_decoding_create(&scan, &scene)
+                                           : nlds_window_create_for_scene(&scan, &scene));
     nlds_subject_destroy(self->scene);
     self->scan = scan;
     self->scene = scene;
@@ -82,7 +88,9 @@ nlds_status nlds_scanner_create_on(nlds_model *model, double frame_rate,
     self->callback_data = user_data;
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->scan.log_sensitivities, model->labels.count));
     NLDS_TRY_OR_CLEAN_UP(
-        start_scene(self, (size_t)nlds_own_option(&model->options, NLDS_WINDOW_LENGTH)));
+        start_scene(self, model->segmenter != NULL
+                              ? nlds_hops_get_window(&model->segmenter->hops)
+                              : (size_t)nlds_own_option(&model->options, NLDS_WINDOW_LENGTH)));
     *out = self;
     self = NULL;
 clean_up:
@@ -121,6 +129,9 @@ nlds_status nlds_scanner_set_window(nlds_scanner *scanner, size_t frames)
 {
     NLDS_TRY(validate_unstarted(scanner));
     NLDS_TRY(nlds_validate_size("frames", frames, LEAST_WINDOW, NLDS_SCANNER_MAX_WINDOW));
+    if (scanner->scan.model->segmenter != NULL) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "a model of whole recordings has windows of its own");
+    }
     return start_scene(scanner, frames);
 }
 
@@ -203,6 +214,10 @@ nlds_status nlds_scanner_set_subjects(nlds_scanner *scanner, nlds_subjects subje
     if (scanner->has_feed) {
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "the subjects cannot change once the scanner has a feed");
+    }
+    if (subjects != NLDS_SUBJECTS_SCENE && scanner->scan.model->segmenter != NULL) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "a model of whole recordings labels the scene, not actors");
     }
     scanner->subjects = subjects;
     return NLDS_OK;
@@ -394,7 +409,8 @@ nlds_status nlds_scanner_get_sink(nlds_scanner *scanner, nlds_feed_sink *out, nl
         .get_note = get_note,
         .mask = nlds_mask_view(&scanner->mask),
         .wants_wide_views = scanner->subjects != NLDS_SUBJECTS_SCENE,
-        .least_hold = 2 * scanner->scan.length, /* enough to end any span */
+        /* Enough to end any span of a window; recordings were learnt without. */
+        .least_hold = scanner->scan.model->segmenter != NULL ? 0 : 2 * scanner->scan.length,
     };
     return NLDS_OK;
 }
@@ -436,11 +452,43 @@ nlds_status nlds_scanner_finish(nlds_scanner *scanner, nlds_context *context)
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(scanner));
     nlds_extractor *extractor = &scanner->scene->extractor;
+    if (extractor->is_finished) {
+        return NLDS_OK;
+    }
     NLDS_TRY(nlds_extractor_validate_counts(extractor, "scanner"));
     NLDS_TRY(scanner->scene->methods->finish(scanner->scene, context));
     NLDS_TRY(nlds_actor_windows_finish(&scanner->actor_windows, context));
     nlds_extractor_finish(extractor, context);
     return NLDS_OK;
+}
+
+static nlds_status validate_recording(const nlds_scanner *self, const nlds_clip *recording)
+{
+    const nlds_model *model = self->scan.model;
+    if (model->segmenter == NULL) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "the model was trained on clips, so it scans only frames");
+    }
+    NLDS_TRY(nlds_clip_validate_recording(recording, &model->options));
+    NLDS_TRY(nlds_clip_validate_input(recording, model->segmenter->hops.takes_frames,
+                                      count_channels(self)));
+    if (recording != self->recording && validate_unstarted(self) != NLDS_OK) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "a recording needs a scanner that has had no frames");
+    }
+    return NLDS_OK;
+}
+
+nlds_status nlds_scanner_scan_recording(nlds_scanner *scanner, nlds_context *context,
+                                        const nlds_clip *recording)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(scanner));
+    NLDS_TRY(validate_recording(scanner, recording));
+    NLDS_TRY(nlds_clock_copy(&recording->clock, &scanner->clock));
+    scanner->recording = recording;
+    nlds_extractor_finish(&scanner->scene->extractor, context);
+    return nlds_decoding_scan_all(scanner->scene, context, &recording->extractor.timeline,
+                                  nlds_clip_get_frame_count(recording));
 }
 
 const nlds_span *nlds_scanner_get_scene(const nlds_scanner *scanner)

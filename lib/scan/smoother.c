@@ -57,16 +57,15 @@ size_t nlds_smoother_get_held(const nlds_smoother *smoother)
     return nlds_best_class(smoother->open.sums, smoother->class_count + 1);
 }
 
-const nlds_tally *nlds_smoother_add(nlds_smoother *smoother, size_t frame, const double *votes,
-                                    double voters)
+const nlds_tally *nlds_smoother_add(nlds_smoother *smoother, size_t start, size_t end,
+                                    const double *votes, double voters)
 {
     nlds_tally *open = &smoother->open;
     nlds_tally *rival = &smoother->rival;
     if (rival->step_count++ == 0) {
-        /* A step lies between two frames, and the first of a run brings both. */
-        rival->start = open->step_count > 0 ? open->end : frame - (frame > 0);
+        rival->start = open->step_count > 0 ? open->end : start;
     }
-    rival->end = frame + 1;
+    rival->end = end;
     for (size_t i = 0; i < nlds_vote_size(smoother->class_count); i++) {
         rival->sums[i] += votes[i] / voters;
     }

@@ -53,10 +53,11 @@ typedef struct nlds_smoother {
 nlds_status nlds_smoother_init(nlds_smoother *smoother, size_t class_count, nlds_change_rule rule);
 void nlds_smoother_release(nlds_smoother *smoother);
 
-/* Takes the step to frame number `frame`, with the sum of `voters` votes. Both calls return the
- * span that has ended, if any; it lasts until the next. */
-const nlds_tally *nlds_smoother_add(nlds_smoother *smoother, size_t frame, const double *votes,
-                                    double voters);
+/* Takes a step over frames `start` to `end - 1`, with the sum of `voters` votes. It also gets any
+ * frames since the last step of its run. Both calls return the span that has ended, if any; it
+ * lasts until the next. */
+const nlds_tally *nlds_smoother_add(nlds_smoother *smoother, size_t start, size_t end,
+                                    const double *votes, double voters);
 const nlds_tally *nlds_smoother_end_run(nlds_smoother *smoother);
 
 /* The open span's class; the count of classes if it is none of them. */

@@ -1,7 +1,7 @@
 #ifndef NLDS_SCAN_SPAN_H
 #define NLDS_SCAN_SPAN_H
 
-#include "scan/clock.h"
+#include "clip/clock.h"
 #include "scan/trail.h"
 
 #include <nlds/span.h>

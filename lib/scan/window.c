@@ -28,7 +28,7 @@ static size_t class_count_of(const nlds_window *self)
 
 static size_t row_size(const nlds_window *self)
 {
-    return nlds_vote_size(class_count_of(self)) + 1;
+    return nlds_vote_size(class_count_of(self)) + 2;
 }
 
 static bool has_features(const nlds_window *self)
@@ -52,26 +52,19 @@ static double bias_of(const nlds_window *self, size_t class_index)
            fmax(classifier->inverse_temperature, 1);
 }
 
-/* Gives the span a class's label and its means over `count` votes, or calls it unknown. */
+/* Scores are told as a prediction has them. */
 static nlds_span label_span(const nlds_window *self, nlds_span span, size_t class_index,
                             bool is_unknown, const double *sums, double count)
 {
-    const nlds_scan *scan = self->subject.scan;
-    const size_t class_count = class_count_of(self);
-    span.label = is_unknown ? scan->unknown_label : scan->model->labels.texts[class_index];
-    if (span.label != NULL) {
-        span.is_unknown = is_unknown;
-        span.score = sums[class_index] / count - bias_of(self, class_index);
-        span.probability = sums[nlds_vote_probabilities(class_count) + class_index] / count;
-        span.familiarity = sums[nlds_vote_familiarity(class_count)] / count;
-    }
+    span = nlds_scan_label_span(self->subject.scan, span, class_index, is_unknown, sums, count);
+    span.score -= span.label != NULL ? bias_of(self, class_index) : 0;
     return span;
 }
 
 static void update_current(nlds_window *self)
 {
     const size_t class_count = class_count_of(self);
-    nlds_smoother_add(&self->live, self->subject.current.end, self->latest, 1);
+    nlds_smoother_add(&self->live, 0, 0, self->latest, 1);
     const size_t held = nlds_smoother_get_held(&self->live);
     const bool is_unknown = held == class_count;
     const size_t shown = is_unknown ? nlds_best_class(self->latest, class_count) : held;
@@ -79,21 +72,27 @@ static void update_current(nlds_window *self)
                              label_span(self, (nlds_span){0}, shown, is_unknown, self->latest, 1));
 }
 
-static void write_vote(nlds_window *self, const nlds_prediction *prediction)
+static void vote_for_unknown(const nlds_window *self, double *sums, double familiarity,
+                             double count)
 {
     const size_t class_count = class_count_of(self);
     const double least = self->subject.scan->least_familiarity;
+    sums[class_count] = least > 0 ? sums[nlds_best_class(sums, class_count)] +
+                                        count * UNKNOWN_LEAD * (least - familiarity)
+                                  : -INFINITY;
+}
+
+static void write_vote(nlds_window *self, const nlds_prediction *prediction)
+{
+    const size_t class_count = class_count_of(self);
     double *vote = self->latest;
     for (size_t i = 0; i < class_count; i++) {
         vote[i] = prediction->scores[i] + bias_of(self, i);
     }
-    vote[class_count] = least > 0 ? vote[nlds_best_class(vote, class_count)] +
-                                        UNKNOWN_LEAD * (least - prediction->familiarity)
-                                  : -INFINITY;
+    vote_for_unknown(self, vote, prediction->familiarity, 1);
     memcpy(vote + nlds_vote_probabilities(class_count), prediction->probabilities,
            class_count * sizeof *vote);
     vote[nlds_vote_familiarity(class_count)] = prediction->familiarity;
-    vote[nlds_vote_size(class_count)] = 1;
 }
 
 /* Traces the frames before `end` with the mean of a row of votes. Without one, or if it is
@@ -105,8 +104,8 @@ static void trace(nlds_window *self, size_t end, const double *row)
         return;
     }
     const double voters = row != NULL ? row[row_size(self) - 1] : 0;
-    const bool shows_class = voters > 0 && row[nlds_vote_familiarity(class_count)] / voters >=
-                                               self->subject.scan->least_familiarity;
+    const bool shows_class =
+        voters > 0 && !nlds_scan_is_unfamiliar(self->subject.scan, row, voters);
     for (size_t i = 0; i < class_count; i++) {
         self->trace_row[i] =
             shows_class ? row[nlds_vote_probabilities(class_count) + i] / voters : 0;
@@ -149,13 +148,16 @@ static double *row_of(const nlds_window *self, size_t step)
 /* Gives the next `count` steps the vote of a window over them, and makes the first `due` due. */
 static nlds_status vote(nlds_window *self, nlds_context *context, size_t count, size_t due)
 {
+    const size_t size = nlds_vote_size(class_count_of(self));
     bool has_vote = false;
     NLDS_TRY(classify(self, context, self->passed, count, &has_vote));
     for (size_t step = 0; has_vote && step < count; step++) {
         double *row = row_of(self, step);
-        for (size_t i = 0; i < row_size(self); i++) {
+        for (size_t i = 0; i < size; i++) {
             row[i] += self->latest[i];
         }
+        row[size] = fmax(row[size], self->latest[nlds_vote_familiarity(class_count_of(self))]);
+        row[size + 1]++;
     }
     self->voted = count;
     self->due = due;
@@ -188,8 +190,7 @@ static nlds_status report(nlds_window *self, nlds_context *context, const nlds_t
     }
     const double *sums = is_whole ? self->latest : ended->sums;
     const double count = is_whole ? 1 : (double)ended->step_count;
-    const bool is_unknown =
-        sums[nlds_vote_familiarity(class_count)] / count < self->subject.scan->least_familiarity;
+    const bool is_unknown = nlds_scan_is_unfamiliar(self->subject.scan, sums, count);
     const nlds_span stretch = nlds_subject_get_stretch(&self->subject, ended->start, ended->end);
     nlds_scan_report(
         self->subject.scan,
@@ -203,12 +204,20 @@ static void pass_step(nlds_window *self)
     const nlds_step step = self->subject.extractor.timeline.steps[self->passed++];
     double *row = row_of(self, 0);
     if (row[size - 1] > 0 && (step.kind != NLDS_STEP_STILL || !stops_at_stillness(self))) {
+        /* Windows across a change are like neither action. That is no stretch of the unknown, so
+         * one familiar window vouches for a step. */
+        if (self->subject.scan->unknown_label != NULL) {
+            row[nlds_vote_familiarity(class_count_of(self))] = row[size - 2] * row[size - 1];
+            vote_for_unknown(self, row, row[size - 2], row[size - 1]);
+        }
+        /* A step lies between two frames, and the first of a run brings both. */
+        const size_t start = step.frame - (step.frame > 0);
         if (self->subject.smoother.open.step_count == 0) {
-            trace(self, step.frame - (step.frame > 0), NULL);
+            trace(self, start, NULL);
         }
         trace(self, step.frame + 1, row);
         self->unreported =
-            nlds_smoother_add(&self->subject.smoother, step.frame, row, row[size - 1]);
+            nlds_smoother_add(&self->subject.smoother, start, step.frame + 1, row, row[size - 1]);
     }
     memset(row, 0, size * sizeof *row);
     self->first_row = (self->first_row + 1) % self->subject.scan->length;

@@ -9,8 +9,8 @@
 
 typedef struct nlds_window {
     nlds_subject subject;
-    double *votes; /* a ring, with a row for each step of the next window: the sum of its votes, and
-                      their number */
+    double *votes; /* a ring, with a row for each step of the next window: the sum of its votes,
+                      their greatest familiarity and their number */
     size_t first_row;
     size_t passed;                /* steps before that window, which are kept for their span */
     size_t due;                   /* steps of the window that have all their votes */

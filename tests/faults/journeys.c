@@ -369,10 +369,16 @@ static void sequences(journey *trip)
     trip->digest = run_sequence_journey(trip->context);
 }
 
+static void recordings(journey *trip)
+{
+    trip->digest = run_recording_journey(trip->context);
+}
+
 uint64_t run_journey(int number, nlds_context *context)
 {
     static void (*const journeys[JOURNEY_COUNT])(journey *) = {
-        hoof_pipeline, cuboid_pipeline, matrix_tools, recognition, actors, sequences, landmarks};
+        hoof_pipeline, cuboid_pipeline, matrix_tools, recognition,
+        actors,        sequences,       landmarks,    recordings};
     journey *trip = calloc(1, sizeof *trip);
     assert_true(trip != NULL);
     trip->context = context;

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 enum {
-    JOURNEY_COUNT = 7
+    JOURNEY_COUNT = 8
 };
 
 uint64_t run_journey(int number, nlds_context *context);
@@ -18,6 +18,7 @@ uint64_t run_journey_on_threads(int number, size_t threads);
 
 /* Journeys in files of their own. */
 uint64_t run_actor_journey(nlds_context *context);
+uint64_t run_recording_journey(nlds_context *context);
 uint64_t run_sequence_journey(nlds_context *context);
 
 #endif

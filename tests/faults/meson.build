@@ -6,6 +6,7 @@ fault_support = static_library(
   'hostility.c',
   'journeys.c',
   'recognizer_journeys.c',
+  'recording_journey.c',
   'sequence_journey.c',
   dependencies: test_dep.partial_dependency(compile_args: true, includes: true),
 )

@@ -112,7 +112,7 @@ class Sequences(unittest.TestCase):
     def test_a_long_sequence_is_scanned(self):
         random = np.random.default_rng(2)
         long = np.concatenate([oscillation(random, speed, 150) for speed in SPEEDS.values()])
-        spans = nlds.SequenceClassifier(window=30).fit(*sequences(0)).scan(long, threshold=0)
+        spans = nlds.SequenceClassifier(window=30).fit(*sequences(0)).scan(long)
         self.assertEqual([span.label for span in spans], list(SPEEDS))
         assert_allclose([span.start for span in spans], [0, 150, 300], atol=30)
         with self.assertRaisesRegex(ValueError, "window"):

@@ -11,6 +11,7 @@ from ._errors import Error
 from ._footage import Video, frames_and_flow
 from ._library import Handle, Library, load
 from ._locations import built_declarations as _built_declarations
+from ._segmenters import SequenceSegmenter, VideoSegmenter
 from ._sklearn import NotFittedError
 from ._spans import ActorSpan, Span
 from ._systems import (System, hoof, identify, kernel_distances, kernel_values, nearest_systems,
@@ -21,6 +22,7 @@ __version__: str = _built_declarations().constants["VERSION_STRING"]
 
 __all__ = [
     "SequenceClassifier", "VideoClassifier", "Video", "Span", "ActorSpan",
+    "SequenceSegmenter", "VideoSegmenter",
     "NotFittedError", "Error", "set_threads",
     "covariances", "to_descriptors", "from_descriptors", "affine_distances", "affine_mean",
     "frames_and_flow", "cuboids", "Cuboids", "hoof", "kernel_values", "kernel_distances",

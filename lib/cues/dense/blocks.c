@@ -15,7 +15,8 @@ enum {
     MATRIX_SIZE = FEATURES * FEATURES,
     SLAB_CELLS = NLDS_BLOCK_CELLS / 2,
     SAMPLING_KEYS = 1 << 24,
-    /* Thinning moves all of a clip's blocks, so it waits for this many too many. */
+    /* Thinning moves all of a clip's blocks, so it waits for this many too many, or for a
+     * hundredth of a recording's. */
     SPARE_BLOCKS = 128
 };
 
@@ -44,6 +45,11 @@ typedef struct observer {
     double *covariances;
     double *logarithms;
 } observer;
+
+static size_t count_spare_blocks(const double *options)
+{
+    return nlds_max(SPARE_BLOCKS, (size_t)options[NLDS_DENSE_CLIP_BLOCKS] / 100);
+}
 
 static size_t count_numbers(const double *options)
 {
@@ -78,7 +84,8 @@ static nlds_status create(const double *options, const nlds_context *context, si
     const size_t candidates = 2 * self->slabs.rows[0] * self->slabs.columns[0];
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->candidates, candidates));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->keys, candidates + (size_t)options[NLDS_DENSE_CLIP_BLOCKS] +
-                                                  SPARE_BLOCKS + NLDS_MOST_SLAB_BLOCKS));
+                                                  count_spare_blocks(options) +
+                                                  NLDS_MOST_SLAB_BLOCKS));
     NLDS_TRY_OR_CLEAN_UP(nlds_mapper_allocate(&self->mapper, context, FEATURES));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->covariances, (size_t)NLDS_MOST_SLAB_BLOCKS * MATRIX_SIZE));
     NLDS_TRY_OR_CLEAN_UP(
@@ -276,7 +283,7 @@ static void add_blocks(observer *self, const nlds_context *context, nlds_observa
     nlds_slabs_sum(&self->slabs, context, (float)self->options[NLDS_DENSE_RESTING_SPEED]);
     describe(self, context, count, out);
     self->has_blocks = true;
-    thin_out(self, SPARE_BLOCKS, out);
+    thin_out(self, count_spare_blocks(self->options), out);
 }
 
 static nlds_status push(void *state, const double *options, nlds_context *context,

@@ -39,7 +39,7 @@ static const nlds_option OPTIONS[] = {
     /* The share of a block that must move. */
     [NLDS_DENSE_LEAST_FOREGROUND] = NLDS_THRESHOLD("least foreground", 0, 1, 0.1),
     [NLDS_DENSE_SLAB_BLOCKS] = NLDS_THRESHOLD("slab blocks", 1, NLDS_MOST_SLAB_BLOCKS, 256),
-    [NLDS_DENSE_CLIP_BLOCKS] = NLDS_THRESHOLD("clip blocks", 1, 10000, 1500),
+    [NLDS_DENSE_CLIP_BLOCKS] = NLDS_THRESHOLD("clip blocks", 1, 1e6, 1500),
     /* These bring the features of the covariance to like sizes. The first is the root mean square
      * to which a block's gradients are scaled, so that contrast plays no part. */
     [NLDS_DENSE_GRADIENT_SIZE] = NLDS_THRESHOLD("gradient size", 0, 100, 1),
@@ -398,5 +398,6 @@ const nlds_cue_methods nlds_dense_cue = {
     .destroy_encoding = destroy_encoding,
     .write_encoding = write_encoding,
     .read_encoding = read_encoding,
+    .is_euclidean = true,
     .compare = compare,
 };

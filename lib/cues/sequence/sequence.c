@@ -453,5 +453,6 @@ const nlds_cue_methods nlds_sequence_cue = {
     .destroy_encoding = nlds_free,
     .write_encoding = write_encoding,
     .read_encoding = read_encoding,
+    .is_euclidean = true,
     .compare = compare,
 };

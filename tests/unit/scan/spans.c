@@ -48,7 +48,8 @@ START_TEST(a_change_of_label_needs_evidence_and_is_dated_back)
         const double votes[7] = {1 + SMOOTHING[_i].stretches[i].lead,
                                  1 - SMOOTHING[_i].stretches[i].lead, -INFINITY};
         for (size_t step = 0; step < SMOOTHING[_i].stretches[i].steps; step++) {
-            tell_tally(nlds_smoother_add(&smoother, frame++, votes, 2));
+            tell_tally(nlds_smoother_add(&smoother, frame - 1, frame + 1, votes, 2));
+            frame++;
         }
     }
     tell_tally(nlds_smoother_end_run(&smoother));

@@ -1,10 +1,9 @@
-/* The seconds of a scanner's frames, in bounded memory: knots, with steady time between them. */
-#ifndef NLDS_SCAN_CLOCK_H
-#define NLDS_SCAN_CLOCK_H
+/* The seconds of the frames of a scanner or a recording, in bounded memory: knots, with steady time
+ * between them. */
+#ifndef NLDS_CLIP_CLOCK_H
+#define NLDS_CLIP_CLOCK_H
 
-#include <nlds/status.h>
-
-#include <stddef.h>
+#include "core/record.h"
 
 typedef struct nlds_knot {
     size_t frame;
@@ -28,5 +27,13 @@ double nlds_clock_get_seconds(const nlds_clock *clock, size_t frame);
 
 /* When frames `start` to `end - 1` are over. A pause after the last is not theirs. */
 double nlds_clock_get_end(const nlds_clock *clock, size_t start, size_t end);
+
+/* Replaces `copy`. A failure changes nothing. */
+nlds_status nlds_clock_copy(const nlds_clock *clock, nlds_clock *copy);
+
+nlds_payload_writer nlds_clock_write;
+
+/* Into a clock without knots, which is to be released after a failure too. */
+nlds_status nlds_clock_read(nlds_reader *reader, nlds_clock *clock);
 
 #endif

@@ -1,5 +1,5 @@
 /* The seconds of frames, against a list of them all. */
-#include "scan/clock.h"
+#include "clip/clock.h"
 #include "support/suite.h"
 
 #include <math.h>
