@@ -11,6 +11,7 @@ cc = meson.get_compiler('c')
 fs = import('fs')
 
 # Contraction is off so that a fused multiply-add happens only where the source asks for one.
+# Constants are enumerators here, and clang would warn wherever one meets a float.
 add_project_arguments(
   '-D_GNU_SOURCE',
   cc.get_supported_arguments(
@@ -20,6 +21,7 @@ add_project_arguments(
     '-Wconversion',
     '-Wformat=2',
     '-Wmissing-prototypes',
+    '-Wno-enum-float-conversion',
     '-Wshadow',
     '-Wstrict-prototypes',
     '-Wundef',

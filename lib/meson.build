@@ -75,6 +75,7 @@ sources = files(
   'core/memory.c',
   'core/parallel.c',
   'core/pool.c',
+  'core/processor.c',
   'core/quantile.c',
   'core/record.c',
   'core/validate.c',

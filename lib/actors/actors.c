@@ -214,7 +214,7 @@ void nlds_finder_update(nlds_finder *finder, const nlds_context *context, const 
     nlds_actors actors = {0};
     for (const nlds_track *track = tracker->tracks; track < tracker->tracks + tracker->count;
          track++) {
-        if (nlds_box_longer_side(track->extent) >= finder->settings.least_side_in_cells ||
+        if (nlds_box_longer_side(track->extent) >= (float)finder->settings.least_side_in_cells ||
             nlds_actors_find(&finder->actors, track->serial) != NULL) {
             actors.list[actors.count++] = describe_track(finder, track);
         }

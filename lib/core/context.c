@@ -2,22 +2,10 @@
 
 #include "core/memory.h"
 #include "core/os.h"
+#include "core/processor.h"
 #include "core/validate.h"
 
 #include <stdatomic.h>
-
-static nlds_simd best_simd(void)
-{
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-        const bool has_avx512 =
-            __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
-        return has_avx512 ? NLDS_SIMD_AVX512 : NLDS_SIMD_AVX2;
-    }
-#endif
-    return NLDS_SIMD_PORTABLE;
-}
 
 static size_t default_threads(void)
 {
@@ -30,7 +18,7 @@ nlds_status nlds_context_create(nlds_context **out)
     nlds_context *context = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(context, 1));
     context->threads = default_threads();
-    context->simd = best_simd();
+    context->simd = nlds_processor_simd();
     atomic_init(&context->claimant, 0);
     *out = context;
     return NLDS_OK;
@@ -71,14 +59,14 @@ nlds_status nlds_context_set_simd(nlds_context *context, nlds_simd cap)
     if ((unsigned)cap > NLDS_SIMD_AVX512) {
         return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "cap is %d, which is no nlds_simd", (int)cap);
     }
-    const nlds_simd best = best_simd();
+    const nlds_simd best = nlds_processor_simd();
     context->simd = cap < best ? cap : best;
     return NLDS_OK;
 }
 
 nlds_simd nlds_context_get_simd(const nlds_context *context)
 {
-    return context != NULL ? context->simd : best_simd();
+    return context != NULL ? context->simd : nlds_processor_simd();
 }
 
 nlds_status nlds_context_set_progress(nlds_context *context, nlds_progress_callback *callback,

@@ -186,7 +186,7 @@ START_TEST(a_path_that_is_no_file_is_named)
     assert_fails(nlds_recognizer_save_file(recognizer, "."), NLDS_ERROR_FILE, "a directory");
     assert_fails(nlds_recognizer_save_file(recognizer, "pipe"), NLDS_ERROR_FILE,
                  "not a regular file");
-    assert_fails(nlds_recognizer_save_file(recognizer, "loop"), NLDS_ERROR_FILE, "symbolic links");
+    assert_fails(nlds_recognizer_save_file(recognizer, "loop"), NLDS_ERROR_FILE, strerror(ELOOP));
     assert_fails(nlds_recognizer_save_file(recognizer, endless), NLDS_ERROR_FILE, "too long");
     assert_fails(nlds_recognizer_load_file("model", &loaded), NLDS_ERROR_FILE,
                  "\"model\": No such");

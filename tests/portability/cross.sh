@@ -44,11 +44,13 @@ need_check() {
     rm -f "$sysroot"/lib/libcheck.so*
 }
 
-# write_cross_file SYSTEM PROCESSOR: standard input gives the lines under [binaries].
+# write_cross_file SYSTEM PROCESSOR: standard input gives the lines under [binaries]. There is no C++
+# compiler, and Meson is not to take this machine's.
 write_cross_file() {
     cat >"$work/cross.ini" <<END
 [binaries]
 $(cat)
+cpp = 'false'
 pkgconfig = 'pkg-config'
 pkg-config = 'pkg-config'
 

@@ -1,15 +1,41 @@
 /* What Debian's OpenBLAS takes from glibc and libgfortran, for musl.sh to link it against musl. */
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 void *checked_memset(void *block, int value, size_t count) __asm__("__memset_chk");
+int checked_snprintf(char *out, size_t size, int level, size_t room, const char *format,
+                     ...) __asm__("__snprintf_chk");
 void concatenate(size_t size, char *out, size_t a_size, const char *a, size_t b_size,
                  const char *b) __asm__("_gfortran_concat_string");
+int checked_sprintf(char *out, int level, size_t room, const char *format,
+                    ...) __asm__("__sprintf_chk");
 void never_called(void);
 
 void *checked_memset(void *block, int value, size_t count)
 {
     return memset(block, value, count);
+}
+
+int checked_snprintf(char *out, size_t size, int level, size_t room, const char *format, ...)
+{
+    (void)level;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(out, size < room ? size : room, format, arguments);
+    va_end(arguments);
+    return length;
+}
+
+int checked_sprintf(char *out, int level, size_t room, const char *format, ...)
+{
+    (void)level;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(out, room, format, arguments);
+    va_end(arguments);
+    return length;
 }
 
 /* Fortran cuts a string to its variable's length, or pads it with spaces. */
@@ -32,7 +58,5 @@ void never_called(void)
 
 NEVER_CALLED(fprintf_chk);
 NEVER_CALLED(printf_chk);
-NEVER_CALLED(snprintf_chk);
-NEVER_CALLED(sprintf_chk);
 NEVER_CALLED(sched_cpualloc);
 NEVER_CALLED(sched_cpufree);

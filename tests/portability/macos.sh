@@ -22,14 +22,17 @@ export PATH=$tools/bin:$PATH ZIG_GLOBAL_CACHE_DIR=$work/zig ZIG_LOCAL_CACHE_DIR=
 
 cp -p "$work/conda-forge/lib/libopenblas.0.dylib" "$sysroot/lib/libopenblas.dylib"
 describe_blas "-L$sysroot/lib -lopenblas"
+# Unlike other builds of clang, Zig's needs a flag of its own for 512-bit vectors.
+declare -A flags=([x86_64]=", '-mevex512'" [aarch64]='')
 write_cross_file darwin "$processor" <<END
-c = ['zig', 'cc', '-target', '$processor-macos.11.0']
+c = ['zig', 'cc', '-target', '$processor-macos.11.0'${flags[$processor]}]
 ar = ['zig', 'ar']
 ranlib = ['zig', 'ranlib']
 strip = 'true'
 END
 
-configure "$work/build" --cross-file "$work/cross.ini" -Dwerror=true -Doptimization=1 \
+# Under -Dwerror, Meson would give the linker a flag that it refuses.
+configure "$work/build" --cross-file "$work/cross.ini" -Dc_args=-Werror -Doptimization=1 \
     -Dtests=disabled "${without_clients[@]}"
 build "$work/build"
 file "$work/build/lib/libnlds.1.dylib" | grep "Mach-O 64-bit ${processor/aarch64/arm64}"

@@ -166,6 +166,21 @@ START_TEST(a_context_works_on_both_sides_of_a_fork)
 END_TEST
 #endif
 
+START_TEST(the_best_level_is_the_one_that_the_compiler_finds)
+{
+    nlds_simd best = NLDS_SIMD_PORTABLE;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        const int has_avx512 =
+            __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+        best = has_avx512 ? NLDS_SIMD_AVX512 : NLDS_SIMD_AVX2;
+    }
+#endif
+    ck_assert_int_eq(nlds_context_get_simd(NULL), best);
+}
+END_TEST
+
 START_TEST(settings_are_checked)
 {
     nlds_context *context = make_context(3, NLDS_SIMD_SCALAR);
@@ -190,5 +205,6 @@ void add_tests(TCase *tests)
 #ifndef _WIN32
     add_fork_test(tests, a_context_works_on_both_sides_of_a_fork);
 #endif
+    tcase_add_test(tests, the_best_level_is_the_one_that_the_compiler_finds);
     tcase_add_test(tests, settings_are_checked);
 }
