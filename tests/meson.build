@@ -152,7 +152,6 @@ endforeach
 stage_sources = [
   'bench/peers/cuboids.c',
   'bench/peers/recognizer.c',
-  'bench/peers/sequences.c',
 ]
 stages = shared_module('stages', stage_sources, dependencies: nlds_private_dep, build_by_default: not instrumented)
 alias_target('peer-libraries', libnlds, stages)

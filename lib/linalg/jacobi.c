@@ -5,17 +5,21 @@
 #include "core/memory.h"
 #include "linalg/dense.h"
 #include "linalg/gate.h"
+#include "linalg/tridiagonal.h"
 
 #include <lapacke.h>
 #include <math.h>
 #include <string.h>
 
-/* LAPACK's tridiagonal method is several times faster than Jacobi rotations, but its error in every
+enum {
+    MOST_OWN_ROWS = 256 /* LAPACK's blocked methods are faster beyond */
+};
+
+/* The tridiagonal method is several times faster than Jacobi rotations, but its error in every
  * eigenvalue is relative to the largest. It is used where largest / least eigenvalue is within the
  * first bound, so that the error is harmless. It is also used where the diagonal's ratio is within
  * the second, since rotations gain only on rows of unlike scales. */
-static const double HARMLESS_SPECTRUM_SPAN = 1e5;
-static const double EVEN_DIAGONAL_SPAN = 16;
+static const double EVEN_DIAGONAL_SPAN = 100;
 
 nlds_status nlds_jacobi_fail_to_converge(const nlds_jacobi *jacobi)
 {
@@ -75,13 +79,20 @@ static nlds_status rotate_large(nlds_jacobi *jacobi, char shape)
     return info == 0 ? NLDS_OK : nlds_jacobi_fail_to_converge(jacobi);
 }
 
+static nlds_status solve_by_tridiagonal(nlds_jacobi *jacobi, double *matrix)
+{
+    return jacobi->size <= MOST_OWN_ROWS
+               ? nlds_eigen_directly(jacobi->context, jacobi->size, matrix, jacobi->values)
+               : nlds_dense_symmetric_eigen(jacobi->size, matrix, jacobi->values);
+}
+
 static nlds_status decompose_large(nlds_jacobi *jacobi)
 {
     const size_t size = jacobi->size;
-    if (spans_at_most(jacobi->diagonal, size, HARMLESS_SPECTRUM_SPAN)) {
+    if (spans_at_most(jacobi->diagonal, size, NLDS_HARMLESS_SPECTRUM_SPAN)) {
         copy_upper_triangle(jacobi);
-        NLDS_TRY(nlds_dense_symmetric_eigen(size, jacobi->vectors, jacobi->values));
-        if (spans_at_most(jacobi->values, size, HARMLESS_SPECTRUM_SPAN) ||
+        NLDS_TRY(solve_by_tridiagonal(jacobi, jacobi->vectors));
+        if (spans_at_most(jacobi->values, size, NLDS_HARMLESS_SPECTRUM_SPAN) ||
             (jacobi->values[0] > 0 && spans_at_most(jacobi->diagonal, size, EVEN_DIAGONAL_SPAN))) {
             return NLDS_OK;
         }
@@ -95,8 +106,8 @@ static nlds_status decompose_large_product(nlds_jacobi *jacobi)
     const size_t size = jacobi->size;
     nlds_dense_multiply(true, false, size, size, size, jacobi->vectors, jacobi->vectors,
                         jacobi->matrix);
-    NLDS_TRY(nlds_dense_symmetric_eigen(size, jacobi->matrix, jacobi->values));
-    if (!spans_at_most(jacobi->values, size, HARMLESS_SPECTRUM_SPAN)) {
+    NLDS_TRY(solve_by_tridiagonal(jacobi, jacobi->matrix));
+    if (!spans_at_most(jacobi->values, size, NLDS_HARMLESS_SPECTRUM_SPAN)) {
         return rotate_large(jacobi, 'G');
     }
     memcpy(jacobi->vectors, jacobi->matrix, size * size * sizeof *jacobi->vectors);
@@ -111,8 +122,15 @@ static void compose_large(nlds_jacobi *jacobi)
             jacobi->work[k * size + i] = jacobi->values[k] * jacobi->vectors[k * size + i];
         }
     }
-    nlds_dense_multiply(true, false, size, size, size, jacobi->vectors, jacobi->work,
-                        jacobi->matrix);
+    if (size > MOST_OWN_ROWS) {
+        nlds_dense_multiply(true, false, size, size, size, jacobi->vectors, jacobi->work,
+                            jacobi->matrix);
+        return;
+    }
+    nlds_panel_product product = nlds_panel_transposed_times(size, size, size, jacobi->vectors,
+                                                             size, jacobi->work, jacobi->matrix);
+    product.symmetric = true;
+    nlds_panel_multiply_alone(jacobi->context, product);
 }
 
 nlds_status nlds_jacobi_allocate(nlds_jacobi *jacobi, const nlds_context *context, size_t size)
@@ -121,7 +139,8 @@ nlds_status nlds_jacobi_allocate(nlds_jacobi *jacobi, const nlds_context *contex
                                                     decompose_large_product, compose_large};
     const bool is_large = nlds_jacobi_uses_lapack(size);
     const struct nlds_jacobi_loops *loops = is_large ? &lapack : nlds_jacobi_loops_for(context);
-    *jacobi = (nlds_jacobi){.loops = loops, .size = size, .lanes = loops->lanes};
+    *jacobi =
+        (nlds_jacobi){.context = context, .loops = loops, .size = size, .lanes = loops->lanes};
     if (is_large) {
         NLDS_TRY(nlds_blas_reserve());
     }

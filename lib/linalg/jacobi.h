@@ -5,7 +5,7 @@
  * row, so small eigenvalues keep their relative accuracy.
  *
  * Small matrices are solved side by side, one in each vector lane, and no lane's result depends on
- * the others. Large ones go through LAPACK, one at a time. */
+ * the others. Large ones are solved one at a time, partly by LAPACK. */
 #ifndef NLDS_LINALG_JACOBI_H
 #define NLDS_LINALG_JACOBI_H
 
@@ -17,9 +17,13 @@ enum {
     NLDS_MAX_LANE_MATRIX_SIZE = 32
 };
 
+/* Within this ratio of eigenvalues, an error of rounding times the largest harms none. */
+#define NLDS_HARMLESS_SPECTRUM_SPAN 1e5
+
 /* Entry i of lane k's array is at [i * lanes + k]. Rotations square the entries, so eigenvalues
  * must lie within 1e-135 and 1e150. */
 typedef struct nlds_jacobi {
+    const nlds_context *context;
     const struct nlds_jacobi_loops *loops;
     size_t size;
     size_t lanes;

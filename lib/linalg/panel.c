@@ -36,19 +36,26 @@ static void mirror_lower_triangle(const nlds_panel_product *product)
     }
 }
 
+void nlds_panel_multiply_alone(const nlds_context *context, nlds_panel_product product)
+{
+    nlds_panel_loops_for(context)->multiply(&product, 0, product.rows);
+    if (product.symmetric) {
+        mirror_lower_triangle(&product);
+    }
+}
+
 nlds_status nlds_panel_multiply(nlds_context *context, const char *stage,
                                 nlds_panel_product product)
 {
-    const struct nlds_panel_loops *loops = nlds_panel_loops_for(context);
     const size_t row_products = product.inner * product.width;
     if (nlds_size_product(product.rows, row_products) <= TASK_PRODUCTS) {
-        loops->multiply(&product, 0, product.rows);
-    } else {
-        product_job job = {loops, &product,
-                           nlds_round_up(TASK_PRODUCTS / row_products + 1, TASK_ROW_STEP)};
-        NLDS_TRY(nlds_parallel_for(context, stage, nlds_divide_up(product.rows, job.task_rows),
-                                   multiply_rows, &job));
+        nlds_panel_multiply_alone(context, product);
+        return NLDS_OK;
     }
+    product_job job = {nlds_panel_loops_for(context), &product,
+                       nlds_round_up(TASK_PRODUCTS / row_products + 1, TASK_ROW_STEP)};
+    NLDS_TRY(nlds_parallel_for(context, stage, nlds_divide_up(product.rows, job.task_rows),
+                               multiply_rows, &job));
     if (product.symmetric) {
         mirror_lower_triangle(&product);
     }

@@ -50,6 +50,9 @@ static inline nlds_panel_product nlds_panel_transposed_times(size_t rows, size_t
 nlds_status nlds_panel_multiply(nlds_context *context, const char *stage,
                                 nlds_panel_product product);
 
+/* On the calling thread alone, so that it cannot fail. */
+void nlds_panel_multiply_alone(const nlds_context *context, nlds_panel_product product);
+
 struct nlds_panel_loops {
     /* Some rows of a product. If it is symmetric, entries above the diagonal may be left out. */
     void (*multiply)(const nlds_panel_product *product, size_t first_row, size_t end_row);

@@ -10,12 +10,18 @@
  * starts as all zeros, serves one matrix, and its memory is the caller's to nlds_free(). */
 typedef struct nlds_reduction {
     double *memory; /* NULL until the matrix has been reduced */
-    double scale;
+    double scale;   /* by which the form has been multiplied */
+    double bound;   /* on the size of its eigenvalues, at most 1 */
 } nlds_reduction;
 
 /* The reduction takes time cubic in the size. */
 nlds_status nlds_leading_eigen_directly(nlds_context *context, const nlds_leading_problem *problem,
                                         nlds_reduction *reduction);
+
+/* What nlds_dense_symmetric_eigen() does, for a positive semidefinite matrix. Up to a few hundred
+ * rows it is the faster, and needs no progress reports. */
+nlds_status nlds_eigen_directly(const nlds_context *context, size_t size, double *matrix,
+                                double *eigenvalues);
 
 /* A symmetric matrix on its way to tridiagonal form. Each array but the first two holds `stride`
  * numbers; all are aligned, and all but the matrix's own entries start as 0. */
@@ -28,6 +34,11 @@ typedef struct nlds_tridiagonal {
     double *reflector, *image; /* the update matrix -= reflector image' + image reflector' is due */
     double *next_reflector, *next_image;
 } nlds_tridiagonal;
+
+/* The first step alone, for a matrix such as a leading problem has. `reports_to` may be NULL. */
+nlds_status nlds_reduce(const nlds_context *context, nlds_context *reports_to, size_t size,
+                        size_t matrix_stride, const double *matrix, nlds_reduction *out);
+nlds_tridiagonal nlds_reduction_get_form(const nlds_reduction *reduction, size_t size);
 
 #define NLDS_TRIDIAGONAL_FACTORS (5 * NLDS_PANEL_STEP)
 

@@ -195,11 +195,40 @@ NLDS_INLINE void count_below(const nlds_tridiagonal *form, const nlds_doubles *p
     }
 }
 
+/* How many eigenvalues are below each of those from `column` on. */
+NLDS_INLINE nlds_longs count_smaller(const nlds_tridiagonal *form, size_t column)
+{
+    return __builtin_convertvector((double)(form->size - 1) - nlds_column_numbers(column),
+                                   nlds_longs);
+}
+
+/* Where there are eigenvalues enough, each probe halves an interval of its own, which gains three
+ * bits a step and not two. */
+static void bisect_several(const nlds_tridiagonal *form, size_t column, double *values)
+{
+    nlds_doubles probes[PROBES] = {{0}};
+    double part = 1;
+    for (int step = 0; step < 2 * BISECTION_STEPS; step++) {
+        nlds_longs counts[PROBES];
+        count_below(form, probes, counts);
+        part /= 2;
+        for (size_t p = 0; p < PROBES; p++) {
+            const nlds_longs is_low =
+                (nlds_longs)(counts[p] <= count_smaller(form, column + p * LANES));
+            probes[p] = nlds_doubles_select(is_low, probes[p] + part, probes[p] - part);
+        }
+    }
+    memcpy(values + column, probes, sizeof probes);
+}
+
 static void bisect(const nlds_tridiagonal *form, size_t count, double *values)
 {
-    for (size_t column = 0; column < count; column += LANES) {
-        const nlds_longs smaller = __builtin_convertvector(
-            (double)(form->size - 1) - nlds_column_numbers(column), nlds_longs);
+    size_t column = 0;
+    for (; column + PROBES * NLDS_PANEL_STEP <= count; column += PROBES * LANES) {
+        bisect_several(form, column, values);
+    }
+    for (; column < count; column += LANES) {
+        const nlds_longs smaller = count_smaller(form, column);
         nlds_doubles low = nlds_doubles_splat(-1);
         double part = 2;
         for (int step = 0; step < BISECTION_STEPS; step++) {

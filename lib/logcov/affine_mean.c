@@ -49,7 +49,8 @@ static nlds_status start(descent *self)
         log_scale += self->shares[i] * factor[square];
     }
     const nlds_logcov plain = {.dimension = size, .size = self->logcov->size};
-    NLDS_TRY(nlds_factor_covariances(&plain, self->context, "their sum", sum, 1, &self->root));
+    NLDS_TRY(nlds_factor_covariances(&plain, self->context, NLDS_GIVES_EIGENFACTORS, "their sum",
+                                     sum, 1, &self->root));
     self->root[square] += log_scale;
     NLDS_TRY(NLDS_NEW_COPY(self->whitener, self->root, nlds_factor_size(size)));
     nlds_invert_factor(size, self->whitener);
@@ -143,8 +144,8 @@ nlds_status nlds_logcov_affine_mean(const nlds_logcov *logcov, nlds_context *con
     NLDS_TRY(nlds_validate_output("mean", mean, capacity, 1, square));
     nlds_status status = NLDS_OK;
     descent self = {.logcov = logcov, .context = context, .count = count};
-    NLDS_TRY_OR_CLEAN_UP(
-        nlds_factor_covariances(logcov, context, "covariances", covariances, count, &self.factors));
+    NLDS_TRY_OR_CLEAN_UP(nlds_factor_covariances(logcov, context, NLDS_GIVES_EIGENFACTORS,
+                                                 "covariances", covariances, count, &self.factors));
     NLDS_TRY_OR_CLEAN_UP(nlds_shares_of_weights(weights, count, &self.shares));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self.descriptors, count * logcov->size));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self.gradient, 4 * square));

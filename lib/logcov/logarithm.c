@@ -399,6 +399,20 @@ static void store_factor(const batch *self, size_t lane)
     *out = largest + log_of_scale(self, lane);
 }
 
+static void store_cholesky_factor(const batch *self, size_t lane)
+{
+    const nlds_jacobi *jacobi = self->jacobi;
+    const size_t size = jacobi->size;
+    const size_t *places = self->places + lane * size;
+    double *out = self->mapping->output + (self->first + lane) * nlds_factor_size(size);
+    for (size_t k = 0; k < size; k++) {
+        for (size_t i = 0; i < size; i++) {
+            *out++ = jacobi->vectors[(k * size + places[i]) * jacobi->lanes + lane] / sqrt(TOP);
+        }
+    }
+    *out = log_of_scale(self, lane);
+}
+
 static void store_lane(const batch *self, size_t lane)
 {
     const nlds_jacobi jacobi = *self->jacobi;
@@ -428,6 +442,25 @@ static nlds_status validate_finite(const nlds_mapping *mapping, size_t first, si
     return NLDS_OK;
 }
 
+static nlds_status decompose_others(const batch *self, unsigned done_lanes)
+{
+    nlds_jacobi *jacobi = self->jacobi;
+    const bool gives_descriptors = self->mapping->gives == NLDS_GIVES_DESCRIPTORS;
+    NLDS_TRY(jacobi->loops->decompose(jacobi));
+    for (size_t lane = 0; lane < self->count; lane++) {
+        take_logarithms(self, lane);
+    }
+    if (gives_descriptors) {
+        jacobi->loops->compose(jacobi);
+    }
+    for (size_t lane = 0; lane < self->count; lane++) {
+        if ((done_lanes >> lane & 1) == 0) {
+            (gives_descriptors ? store_lane : store_factor)(self, lane);
+        }
+    }
+    return NLDS_OK;
+}
+
 static nlds_status map_batch(const nlds_mapping *mapping, nlds_mapper *mapper, size_t first,
                              size_t count)
 {
@@ -443,17 +476,14 @@ static nlds_status map_batch(const nlds_mapping *mapping, nlds_mapper *mapper, s
         NLDS_TRY(load_lane(&self, lane));
     }
     NLDS_TRY(factor_all(&self));
-    NLDS_TRY(jacobi->loops->decompose(jacobi));
+    const bool keeps_triangles = mapping->gives == NLDS_GIVES_ANY_FACTORS && mapping->floor == 0;
+    const unsigned done = keeps_triangles ? self.regular_lanes : 0;
     for (size_t lane = 0; lane < count; lane++) {
-        take_logarithms(&self, lane);
+        if ((done >> lane & 1) != 0) {
+            store_cholesky_factor(&self, lane);
+        }
     }
-    if (!mapping->gives_factors) {
-        jacobi->loops->compose(jacobi);
-    }
-    for (size_t lane = 0; lane < count; lane++) {
-        (mapping->gives_factors ? store_factor : store_lane)(&self, lane);
-    }
-    return NLDS_OK;
+    return done == self.all_lanes ? NLDS_OK : decompose_others(&self, done);
 }
 
 nlds_mapping nlds_logarithms_of(size_t dimension, double ridge, const double *covariances,

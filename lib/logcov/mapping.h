@@ -11,8 +11,8 @@ static inline size_t nlds_descriptor_size(size_t dimension)
     return dimension * (dimension + 1) / 2;
 }
 
-/* A matrix's factor is a square F, of about unit size, whose rows are eigenvectors, and then a
- * number s. The matrix is exp(s) F'F. */
+/* A matrix's factor is a square F, of about unit size, and then a number s. The matrix is exp(s)
+ * F'F. */
 static inline size_t nlds_factor_size(size_t dimension)
 {
     return dimension * dimension + 1;
@@ -29,6 +29,12 @@ nlds_status nlds_mapper_allocate(nlds_mapper *mapper, const nlds_context *contex
                                  size_t dimension);
 void nlds_mapper_free(nlds_mapper *mapper);
 
+typedef enum nlds_logarithm_output {
+    NLDS_GIVES_DESCRIPTORS,
+    NLDS_GIVES_EIGENFACTORS, /* whose rows are eigenvectors */
+    NLDS_GIVES_ANY_FACTORS   /* Cholesky's where no eigenvalue needs raising, which is far faster */
+} nlds_logarithm_output;
+
 typedef struct nlds_mapping {
     /* Maps `count` members from `first` on: at least one, and at most one for each lane. */
     nlds_status (*map_batch)(const struct nlds_mapping *mapping, nlds_mapper *mapper, size_t first,
@@ -41,9 +47,9 @@ typedef struct nlds_mapping {
 
     /* For logarithms alone. */
     double ridge;
-    double floor;       /* the least eigenvalue; with none, a matrix of zeros is an error */
-    bool is_exact;      /* the library summed the input, so it was never in single precision */
-    bool gives_factors; /* in place of descriptors */
+    double floor;  /* the least eigenvalue; with none, a matrix of zeros is an error */
+    bool is_exact; /* the library summed the input, so it was never in single precision */
+    nlds_logarithm_output gives;
 } nlds_mapping;
 
 /* Logarithms check their input, take it as exact and have a floor of 1e-300. Exponentials need

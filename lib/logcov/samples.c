@@ -90,7 +90,9 @@ static nlds_status finish_covariance(const table *self, double *covariance)
 nlds_status nlds_sample_covariance(nlds_context *context, size_t dimension, const double *samples,
                                    size_t count, double *covariance)
 {
-    const size_t stride = nlds_panel_width(dimension);
+    /* Rows that are a large power of two apart would share a few sets of the cache. */
+    const size_t width = nlds_panel_width(dimension);
+    const size_t stride = width % 64 == 0 ? width + NLDS_PANEL_STEP : width;
     table self = {
         nlds_samples_loops_for(context), dimension, count, samples, stride, NULL, NULL, NULL};
     nlds_status status = NLDS_OK;

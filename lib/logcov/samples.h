@@ -15,7 +15,7 @@ struct nlds_samples_loops {
 };
 NLDS_DECLARE_LOOPS(nlds_samples_loops);
 
-/* From at least two finite samples. Fails if a variance is out of the range of a double. */
+/* From at least two samples. Fails if a variance is NaN or out of the range of a double. */
 nlds_status nlds_sample_covariance(nlds_context *context, size_t dimension, const double *samples,
                                    size_t count, double *covariance);
 

@@ -25,8 +25,8 @@ void nlds_multiply_squares(const nlds_context *context, size_t size, bool transp
 }
 
 nlds_status nlds_factor_covariances(const nlds_logcov *logcov, nlds_context *context,
-                                    const char *name, const double *covariances, size_t count,
-                                    double **factors)
+                                    nlds_logarithm_output kind, const char *name,
+                                    const double *covariances, size_t count, double **factors)
 {
     const size_t dimension = logcov->dimension;
     NLDS_TRY(nlds_validate_array(name, covariances, count, dimension * dimension));
@@ -36,7 +36,7 @@ nlds_status nlds_factor_covariances(const nlds_logcov *logcov, nlds_context *con
     NLDS_TRY(NLDS_NEW(*factors, count * nlds_factor_size(dimension)));
     nlds_mapping mapping = nlds_logcov_logarithms(logcov, covariances, count, *factors);
     mapping.stage = "factoring covariances";
-    mapping.gives_factors = true;
+    mapping.gives = kind;
     const nlds_status status = nlds_mapping_run(&mapping, context);
     if (status == NLDS_ERROR_DATA || status == NLDS_ERROR_NUMERIC) {
         nlds_error_prefix("in %s", name);

@@ -14,8 +14,8 @@ void nlds_multiply_squares(const nlds_context *context, size_t size, bool transp
 /* Allocates the factors of a caller's matrices, which errors call `name`. Free them even if this
  * fails. */
 nlds_status nlds_factor_covariances(const nlds_logcov *logcov, nlds_context *context,
-                                    const char *name, const double *covariances, size_t count,
-                                    double **factors);
+                                    nlds_logarithm_output kind, const char *name,
+                                    const double *covariances, size_t count, double **factors);
 
 /* Replaces a factor by its inverse W, with the scale negated: W'CW is then the identity. Scaling a
  * column of the factor only scales a row of W, so the features' units cost no accuracy. */

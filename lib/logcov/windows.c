@@ -24,8 +24,14 @@ static nlds_status estimate_one(const nlds_logcov *logcov, nlds_context *context
                                 const double *samples, size_t count, double *covariance)
 {
     const size_t dimension = logcov->dimension;
-    NLDS_TRY(nlds_validate_matrix("samples", samples, count, dimension));
-    NLDS_TRY(nlds_sample_covariance(context, dimension, samples, count, covariance));
+    NLDS_TRY(nlds_validate_array("samples", samples, count, dimension));
+    const nlds_status status =
+        nlds_sample_covariance(context, dimension, samples, count, covariance);
+    if (status == NLDS_ERROR_NUMERIC) {
+        /* Looking for a sample that is not finite only now spares a pass. */
+        NLDS_TRY(nlds_validate_matrix("samples", samples, count, dimension));
+    }
+    NLDS_TRY(status);
     return nlds_shrink_covariance(logcov->shrinkage, dimension, samples, count, covariance);
 }
 

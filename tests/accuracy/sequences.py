@@ -28,21 +28,24 @@ def main():
     nlds.set_threads(1)
     print("| set | channels | lengths | training | test | correct | processor time |\n"
           "|---|--:|--:|--:|--:|--:|--:|")
+    scores = []
     for path in paths:
         name = path.name.removesuffix("_TRAIN.ts")
         X, y = read(path)
         test = ([], []) if options.training_only else read(path.with_name(f"{name}_TEST.ts"))
         start = time.process_time()
         if options.training_only:
-            folds = RepeatedStratifiedKFold(n_repeats=3, random_state=0)
+            folds = RepeatedStratifiedKFold(n_splits=4, n_repeats=3, random_state=0)
             score = cross_val_score(nlds.SequenceClassifier(), X, y, cv=folds).mean()
         else:
             score = nlds.SequenceClassifier().fit(X, y).score(*test)
+        scores.append(score)
         seconds = time.process_time() - start
         lengths = [len(sequence) for sequence in X + test[0]]
         span = " to ".join(map(str, sorted({min(lengths), max(lengths)})))
         print(f"| {name} | {X[0].shape[1]} | {span} | {len(X)} | {len(test[0])} | {score:.1%} | "
               f"{seconds:.2f} s |", flush=True)
+    print(f"| mean | | | | | {np.mean(scores):.1%} | |")
 
 
 if __name__ == "__main__":

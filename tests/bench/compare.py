@@ -97,13 +97,14 @@ def measure(row: Row, bench: Bench, seconds: float) -> bool:
 def measure_apart(row: Row, options: argparse.Namespace) -> bool:
     """Runs a row in a process of its own, under the Python that has its peer."""
     environment = dict(os.environ, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1",
-                       OPENCV_FOR_THREADS_NUM="1")
-    if not row.opencv:
+                       OPENCV_FOR_THREADS_NUM="1", NUMBA_NUM_THREADS="1")
+    if row.environment != "system":
         # Settings meant for the system's older OpenBLAS would hold the peer's back.
         environment.pop("OPENBLAS_CORETYPE", None)
         environment.pop("OPENBLAS_L2_SIZE", None)
-    command = [sys.executable if row.opencv else options.peer_python, __file__, "--here",
-               "--clips", options.clips, "--seconds", str(options.seconds), row.name]
+    pythons = {"system": sys.executable, "peers": options.peer_python, "aeon": options.aeon_python}
+    command = [pythons[row.environment], __file__, "--here", "--clips", options.clips,
+               "--seconds", str(options.seconds), row.name]
     return subprocess.run(command, env=environment).returncode == 0
 
 
@@ -111,6 +112,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clips", required=True, help="the folder that clips.py wrote")
     parser.add_argument("--peer-python", help="the Python of the conda-forge environment")
+    parser.add_argument("--aeon-python", help="that of the one with aeon")
     parser.add_argument("--seconds", type=float, default=2, help="the least time a row is given")
     parser.add_argument("--here", action="store_true", help="measure in this process")
     parser.add_argument("patterns", nargs="*", default=["*"], help="names of rows; * is a wildcard")

@@ -12,6 +12,8 @@ usage: $0 [-r ROW]... [-s SECONDS] [FOLDER_OF_CLIPS]
   -s SECONDS  the least time that a row is given (2)
 Without a folder the clips are generated. From the environment:
   NLDS_PEERS  a conda-forge environment to use (else micromamba makes one)
+  NLDS_AEON   another, with aeon
+  NLDS_SERIES a folder with NATOPS and GunPoint as .ts files (else they are generated)
   NLDS_BUILD  a configured build folder to use
   NLDS_CLIPS  where frames and flow are kept between runs (about 1.3 GB)
 END
@@ -38,6 +40,9 @@ python=$(command -v /usr/bin/python3 || command -v python3)
 
 peers=${NLDS_PEERS:-$root/build-peers/environment}
 need_conda_packages "$peers" numpy scipy scikit-learn pot 'pyriemann>=0.12'
+# aeon needs an older NumPy than pyRiemann does.
+aeon=${NLDS_AEON:-$root/build-peers/aeon}
+need_conda_packages "$aeon" aeon
 
 folder=${NLDS_BUILD:-$root/build-peers/release}
 [ -n "${NLDS_BUILD:-}" ] || configure "$folder" -Dexamples=disabled -Dtests=enabled
@@ -61,4 +66,4 @@ fi
 export PYTHONPATH=$root/examples/python
 export NLDS_LIBRARY=$folder/lib/libnlds.so.1 NLDS_STAGES=$folder/tests/libstages.so
 exec "$python" "$root/tests/bench/compare.py" --clips "$clips" --seconds "$seconds" \
-    --peer-python "$peers/bin/python" "${selection[@]}"
+    --peer-python "$peers/bin/python" --aeon-python "$aeon/bin/python" "${selection[@]}"

@@ -6,6 +6,7 @@ from typing import Any, Callable, Optional
 
 import nlds
 import numpy as np
+from nlds import _arrays
 from nlds._headers import public_headers, read_headers
 from numpy.typing import NDArray
 
@@ -31,6 +32,11 @@ class Bench:
                  np.load(str(paths[i]).replace(".frames.npy", ".flow.npy"), mmap_mode="c")
                  .view(np.ndarray)) for i in chosen]
 
+    def follow(self, context: nlds.Handle) -> None:
+        """Makes the package's high level work as this context does."""
+        nlds.set_threads(1)
+        self.lib.context_set_simd(_arrays.context(), self.lib.context_get_simd(context))
+
     def stages(self) -> nlds.Library:
         """The calls of peers/*.c, which reach stages that have no public call of their own."""
         sources = sorted((Path(__file__).parent / "peers").glob("*.c"))
@@ -55,7 +61,7 @@ class Row:
     name: str
     job: str
     floor: float
-    opencv: bool
+    environment: str
     prepare: Callable[[Bench], Contest]
 
 
@@ -63,9 +69,9 @@ ROWS: list[Row] = []
 
 
 def row(name: str, job: str, floor: float,
-        opencv: bool = False) -> Callable[[Callable[[Bench], Contest]], None]:
-    """Adds a row. It runs in the conda-forge environment, or with `opencv` in the system's Python.
+        environment: str = "peers") -> Callable[[Callable[[Bench], Contest]], None]:
+    """Adds a row. It runs in conda-forge's environment "peers" or "aeon", or in the "system" one.
 
-    Both read every file in peers/, so a row imports its peer inside its function.
+    All read every file in peers/, so a row imports its peer inside its function.
     """
-    return lambda prepare: ROWS.append(Row(name, job, floor, opencv, prepare))
+    return lambda prepare: ROWS.append(Row(name, job, floor, environment, prepare))

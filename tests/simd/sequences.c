@@ -32,7 +32,7 @@ static double respond(const nlds_filter_group *group, const nlds_filter *filter,
 
 START_TEST(shares_equal_those_of_plain_convolutions)
 {
-    static const size_t lengths[] = {1, 2, 15, 16, 17, 90};
+    static const size_t lengths[] = {1, 2, 15, 16, 17, 90, 500};
     nlds_random random = {1};
     nlds_context *context = make_context(1, _i);
     nlds_filter_bank *bank = scratch(1, sizeof *bank);

@@ -21,9 +21,12 @@ def covariances(windows: Iterable[ArrayLike], shrinkage: str = "none") -> Double
         tables.append(series(f"window {i}", window, tables[0].shape[1] if tables else None))
     if not tables:
         raise ValueError("there are no windows")
-    samples = np.concatenate(tables)
     lengths = np.array([len(table) for table in tables], np.uintp)
-    d = samples.shape[1]
+    d = tables[0].shape[1]
+    if isinstance(windows, np.ndarray) and windows.dtype == np.float64:
+        samples = series("windows", windows.reshape(lengths.sum(), d))  # spares a copy
+    else:
+        samples = np.concatenate(tables)
     logcov = configured("logcov", d, shrinkage=member("SHRINKAGE", shrinkage))
     return filled(lib.logcov_estimate_covariances, (len(tables), d, d), logcov, context(), samples,
                   len(samples), np.cumsum(lengths) - lengths, lengths, len(tables))

@@ -293,7 +293,7 @@ class Library:
         return ctypes.CDLL(str(video_library_path(self.path)))
 
     def symbol(self, name: str) -> Any:
-        return (self.video_dll if name.startswith("nlds_video_") else self.dll)[name]
+        return getattr(self.video_dll if name.startswith("nlds_video_") else self.dll, name)
 
     def c_type(self, declaration: str) -> Any:
         """The ctypes type of a result, or of a callback's parameter."""

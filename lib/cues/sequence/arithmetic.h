@@ -54,10 +54,11 @@ typedef struct nlds_warped_examples {
 
 struct nlds_sequence_loops {
     /* These two give the same bits at every level, so that none passes a threshold alone. The
-     * second gives the share of a filter's responses that is above each threshold. */
+     * second gives the share of each filter's responses that is above each threshold. */
     void (*prepare_input)(const nlds_filter_group *group, const nlds_sequence *sequence,
                           nlds_filter_input *input);
-    void (*count_above)(const nlds_filter *filter, const nlds_filter_input *input, float *shares);
+    void (*count_above)(const nlds_filter_group *group, const nlds_filter_input *input,
+                        float *shares);
 
     /* Adds s (C + s I)^-1 to `sum`, for a positive semidefinite C and a shift s above 0. What it
      * adds lies within +-1 whatever C holds. */

@@ -3,6 +3,16 @@
 #include "core/size.h"
 #include "core/vector.h"
 
+enum {
+    FRAMES_IN_BYTE = 240, /* whole vectors */
+    POINTS_AT_ONCE = 4
+};
+
+typedef uint32_t lane_bytes NLDS_VECTOR_OF(NLDS_FLOAT_LANES * 4);
+typedef uint32_t threshold_counts NLDS_VECTOR_OF(NLDS_FILTER_THRESHOLDS * 4);
+typedef float threshold_shares NLDS_VECTOR_OF(NLDS_FILTER_THRESHOLDS * 4);
+_Static_assert(NLDS_FILTER_THRESHOLDS == sizeof(uint32_t), "each threshold has a byte");
+
 static const float COLUMNS[NLDS_MOST_STACK_ROWS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
                                                     11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
                                                     22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
@@ -40,14 +50,17 @@ static void prepare_input(const nlds_filter_group *group, const nlds_sequence *s
     *input = (nlds_filter_input){mix, levels, first_tap, spacing, length};
 }
 
-static void count_above(const nlds_filter *filter, const nlds_filter_input *input, float *shares)
+/* Of up to FRAMES_IN_BYTE frames. The counts are packed as bytes, so that one sum across the lanes
+ * serves all thresholds. */
+NLDS_INLINE threshold_counts count_frames(const nlds_filter *filter, const nlds_filter_input *input,
+                                          size_t first, size_t end)
 {
     const float *peaks[NLDS_FILTER_PEAKS];
     for (size_t i = 0; i < NLDS_FILTER_PEAKS; i++) {
         peaks[i] = input->first_tap + filter->peaks[i] * input->spacing;
     }
     nlds_ints counts[NLDS_FILTER_THRESHOLDS] = {{0}};
-    for (size_t t = 0; t < input->length; t += NLDS_FLOAT_LANES) {
+    for (size_t t = first; t < end; t += NLDS_FLOAT_LANES) {
         const nlds_floats responses =
             nlds_floats_load(peaks[0] + t) + nlds_floats_load(peaks[1] + t) +
             nlds_floats_load(peaks[2] + t) - nlds_floats_load(input->levels + t);
@@ -55,12 +68,32 @@ static void count_above(const nlds_filter *filter, const nlds_filter_input *inpu
             counts[i] -= (nlds_ints)(responses > filter->thresholds[i]);
         }
     }
-    for (size_t i = 0; i < NLDS_FILTER_THRESHOLDS; i++) {
-        int count = 0;
-        for (size_t lane = 0; lane < NLDS_FLOAT_LANES; lane++) {
-            count += counts[i][lane];
+    lane_bytes bytes = {0};
+    for (unsigned i = 0; i < NLDS_FILTER_THRESHOLDS; i++) {
+        bytes |= (lane_bytes)counts[i] << 8 * i;
+    }
+    uint32_t sum = 0;
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < NLDS_FLOAT_LANES; lane++) {
+        sum += bytes[lane];
+    }
+    return (sum + (threshold_counts){0}) >> (threshold_counts){0, 8, 16, 24} & UINT8_MAX;
+}
+
+static void count_above(const nlds_filter_group *group, const nlds_filter_input *input,
+                        float *shares)
+{
+    threshold_counts counts[NLDS_FILTERS_IN_GROUP] = {{0}};
+    for (size_t first = 0; first < input->length; first += FRAMES_IN_BYTE) {
+        const size_t end = nlds_min(first + FRAMES_IN_BYTE, input->length);
+        for (size_t k = 0; k < NLDS_FILTERS_IN_GROUP; k++) {
+            counts[k] += count_frames(&group->filters[k], input, first, end);
         }
-        shares[i] = (float)count / (float)input->length;
+    }
+    for (size_t k = 0; k < NLDS_FILTERS_IN_GROUP; k++) {
+        const threshold_shares found =
+            __builtin_convertvector(counts[k], threshold_shares) / (float)input->length;
+        memcpy(shares + k * NLDS_FILTER_THRESHOLDS, &found, sizeof found);
     }
 }
 
@@ -110,6 +143,23 @@ static void add_resolvent(const nlds_stack_matrix *matrix, float shift, nlds_sta
     }
 }
 
+/* The squared distances from one point of the query to some of the examples'. */
+NLDS_INLINE void find_costs(const float *lanes, const float *point, size_t channels, size_t first,
+                            size_t count, nlds_floats *costs)
+{
+    nlds_floats sums[POINTS_AT_ONCE] = {{0}};
+    for (size_t k = 0; k < channels; k++) {
+        for (size_t j = 0; j < count; j++) {
+            const float *values = lanes + ((first + j) * channels + k) * NLDS_MAX_FLOAT_LANES;
+            const nlds_floats difference = point[k] - nlds_floats_load(values);
+            sums[j] = nlds_floats_fma(difference, difference, sums[j]);
+        }
+    }
+    for (size_t j = 0; j < count; j++) {
+        costs[first + j] = sums[j];
+    }
+}
+
 /* One example a lane. sums[j + 1] is the least sum that reaches point j of the examples. */
 static nlds_floats warp_lanes(const nlds_warped_examples *examples, const float *lanes,
                               const float *query)
@@ -126,15 +176,16 @@ static nlds_floats warp_lanes(const nlds_warped_examples *examples, const float 
         const size_t end = nlds_min(i + reach + 1, points);
         nlds_floats diagonal = sums[first];
         nlds_floats left = sums[first] = nlds_floats_splat(INFINITY);
+        nlds_floats costs[NLDS_MOST_WARPED_POINTS];
+        size_t next = first;
+        for (; next + POINTS_AT_ONCE <= end; next += POINTS_AT_ONCE) {
+            find_costs(lanes, query, channels, next, POINTS_AT_ONCE, costs);
+        }
+        for (; next < end; next++) {
+            find_costs(lanes, query, channels, next, 1, costs);
+        }
         for (size_t j = first; j < end; j++) {
-            const float *point = lanes + j * channels * NLDS_MAX_FLOAT_LANES;
-            nlds_floats cost = {0};
-            for (size_t k = 0; k < channels; k++) {
-                const nlds_floats difference =
-                    nlds_floats_load(point + k * NLDS_MAX_FLOAT_LANES) - query[k];
-                cost = nlds_floats_fma(difference, difference, cost);
-            }
-            left = cost + nlds_floats_min(nlds_floats_min(diagonal, sums[j + 1]), left);
+            left = costs[j] + nlds_floats_min(nlds_floats_min(diagonal, sums[j + 1]), left);
             diagonal = sums[j + 1];
             sums[j + 1] = left;
         }

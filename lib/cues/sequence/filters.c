@@ -143,9 +143,8 @@ nlds_status nlds_filter_bank_describe(const nlds_filter_bank *bank, nlds_context
     NLDS_TRY(allocate_input(bank, sequence->stride, &block, &input));
     for (size_t i = 0; status == NLDS_OK && i < bank->count; i++) {
         loops->prepare_input(&bank->groups[i], sequence, &input);
-        for (size_t k = 0; k < NLDS_FILTERS_IN_GROUP; k++, out += NLDS_FILTER_THRESHOLDS) {
-            loops->count_above(&bank->groups[i].filters[k], &input, out);
-        }
+        loops->count_above(&bank->groups[i], &input,
+                           out + i * NLDS_FILTERS_IN_GROUP * NLDS_FILTER_THRESHOLDS);
         status = report(bank, context, i, sequence->stride);
     }
     nlds_free(block);

@@ -17,7 +17,7 @@ def temporal_taps(wave):
     return (taps / np.abs(taps).sum()).astype(np.float32)
 
 
-@row("response", "detector response", floor=2, opencv=True)
+@row("response", "detector response", floor=2, environment="system")
 def response(bench: Bench) -> Contest:
     import cv2
 

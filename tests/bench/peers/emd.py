@@ -76,7 +76,7 @@ def kmeans(bench):
                    {"scikit-learn Lloyd": lambda: lloyd.fit(points).cluster_centers_})
 
 
-@row("point-sets", "EMD, sets of 40 points, L2, L1 and C costs", floor=3, opencv=True)
+@row("point-sets", "EMD, sets of 40 points, L2, L1 and C costs", floor=3, environment="system")
 def point_sets(bench):
     import cv2
 

@@ -13,7 +13,7 @@ BINS = 32
 COUNT = 2000
 
 
-@row("hoof", "HOOF, 32 bins", floor=4, opencv=True)
+@row("hoof", "HOOF, 32 bins", floor=4, environment="system")
 def hoof(bench: Bench) -> Contest:
     import cv2
 

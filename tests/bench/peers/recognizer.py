@@ -38,11 +38,11 @@ def contest(bench: Bench, pan: int) -> Contest:
                    same_job=False, per=(sum(map(len, videos)), "frame"))
 
 
-@row("recognizer", "recognizer's features and prediction", floor=10, opencv=True)
+@row("recognizer", "recognizer's features and prediction", floor=10, environment="system")
 def recognizer(bench: Bench) -> Contest:
     return contest(bench, pan=0)
 
 
-@row("recognizer-pan", "the same, under a panning camera", floor=10, opencv=True)
+@row("recognizer-pan", "the same, under a panning camera", floor=10, environment="system")
 def recognizer_under_pan(bench: Bench) -> Contest:
     return contest(bench, pan=1)

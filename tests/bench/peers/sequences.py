@@ -1,5 +1,5 @@
-"""SequenceClassifier, from arrays to labels, against dynamic time warping in peers/sequences.c."""
-from unittest import mock
+"""SequenceClassifier, from arrays to labels, against MiniRocket and its ridge classifier."""
+import os
 
 import nlds
 import numpy as np
@@ -7,10 +7,7 @@ from harness import Contest, row
 
 
 def gestures(random, count, length, channels):
-    """Six variants of one smooth shape, each performed in its own way and pace, with noise.
-
-    They overlap as real gestures do. Classes that lie far apart would let the peer skip most work.
-    """
+    """Six variants of one smooth shape, each performed in its own way and pace, with noise."""
     labels = np.arange(count) % 6
     size = 3, 1, channels
     amplitudes = (random.normal(size=size) + 0.4 * random.normal(size=(6, *size))[labels]
@@ -22,29 +19,44 @@ def gestures(random, count, length, channels):
     return shapes + random.normal(0, 0.05, shapes.shape), labels
 
 
-def contest(bench, known, asked, length, channels):
-    X, y = gestures(bench.random, known + asked, length, channels)
-    planar, work = np.ascontiguousarray(X.swapaxes(1, 2)), np.empty(2 * length)
-    stages = bench.stages()
-    searches = [stages.nearest_by_warping.bind(query, planar, known, channels, length, work)
-                for query in planar[known:]]
+def load(bench, name, known, asked, length, channels):
+    """The real set, training split first, if NLDS_SERIES names its folder; else one of its size."""
+    if "NLDS_SERIES" not in os.environ:
+        return gestures(bench.random, known + asked, length, channels)
+    from aeon.datasets import load_from_tsfile
+
+    splits = [load_from_tsfile(os.path.join(os.environ["NLDS_SERIES"], f"{name}_{split}.ts"))
+              for split in ["TRAIN", "TEST"]]
+    X, y = map(np.concatenate, zip(*splits))
+    return np.ascontiguousarray(X.swapaxes(1, 2)), y
+
+
+def contest(bench, name, known, *sizes):
+    from aeon.classification.convolution_based import RocketClassifier
+
+    X, y = load(bench, name, known, *sizes)
+    planar = np.ascontiguousarray(X.swapaxes(1, 2))
 
     def ours(context):
-        with mock.patch("nlds._classifiers.context", lambda: context):
-            return nlds.SequenceClassifier().fit(X[:known], y[:known]).predict(X[known:])
+        bench.follow(context)
+        return nlds.SequenceClassifier().fit(X[:known], y[:known]).predict(X[known:])
+
+    def minirocket():
+        peer = RocketClassifier(rocket_transform="minirocket", random_state=0)
+        return peer.fit(planar[:known], y[:known]).predict(planar[known:])
 
     def extra_mistakes(our_labels, peer_labels):
         return max(np.mean(our_labels != y[known:]) - np.mean(peer_labels != y[known:]), 0)
 
-    return Contest(ours, {"1-NN DTW in C": lambda: y[[search() for search in searches]]},
-                   tolerance=0.05, difference=extra_mistakes)
+    return Contest(ours, {"aeon's MiniRocket": minirocket}, tolerance=0.05,
+                   difference=extra_mistakes)
 
 
-@row("sequences", "fit 180 and predict 180 sequences, 51 x 24", floor=3)
+@row("sequences", "fit 180 and predict 180 sequences, 51 x 24", floor=3, environment="aeon")
 def many_channels(bench):
-    return contest(bench, 180, 180, 51, 24)
+    return contest(bench, "NATOPS", 180, 180, 51, 24)
 
 
-@row("sequences-long", "fit 50 and predict 150 sequences, 150 x 1", floor=3)
+@row("sequences-long", "fit 50 and predict 150 sequences, 150 x 1", floor=3, environment="aeon")
 def one_channel(bench):
-    return contest(bench, 50, 150, 150, 1)
+    return contest(bench, "GunPoint", 50, 150, 150, 1)

@@ -64,6 +64,79 @@ START_TEST(closed_forms_hold)
 }
 END_TEST
 
+/* Q exp(diagonal) Q', where Q is a product of reflections. */
+static double *from_logarithms(size_t d, const double *logarithms)
+{
+    nlds_random random = {d};
+    double *vectors = scratch(d * d, sizeof *vectors);
+    double *normal = scratch(d, sizeof *normal);
+    double *matrix = scratch(d * d, sizeof *matrix);
+    for (size_t i = 0; i < d; i++) {
+        vectors[i * (d + 1)] = 1;
+    }
+    for (size_t reflection = 0; reflection < 8; reflection++) {
+        fill_normal(&random, normal, d);
+        const double square = pow(length_of(normal, d), 2);
+        for (double *row = vectors; row < vectors + d * d; row += d) {
+            double dot = 0;
+            for (size_t j = 0; j < d; j++) {
+                dot += row[j] * normal[j];
+            }
+            for (size_t j = 0; j < d; j++) {
+                row[j] -= 2 * dot / square * normal[j];
+            }
+        }
+    }
+    for (size_t k = 0; k < d; k++) {
+        const double eigenvalue = exp(logarithms[k]);
+        for (size_t i = 0; i < d * d; i++) {
+            matrix[i] += vectors[k * d + i / d] * vectors[k * d + i % d] * eigenvalue;
+        }
+    }
+    return matrix;
+}
+
+/* From equal matrices to some that are too far apart for a tridiagonal form, in one call. Every
+ * other one has three eigenvalues, each many times. */
+START_TEST(distances_and_logarithms_hold_for_any_spread_of_eigenvalues)
+{
+    static const size_t dimensions[] = {17, 33, 70};
+    static const double spreads[] = {0, 1e-9, 1e-3, 0.1, 0.2, 1, 2, 4, 5, 7, 7};
+    const size_t d = dimensions[_i];
+    const size_t count = COUNT_OF(spreads);
+    nlds_random random = {1};
+    nlds_logcov *logcov = make_logcov(d);
+    nlds_context *context = make_context(3, NLDS_SIMD_AVX512);
+    double *set = scratch(count * d * d, sizeof *set);
+    double *logarithms = scratch(d, sizeof *logarithms);
+    double *descriptors = scratch(count * size_of(d), sizeof *descriptors);
+    double expected[COUNT_OF(spreads)];
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; k < d; k++) {
+            logarithms[k] = spreads[i] * (i % 2 == 0 ? (double)(k % 3) - 1
+                                                     : 2 * nlds_random_uniform(&random) - 1);
+        }
+        expected[i] = length_of(logarithms, d);
+        memcpy(set + i * d * d, from_logarithms(d, logarithms), d * d * sizeof *set);
+    }
+    double alone[COUNT_OF(spreads)];
+    double all[COUNT_OF(spreads) * COUNT_OF(spreads)];
+    assert_ok(nlds_logcov_affine_distances(logcov, NULL, set, count, set, 1, alone, count));
+    assert_ok(
+        nlds_logcov_affine_distances(logcov, context, set, count, set, count, all, count * count));
+    assert_ok(
+        nlds_logcov_from_covariances(logcov, NULL, set, count, descriptors, count * size_of(d)));
+    for (size_t i = 0; i < count; i++) {
+        const double tolerance = spreads[i] < 5 ? 1e-11 : 1e-9;
+        assert_close(alone[i], expected[i], tolerance);
+        assert_true(i == 0 || (all[i] == alone[i] && all[i * count] == alone[i]));
+        assert_close(length_of(descriptors + i * size_of(d), size_of(d)), expected[i], tolerance);
+    }
+    nlds_context_destroy(context);
+    nlds_logcov_destroy(logcov);
+}
+END_TEST
+
 START_TEST(distances_and_means_do_not_depend_on_the_units)
 {
     const size_t d = DIMENSIONS[_i];
@@ -200,6 +273,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, distances_and_logarithms_hold_for_any_spread_of_eigenvalues, 0, 3);
     const int dimensions = COUNT_OF(DIMENSIONS);
     tcase_add_test(tests, closed_forms_hold);
     tcase_add_loop_test(tests, distances_and_means_do_not_depend_on_the_units, 0, dimensions);
