@@ -11,14 +11,17 @@ endforeach
 static_needs = []
 if get_option('default_library') == 'both'
   static_needs = library_dependencies
-  if '' not in pkg_config_folders
+  pkg_config = find_program('pkg-config', 'pkgconf', required: false)
+  if pkg_config.found() and '' not in pkg_config_folders
     flags = run_command(
-      find_program('pkg-config', 'pkgconf'),
+      pkg_config,
       ['--static', '--libs', linear_algebra_names],
       env: {'PKG_CONFIG_PATH': pkg_config_folders + get_option('pkg_config_path')},
-      check: true,
+      check: false,
     )
-    static_needs = [flags.stdout().strip(), libm, dependency('threads')]
+    if flags.returncode() == 0
+      static_needs = [flags.stdout().strip(), libm, dependency('threads')]
+    endif
   endif
 endif
 import('pkgconfig').generate(

@@ -110,16 +110,6 @@ user_program = executable(
 )
 test('user_program', user_program, suite: 'examples', timeout: 300)
 
-# portability/windows.sh runs this one.
-executable(
-  'exchange',
-  'portability/exchange.c',
-  '../examples/demo/figures.c',
-  include_directories: '../examples',
-  dependencies: [nlds_dep, libm],
-  build_by_default: false,
-)
-
 instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 benchmark_sources = [
   'bench/binet_cauchy.c',

@@ -1,10 +1,19 @@
-/* A user's program: it trains on synthetic clips, and fails unless it names unseen ones rightly. */
+/* A user's program: it trains on synthetic clips, and fails unless it names unseen ones rightly.
+ * `classify save` also stores the model, and `classify load` takes that one instead of training. */
 #include "check.h"
 #include "demo/figures.h"
 
 #include <nlds/nlds.h>
 
 #include <string.h>
+
+static const char MODEL_PATH[] = "modèle 動作.nlds";
+static const figure_action ACTIONS[] = {FIGURE_WALK, FIGURE_WAVE, FIGURE_JUMP};
+
+enum {
+    ACTION_COUNT = sizeof ACTIONS / sizeof *ACTIONS,
+    CLIP_COUNT = 4 * ACTION_COUNT
+};
 
 static nlds_clip *film(const nlds_recognizer *recognizer, figure_action action, uint64_t seed)
 {
@@ -22,30 +31,46 @@ static nlds_clip *film(const nlds_recognizer *recognizer, figure_action action, 
     return clip;
 }
 
-int main(void)
+static nlds_recognizer *train(void)
 {
-    const figure_action actions[] = {FIGURE_WALK, FIGURE_WAVE, FIGURE_JUMP};
-    const size_t action_count = sizeof actions / sizeof *actions;
     nlds_recognizer *recognizer = NULL;
     CHECK(nlds_recognizer_create(&recognizer));
-    for (size_t seed = 0; seed < 4 * action_count; seed++) {
-        const figure_action action = actions[seed % action_count];
+    for (size_t seed = 0; seed < CLIP_COUNT; seed++) {
+        const figure_action action = ACTIONS[seed % ACTION_COUNT];
         nlds_clip *clip = film(recognizer, action, seed);
         CHECK(nlds_recognizer_add_clip(recognizer, clip, figure_action_name(action)));
         nlds_clip_destroy(clip);
     }
     CHECK(nlds_recognizer_train(recognizer, NULL));
+    return recognizer;
+}
 
-    size_t right = 0;
-    for (size_t i = 0; i < action_count; i++) {
-        nlds_clip *clip = film(recognizer, actions[i], 100 + i);
+int main(int argc, char **argv)
+{
+    const char *mode = argc > 1 ? argv[1] : "";
+    nlds_recognizer *recognizer = NULL;
+    if (strcmp(mode, "load") == 0) {
+        CHECK(nlds_recognizer_load_file(MODEL_PATH, &recognizer));
+    } else {
+        recognizer = train();
+    }
+    if (strcmp(mode, "save") == 0) {
+        CHECK(nlds_recognizer_save_file(recognizer, MODEL_PATH));
+    }
+
+    int right = 0;
+    printf("libnlds %s:", nlds_version_string());
+    for (size_t i = 0; i < CLIP_COUNT; i++) {
+        const figure_action action = ACTIONS[i % ACTION_COUNT];
+        nlds_clip *clip = film(recognizer, action, 100 + i);
         nlds_prediction *prediction = NULL;
         CHECK(nlds_recognizer_predict(recognizer, NULL, clip, &prediction));
-        right += strcmp(nlds_prediction_get_label(prediction), figure_action_name(actions[i])) == 0;
+        printf(" %s", nlds_prediction_get_label(prediction));
+        right += strcmp(nlds_prediction_get_label(prediction), figure_action_name(action)) == 0;
         nlds_prediction_destroy(prediction);
         nlds_clip_destroy(clip);
     }
     nlds_recognizer_destroy(recognizer);
-    printf("libnlds %s named %zu of %zu clips\n", nlds_version_string(), right, action_count);
-    return right == action_count ? EXIT_SUCCESS : EXIT_FAILURE;
+    printf("; %d of %d are right\n", right, CLIP_COUNT);
+    return right == CLIP_COUNT ? EXIT_SUCCESS : EXIT_FAILURE;
 }

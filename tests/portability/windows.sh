@@ -53,8 +53,7 @@ diff <(grep -oE 'nlds_\w+' "$root/lib/nlds.map" | sort -u) \
 
 mkdir -p "$work/programs/demo"
 cd "$work/programs"
-cp "$root"/tests/install/{classify.c,cmake/CMakeLists.txt} "$root"/examples/check.h \
-    "$root/tests/portability/exchange.c" .
+cp "$root"/tests/install/{classify.c,cmake/CMakeLists.txt} "$root"/examples/check.h .
 cp "$root"/examples/demo/figures.[ch] demo
 WINEPATH+=";$installed/bin"
 
@@ -65,19 +64,16 @@ wine cmake/classify.exe
 
 say "== pkg-config"
 read -ra flags <<<"$(PKG_CONFIG_LIBDIR=$installed/lib/pkgconfig pkg-config --cflags --libs nlds)"
-"$compiler" -O2 -o exchange.exe exchange.c demo/figures.c "${flags[@]}"
-[[ $("$mingw-objdump" -p exchange.exe) == *libnlds-1.dll* ]]
+"$compiler" -O2 -o classify.exe classify.c demo/figures.c "${flags[@]}"
+[[ $("$mingw-objdump" -p classify.exe) == *libnlds-1.dll* ]]
 
 say "== models pass between Linux and Windows"
 configure "$work/linux" -Dwerror=true -Dtests=disabled -Dexamples=disabled
 build "$work/linux"
-cc -O2 -o exchange exchange.c demo/figures.c -I"$root/include" -L"$work/linux/lib" -lnlds -lm \
+cc -O2 -o classify classify.c demo/figures.c -I"$root/include" -L"$work/linux/lib" -lnlds -lm \
     -Wl,-rpath,"$work/linux/lib"
-for trainer in ./exchange 'wine exchange.exe'; do
-    rm -f ./*.nlds
-    $trainer train
-    ./exchange predict >on-linux
-    wine exchange.exe predict | tr -d '\r' >on-windows
-    diff on-linux on-windows
-    say "The model of $trainer gives the same $(wc -l <on-linux) labels on both."
-done
+./classify save | tee on-linux
+wine classify.exe load | tr -d '\r' | diff on-linux -
+rm ./*.nlds
+wine classify.exe save | tr -d '\r' | tee on-windows
+./classify load | diff on-windows -
