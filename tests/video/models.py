@@ -86,6 +86,13 @@ class Models(Trained):
         (self.folder / "cut").write_bytes((self.folder / "model").read_bytes()[:-9])
         self.assert_refused(["predict", "cut", "unseen.y4m"], '"cut"', "truncated")
 
+    def test_a_folder_may_be_written_as_a_shell_completes_it(self):
+        for folder in ["data/walk/", "./data/walk//", "data/walk/.", "data/wave/../walk/"]:
+            for command, column in [("predict", 1), ("scan", 3)]:
+                self.assertEqual([row[column] for row in self.table(command, "model", folder)],
+                                 ["walk"] * 3)
+        self.assertIn("accuracy: 9/9", self.run_program("evaluate", "data/", "--model", "model").stdout)
+
     def test_a_model_brings_its_own_flow(self):
         video = film(self.folder / "new.y4m", "wave", 5)
         self.assert_refused(["predict", "model", video, "--flow", "farneback"],

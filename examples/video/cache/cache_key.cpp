@@ -71,7 +71,7 @@ void add_wanted(Digest &digest, const Wanted &wanted)
     for (std::size_t bins : wanted.bin_counts) {
         digest.add(to_string(bins));
     }
-    digest.add(wanted.cuboids ? "cuboids" : "");
+    digest.add(wanted.cuboids ? "cuboids" : "").add(wanted.is_recording ? "recording" : "");
     if (wanted.recognizer) { // an empty clip holds just the options that shape features
         nlds::clip empty = nlds::make<nlds_clip_create>(wanted.recognizer);
         nlds::check(nlds_clip_finish(empty, nullptr));

@@ -31,7 +31,13 @@ struct Wanted {
     const nlds_recognizer *recognizer = nullptr;
     // Throws if the method cannot learn from the clip, so that extract_all() counts it as bad.
     std::function<void(const Video &, const Features &)> vet{};
+    bool is_recording = false; // of the recognizer's clip
 };
+
+inline Wanted recording_for(const nlds_recognizer *recognizer)
+{
+    return {{}, false, recognizer, {}, true};
+}
 
 std::string clip_bytes(const nlds_clip *clip);
 

@@ -1,6 +1,7 @@
 #include "commands/commands.hpp"
 
 #include "commands/model.hpp"
+#include "commands/recordings.hpp"
 #include "commands/settings_flags.hpp"
 #include "common/files.hpp"
 #include "common/text.hpp"
@@ -27,7 +28,7 @@ Dataset read(const Arguments &arguments, const std::string &origin)
 Indices prepare(Experiment &experiment, const Settings &settings)
 {
     Dataset &dataset = experiment.dataset;
-    tell_of_similar_classes(dataset);
+    tell_of_similar_classes(dataset.class_names);
     dataset.format = format_for(settings, dataset.format);
     nlds::recognizer recognizer;
     Wanted wanted = settings.method->wanted(settings, dataset.format, recognizer);
@@ -123,6 +124,7 @@ bool is_of_training_clip(const nlds_recognizer *model, const nlds_prediction *pr
 Outcome test_model(const Arguments &arguments, const std::string &path)
 {
     Model model = load_model(path, arguments);
+    require_model_of_clips(path, model);
     Experiment experiment{read(arguments, arguments.operands[0]), {}, {}};
     Dataset &dataset = experiment.dataset;
     std::vector<std::string> known = tidy_class_names(model.recognizer);
@@ -138,7 +140,7 @@ Outcome test_model(const Arguments &arguments, const std::string &path)
         }
     }
     add_classes(dataset, known);
-    tell_of_similar_classes(dataset);
+    tell_of_similar_classes(dataset.class_names);
     dataset.format = model.format;
     experiment.features = extract_all(dataset, {{}, false, model.recognizer});
     experiment.folds = {
@@ -171,6 +173,10 @@ int run(const Arguments &arguments)
     if (report) {
         require_page_path(*report);
     }
+    if (asks_for_recordings(arguments)) {
+        evaluate_recordings(arguments);
+        return 0;
+    }
     Outcome outcome = model  ? test_model(arguments, *model)
                       : test ? train_and_test(arguments, *test)
                              : cross_validate(arguments);
@@ -186,6 +192,7 @@ int run(const Arguments &arguments)
 Command evaluate_command()
 {
     Flags flags = {
+        recordings_flag(),
         group_flag(),
         test_flag,
         {"model", "MODEL", "test this model on DIR, and learn nothing"},
@@ -197,8 +204,12 @@ Command evaluate_command()
         cache_flag(),
         skip_bad_flag(),
     };
-    return {"evaluate", "DIR", "cross-validate or test, and print the confusion matrix",
-            1,          1,     method_flags() + flags + format_flags() + learning_flags(),
+    return {"evaluate",
+            "DIR",
+            "cross-validate or test, and print the confusion matrix",
+            1,
+            SIZE_MAX,
+            method_flags() + flags + scoring_flags() + format_flags() + learning_flags(),
             run};
 }
 

@@ -26,8 +26,10 @@ std::string classes(const nlds_recognizer *model)
     }
     std::string text = line("classes", to_string(sizes.size()));
     for (std::size_t i = 0; i < sizes.size(); i++) {
-        text +=
-            "  " + line(printable(nlds_recognizer_get_label(model, i)), counted(sizes[i], "clip"));
+        std::string label = printable(nlds_recognizer_get_label(model, i));
+        text += "  " + (nlds_recognizer_get_recording_count(model) > 0
+                            ? label + "\n"
+                            : line(label, counted(sizes[i], "clip")));
     }
     return text;
 }
@@ -118,8 +120,10 @@ int run(const Arguments &arguments)
         print(option_table(model));
         return 0;
     }
-    print(line("clips", to_string(nlds_recognizer_get_clip_count(model))) + classes(model) +
-          cues(model) + line("remedies", remedies_with(model, true)) +
+    std::size_t recordings = nlds_recognizer_get_recording_count(model);
+    print((recordings > 0 ? line("recordings", to_string(recordings))
+                          : line("clips", to_string(nlds_recognizer_get_clip_count(model)))) +
+          classes(model) + cues(model) + line("remedies", remedies_with(model, true)) +
           line("remedies off", remedies_with(model, false)) + settings(model) + notes(model));
     return 0;
 }

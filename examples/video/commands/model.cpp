@@ -92,6 +92,15 @@ Model load_model(const std::string &path, const Arguments &arguments)
     return model;
 }
 
+void require_model_of_clips(const std::string &path, const Model &model)
+{
+    if (nlds_recognizer_get_recording_count(model.recognizer) > 0) {
+        throw file_error(
+            path,
+            "has learnt from recordings, and labels no clips; use scan, or evaluate --recordings");
+    }
+}
+
 void require_known_classes(const std::vector<std::string> &labels,
                            const Sensitivities &sensitivities)
 {

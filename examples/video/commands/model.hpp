@@ -28,6 +28,8 @@ Sensitivities sensitivities_of(const Arguments &arguments);
 // Heeds --flow, --mask, --reject and --threshold.
 Model load_model(const std::string &path, const Arguments &arguments);
 
+void require_model_of_clips(const std::string &path, const Model &model);
+
 // Throws UsageError for a sensitivity of a class that is not among the labels.
 void require_known_classes(const std::vector<std::string> &labels,
                            const Sensitivities &sensitivities);

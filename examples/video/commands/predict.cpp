@@ -41,6 +41,7 @@ Answer answer_for(const Model &model, const Video &clip, Cache *cache, bool as_j
 int run(const Arguments &arguments)
 {
     Model model = load_model(arguments.operands[0], arguments);
+    require_model_of_clips(arguments.operands[0], model);
     std::shared_ptr<Cache> cache = cache_of(arguments);
     std::vector<std::string> failures;
     std::vector<Video> clips =

@@ -37,6 +37,7 @@ struct Job {
     const Arguments &arguments;
     Model model;
     ScanStyle style{};
+    std::shared_ptr<Cache> cache{};
     std::optional<Trace> trace{};
     nlds::context context = nlds::make<nlds_context_create>();
 };
@@ -121,6 +122,16 @@ bool scan_frames(Job &job, const Video &source, nlds_scanner *scanner, ScanLines
     return damage_count == 0;
 }
 
+// The same spans, from features that training can use again.
+bool scan_cached(Job &job, const Video &source, nlds_scanner *scanner)
+{
+    Features features = extract(probe(source), job.model.format,
+                                recording_for(job.model.recognizer), job.cache.get());
+    tell(notes_on(source, features));
+    check(nlds_scanner_scan_recording(scanner, job.context, features.clip));
+    return features.damage.empty();
+}
+
 nlds::scanner make_scanner(const Job &job, ScanLines &lines)
 {
     const Arguments &arguments = job.arguments;
@@ -143,7 +154,8 @@ bool scan_video(Job &job, const Video &source)
     if (job.trace) {
         job.trace->follow(scanner, source.path);
     }
-    bool is_sound = scan_frames(job, source, scanner, lines);
+    bool is_sound = job.cache && !is_stream(source.path) ? scan_cached(job, source, scanner)
+                                                         : scan_frames(job, source, scanner, lines);
     lines.finish();
     print(lines.take());
     return is_sound;
@@ -194,6 +206,7 @@ int run(const Arguments &arguments)
     arguments.refuse_beside("csv", {json_flag(), live_flag, actors_flag});
     arguments.refuse_beside("summary", {live_flag});
     arguments.refuse_beside("trace", {actors_flag});
+    arguments.refuse_beside("cache", {live_flag, draw_flag});
     Job job{arguments, load_model(arguments.operands[0], arguments)};
     const nlds_recognizer *recognizer = job.model.recognizer;
     require_known_classes(tidy_class_names(recognizer), sensitivities_of(arguments));
@@ -202,6 +215,10 @@ int run(const Arguments &arguments)
     job.style = style_of(arguments, videos);
     ScanLines none(job.style, "", recognizer);
     make_scanner(job, none); // a flag that does not suit the model is told of once, and first
+    if (arguments.has("cache") && nlds_recognizer_get_recording_count(recognizer) == 0) {
+        throw UsageError("--cache applies to scan only with a model of --recordings");
+    }
+    job.cache = cache_of(arguments);
     if (std::optional<std::string> drawing = arguments.text("draw")) {
         if (videos.size() > 1) {
             throw UsageError("--draw takes one video");
@@ -224,6 +241,9 @@ int run(const Arguments &arguments)
     }
     if (job.trace) {
         job.trace->finish();
+    }
+    if (job.cache) {
+        job.cache->tell_of_use();
     }
     pass_on_interruption();
     throw_any(failures);
@@ -248,6 +268,7 @@ Command scan_command()
         flow_flag(),
         mask_flag(),
         source_rate_flag(),
+        cache_flag(),
         window_flag(),
     };
     return {"scan",

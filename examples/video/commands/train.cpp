@@ -1,25 +1,22 @@
 #include "commands/commands.hpp"
 
 #include "commands/model.hpp"
+#include "commands/recordings.hpp"
 #include "commands/settings_flags.hpp"
 #include "common/files.hpp"
 #include "common/text.hpp"
 #include "dataset/work.hpp"
 #include "methods/fused_method.hpp"
+#include "output/report.hpp"
 
 namespace video
 {
 namespace
 {
 
-int run(const Arguments &arguments)
+Trained train_on_clips(const Arguments &arguments)
 {
     Settings settings = settings_of(arguments, false);
-    std::optional<std::string> output = arguments.text("output");
-    if (!output) {
-        throw UsageError("train takes DIR -o MODEL");
-    }
-    require_model_path(*output);
     std::shared_ptr<Cache> cache = cache_of(arguments);
     Experiment experiment{read_dataset(arguments.operands[0], arguments.has("skip-bad")), {}, {}};
     Dataset &dataset = experiment.dataset;
@@ -27,7 +24,7 @@ int run(const Arguments &arguments)
     if (std::optional<std::string> pattern = arguments.text("group")) {
         match_groups(dataset, *pattern);
     }
-    tell_of_similar_classes(dataset);
+    tell_of_similar_classes(dataset.class_names);
     require_two_classes(dataset, dataset.videos.size());
     dataset.format = format_for(settings, dataset.format);
     nlds::recognizer recognizer;
@@ -36,13 +33,30 @@ int run(const Arguments &arguments)
     require_two_classes(dataset, dataset.videos.size());
 
     recognizer = train(experiment, settings, StageBars().context(), std::nullopt);
+    return {std::move(recognizer), std::move(dataset)};
+}
+
+int run(const Arguments &arguments)
+{
+    bool on_recordings = asks_for_recordings(arguments);
+    std::optional<std::string> output = arguments.text("output");
+    if (!output) {
+        throw UsageError("train takes DIR -o MODEL");
+    }
+    require_model_path(*output);
+    auto [recognizer, dataset] =
+        on_recordings ? train_on_recordings(arguments) : train_on_clips(arguments);
     for (const std::string &note : training_notes(recognizer)) {
         tell(note);
     }
     save_model(recognizer, *output);
-    print("trained on " + std::to_string(dataset.videos.size()) + " clips in " +
-          std::to_string(nlds_recognizer_get_class_count(recognizer)) + " classes" +
-          bad_clips_text(dataset) + "; wrote " + printable(*output) + "\n");
+    std::size_t classes = nlds_recognizer_get_class_count(recognizer);
+    print(arguments.has("json")
+              ? training_json(recognizer, dataset, *output)
+              : "trained on " +
+                    counted(dataset.videos.size(), on_recordings ? "recording" : "clip") + " in " +
+                    std::to_string(classes) + (classes == 1 ? " class" : " classes") +
+                    bad_clips_text(dataset) + "; wrote " + printable(*output) + "\n");
     return 0;
 }
 
@@ -52,6 +66,8 @@ Command train_command()
 {
     Flags flags = {
         {"output", "MODEL", "the file to write", 'o'},
+        recordings_flag(),
+        json_flag(),
         flow_flag(),
         mask_flag(),
         source_rate_flag(),
@@ -59,12 +75,8 @@ Command train_command()
         group_flag(),
         skip_bad_flag(),
     };
-    return {"train",
-            "DIR -o MODEL",
-            "learn from all of DIR",
-            1,
-            1,
-            flags + format_flags() + learning_flags(),
+    return {"train", "DIR -o MODEL", "learn from all of DIR",
+            1,       SIZE_MAX,       flags + format_flags() + learning_flags(),
             run};
 }
 

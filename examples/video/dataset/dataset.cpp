@@ -263,10 +263,10 @@ void require_two_classes(const Dataset &dataset, std::size_t count)
     }
 }
 
-void tell_of_similar_classes(const Dataset &dataset)
+void tell_of_similar_classes(const std::vector<std::string> &names)
 {
     std::map<std::string, std::string> first_spelling;
-    for (const std::string &name : dataset.class_names) {
+    for (const std::string &name : names) {
         auto [first, is_new] = first_spelling.emplace(caseless(name), name);
         if (!is_new) {
             tell("the labels " + printable(first->second) + " and " + printable(name) +

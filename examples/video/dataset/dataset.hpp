@@ -71,7 +71,7 @@ void adopt_labels_of_folders(Dataset &dataset,
 void require_two_classes(const Dataset &dataset, std::size_t count);
 
 // Tells of classes that differ only by case.
-void tell_of_similar_classes(const Dataset &dataset);
+void tell_of_similar_classes(const std::vector<std::string> &names);
 
 // Makes one group of those whose names differ only by case, with a note.
 void merge_similar_groups(Dataset &dataset);

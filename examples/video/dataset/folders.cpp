@@ -61,8 +61,12 @@ std::vector<fs::path> visible_entries(const fs::path &folder)
 
 bool leads_upwards(const fs::path &folder)
 {
-    for (fs::path above = fs::absolute(folder);
-         above.has_relative_path() && above.filename() != "..";) {
+    fs::path own = fs::absolute(folder);
+    while (own.has_relative_path() &&
+           (own.filename().empty() || own.filename() == ".")) { // "clips/"
+        own = own.parent_path();
+    }
+    for (fs::path above = own; above.has_relative_path() && above.filename() != "..";) {
         above = above.parent_path();
         if (fs::equivalent(folder, above)) {
             tell("skipped " + printable(folder) + ": it links to a folder above itself");

@@ -50,6 +50,13 @@ nlds::clip Playback::read_clip(const nlds_recognizer *recognizer)
     return nlds::clip(clip);
 }
 
+nlds::clip Playback::read_recording(const nlds_recognizer *recognizer)
+{
+    nlds_clip *recording = nullptr;
+    check(nlds_video_read_recording(video_, nullptr, recognizer, &recording));
+    return nlds::clip(recording);
+}
+
 void Playback::scan(nlds_context *context, const nlds_recognizer *recognizer, nlds_scanner *scanner)
 {
     check(nlds_video_scan(video_, context, recognizer, scanner));

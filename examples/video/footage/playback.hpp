@@ -37,6 +37,7 @@ class Playback
 
     // As their namesakes in libnlds-video. They throw, also what the listener threw.
     nlds::clip read_clip(const nlds_recognizer *recognizer);
+    nlds::clip read_recording(const nlds_recognizer *recognizer);
     void scan(nlds_context *context, const nlds_recognizer *recognizer, nlds_scanner *scanner);
     void play(const nlds_recognizer *recognizer);
 

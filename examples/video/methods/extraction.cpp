@@ -79,7 +79,8 @@ void read_features(Playback &playback, const Format &format, const Wanted &wante
                    Features &features)
 {
     if (wanted.recognizer) {
-        features.clip = playback.read_clip(wanted.recognizer);
+        features.clip = wanted.is_recording ? playback.read_recording(wanted.recognizer)
+                                            : playback.read_clip(wanted.recognizer);
     } else {
         PaperExtractor extractor(wanted, features);
         playback.listen([&](const Step &step) { extractor.add(step); });

@@ -1,4 +1,5 @@
 #include "output/json.hpp"
+#include "output/recordings_report.hpp"
 #include "output/report.hpp"
 
 #include <algorithm>
@@ -73,7 +74,50 @@ Json clips_json(const Outcome &outcome)
     return clips;
 }
 
+Json bouts_json(const nlds_intervals *intervals, const Timeline &timeline)
+{
+    constexpr int second_places = 3;
+    Json bouts = Json::array();
+    for (const Bout &bout : bouts_of(intervals, timeline.start, timeline.end)) {
+        bouts.push_back({{"start", rounded(bout.start, second_places)},
+                         {"end", rounded(bout.end, second_places)},
+                         {"label", valid_utf8(bout.label)}});
+    }
+    return bouts;
+}
+
+Json with_events(Json object, const EventCounts &counts)
+{
+    object.update({{"events", counts.found + counts.missed},
+                   {"found", counts.found},
+                   {"missed", counts.missed},
+                   {"false", counts.false_spans}});
+    return object;
+}
+
+Json with_score(Json object, const Score &score)
+{
+    object.update({{"seconds", rounded(score.seconds, places)},
+                   {"frame_accuracy", score.frame_accuracy},
+                   {"event_f1", score.event_f1}});
+    return with_events(std::move(object), score.total);
+}
+
 } // namespace
+
+std::string training_json(const nlds_recognizer *model, const Dataset &dataset,
+                          const std::string &path)
+{
+    Json classes = Json::array();
+    for (std::size_t i = 0; i < nlds_recognizer_get_class_count(model); i++) {
+        classes.push_back(valid_utf8(nlds_recognizer_get_label(model, i)));
+    }
+    return json_line({{"model", valid_utf8(path)},
+                      {nlds_recognizer_get_recording_count(model) > 0 ? "recordings" : "clips",
+                       dataset.videos.size()},
+                      {"left_out", dataset.bad_count},
+                      {"classes", classes}});
+}
 
 std::string verdict_json(const std::string &path, const Verdict &verdict)
 {
@@ -97,6 +141,36 @@ std::string json_report(const Outcome &outcome)
                       {"scored", "trimmed clips"},
                       {"classes", classes_json(dataset, predicted)},
                       {"clips", clips_json(outcome)}});
+}
+
+std::string json_report(const RecordingsOutcome &outcome)
+{
+    const Dataset &dataset = outcome.recordings.dataset;
+    const Folds &folds = outcome.folds;
+    const Score score = score_of(outcome);
+    Json report = with_score(Json::object(), score);
+    report.update({{"overlap", outcome.overlap},
+                   {"left_out", dataset.bad_count},
+                   {"height", dataset.format.height},
+                   {"rate", dataset.format.frame_rate},
+                   {"flow", dataset.format.flow.text()},
+                   {"protocol", folds.protocol},
+                   {"scored", "recordings"},
+                   {"classes", Json::array()}});
+    for (const auto &[label, counts] : score.classes) {
+        report["classes"].push_back(with_events({{"label", valid_utf8(label)}}, counts));
+    }
+    for (const Timeline &timeline : outcome.timelines) {
+        const std::size_t i = timeline.video;
+        Json recording = with_score({{"path", valid_utf8(dataset.videos[i].path)},
+                                     {"name", valid_utf8(clip_name(dataset, i))},
+                                     {"fold", folds.names[folds.of_video[i]]}},
+                                    score_of(outcome, &timeline));
+        recording["truth"] = bouts_json(outcome.recordings.marked[i], timeline);
+        recording["spans"] = bouts_json(timeline.found, timeline);
+        report["recordings"].push_back(std::move(recording));
+    }
+    return json_line(report);
 }
 
 } // namespace video

@@ -19,6 +19,10 @@ std::vector<Indices> confusion(const Dataset &dataset, const Indices &predicted)
 // The protocol, precision and recall, the confusion matrix and, last, the accuracy.
 std::string text_report(const Outcome &outcome);
 
+// The line of `train --json`.
+std::string training_json(const nlds_recognizer *model, const Dataset &dataset,
+                          const std::string &path);
+
 // The line of `predict --json`.
 std::string verdict_json(const std::string &path, const Verdict &verdict);
 

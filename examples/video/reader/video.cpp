@@ -101,6 +101,20 @@ void require_clip(const nlds_video &video, const nlds_recognizer *recognizer)
     }
 }
 
+template <auto create_clip>
+nlds::clip read_into(nlds_video *video, nlds_context *context, const nlds_recognizer *recognizer)
+{
+    require_flow(video);
+    Reading reading(*video, context, recognizer);
+    nlds::clip clip = nlds::make<create_clip>(recognizer);
+    nlds::check(nlds_clip_set_flow_description(clip, reading.flow_description().c_str()));
+    reading.run(
+        nlds::make<nlds_feed_create_for_clip>(clip, reading.flow_function(), reading.flow_data())
+            .get());
+    require_clip(*video, recognizer);
+    return clip;
+}
+
 } // namespace
 
 nlds_status nlds_video_open(const char *path, nlds_video **out)
@@ -178,17 +192,15 @@ nlds_status nlds_video_set_listener(nlds_video *video, nlds_frame_listener *list
 nlds_status nlds_video_read_clip(nlds_video *video, nlds_context *context,
                                  const nlds_recognizer *recognizer, nlds_clip **out)
 {
-    return guarded_into(out, [&] {
-        require_flow(video);
-        Reading reading(*video, context, recognizer);
-        nlds::clip clip = nlds::make<nlds_clip_create>(recognizer);
-        nlds::check(nlds_clip_set_flow_description(clip, reading.flow_description().c_str()));
-        reading.run(nlds::make<nlds_feed_create_for_clip>(clip, reading.flow_function(),
-                                                          reading.flow_data())
-                        .get());
-        require_clip(*video, recognizer);
-        return clip;
-    });
+    return guarded_into(out,
+                        [&] { return read_into<nlds_clip_create>(video, context, recognizer); });
+}
+
+nlds_status nlds_video_read_recording(nlds_video *video, nlds_context *context,
+                                      const nlds_recognizer *recognizer, nlds_clip **out)
+{
+    return guarded_into(
+        out, [&] { return read_into<nlds_clip_create_recording>(video, context, recognizer); });
 }
 
 nlds_status nlds_video_scan(nlds_video *video, nlds_context *context,

@@ -93,6 +93,14 @@ NLDS_API nlds_status nlds_video_set_listener(nlds_video *video, nlds_frame_liste
 NLDS_API nlds_status nlds_video_read_clip(nlds_video *video, nlds_context *context,
                                           const nlds_recognizer *recognizer, nlds_clip **out);
 
+/** As nlds_video_read_clip(), into a recording for nlds_recognizer_add_recording(). Its seconds are
+ *  the player's.
+ *  @param[out] out The recording, for nlds_clip_destroy(); NULL on failure.
+ *  @errors As for nlds_video_read_clip().
+ *  @threads Needs the video to itself, and may share the recognizer. */
+NLDS_API nlds_status nlds_video_read_recording(nlds_video *video, nlds_context *context,
+                                               const nlds_recognizer *recognizer, nlds_clip **out);
+
 /** Reads the video into a scanner, and finishes that. Its spans' seconds are the player's, and its
  *  boxes and foreground are in the video's pixels. No amount of damage is a failure.
  *  @param recognizer The one that the scanner was made from.
