@@ -11,6 +11,7 @@
 #include <nlds/cuboids.h>
 #include <nlds/deflicker.h>
 #include <nlds/detector.h>
+#include <nlds/embedder.h>
 #include <nlds/emd.h>
 #include <nlds/evaluation.h>
 #include <nlds/feed.h>
@@ -27,9 +28,11 @@
 #include <nlds/mixture.h>
 #include <nlds/mixture_fitter.h>
 #include <nlds/neighbours.h>
+#include <nlds/novelty.h>
 #include <nlds/options.h>
 #include <nlds/point_set.h>
 #include <nlds/prediction.h>
+#include <nlds/purpose.h>
 #include <nlds/recognizer.h>
 #include <nlds/recording.h>
 #include <nlds/ridge.h>

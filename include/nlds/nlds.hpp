@@ -148,6 +148,7 @@ NLDS_HANDLE(cuboids);
 NLDS_HANDLE(deflicker);
 NLDS_HANDLE(feed);
 NLDS_HANDLE(detector);
+NLDS_HANDLE(embedder);
 NLDS_HANDLE(emd);
 NLDS_HANDLE(fisher_encoder);
 NLDS_HANDLE(fisher_fitter);

@@ -39,6 +39,8 @@ static const nlds_option OPTIONS[] = {
                             NLDS_SHAPES_MODEL, 0.01, 1, 0.5, 1},
     /* 0 leaves the choice to training. */
     [NLDS_PENALTY] = {"penalty", "penalty", NLDS_OPTION_REAL, NLDS_SHAPES_MODEL, 0, 1e6, 0, 0.1},
+    [NLDS_FALSE_ALARM_RATE] = {"false alarm rate", "the rate of false alarms", NLDS_OPTION_REAL,
+                               NLDS_ONLY_RECORDED, 1e-9, 0.5, 0.01, 0.01},
     [NLDS_FRAME_RATE] = {"frame rate", "the frame rate", NLDS_OPTION_REAL, NLDS_ONLY_RECORDED, 1e-3,
                          1e5, 25, 25},
 };
@@ -266,7 +268,7 @@ size_t nlds_observation_size(const nlds_options *options, size_t cue)
 
 nlds_status nlds_validate_cue(nlds_cue cue)
 {
-    if ((unsigned)cue >= NLDS_CUE_COUNT) {
+    if ((unsigned)cue >= NLDS_CUE_COUNT || nlds_cues[cue]->encode == NULL) {
         return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "cue is %d, which is no nlds_cue", (int)cue);
     }
     return NLDS_OK;

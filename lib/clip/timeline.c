@@ -61,6 +61,25 @@ size_t nlds_timeline_count_bytes(const nlds_timeline *timeline)
     return bytes;
 }
 
+static size_t count_steps_before(const nlds_timeline *timeline, size_t frame)
+{
+    size_t count = 0;
+    for (size_t left = timeline->count; left > 0; left /= 2) {
+        if (timeline->steps[count + left / 2].frame < frame) {
+            count += left / 2 + 1;
+            left--;
+        }
+    }
+    return count;
+}
+
+nlds_timeline nlds_timeline_view_steps(const nlds_timeline *timeline, size_t start, size_t end)
+{
+    const size_t first = count_steps_before(timeline, start);
+    const size_t count = count_steps_before(timeline, end) - first;
+    return count > 0 ? nlds_timeline_view(timeline, first, count) : (nlds_timeline){0};
+}
+
 nlds_status nlds_timeline_copy(const nlds_timeline *timeline, nlds_timeline *copy)
 {
     *copy = (nlds_timeline){0};
@@ -211,4 +230,15 @@ void nlds_timeline_keep_action(nlds_timeline *timeline, const nlds_options *opti
             make_steps_of_rows(timeline, &timeline->observations[cue]);
         }
     }
+}
+
+nlds_status nlds_timeline_copy_action(const nlds_timeline *timeline, const nlds_options *options,
+                                      nlds_timeline *copy)
+{
+    float *scratch = NULL;
+    NLDS_TRY(nlds_timeline_copy(timeline, copy));
+    NLDS_TRY(nlds_timeline_prepare_to_keep(copy, &scratch));
+    nlds_timeline_keep_action(copy, options, scratch);
+    nlds_free(scratch);
+    return NLDS_OK;
 }

@@ -37,6 +37,9 @@ nlds_timeline nlds_timeline_view_frames(const nlds_timeline *timeline, size_t st
 /* The memory that its observations take. */
 size_t nlds_timeline_count_bytes(const nlds_timeline *timeline);
 
+/* The steps that lead to frames `start` to `end - 1`, if any, likewise in its own memory. */
+nlds_timeline nlds_timeline_view_steps(const nlds_timeline *timeline, size_t start, size_t end);
+
 /* After a failure too, the copy is to be released. */
 nlds_status nlds_timeline_copy(const nlds_timeline *timeline, nlds_timeline *copy);
 
@@ -54,6 +57,10 @@ void nlds_timeline_drop_first(nlds_timeline *timeline, size_t count);
 nlds_status nlds_timeline_prepare_to_keep(nlds_timeline *timeline, float **scratch);
 void nlds_timeline_keep_action(nlds_timeline *timeline, const nlds_options *options,
                                float *scratch);
+
+/* A copy after those two calls. After a failure too, it is to be released. */
+nlds_status nlds_timeline_copy_action(const nlds_timeline *timeline, const nlds_options *options,
+                                      nlds_timeline *copy);
 
 size_t nlds_timeline_count_kind(const nlds_timeline *timeline, nlds_step_kind kind);
 

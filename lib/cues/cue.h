@@ -107,7 +107,8 @@ typedef struct nlds_cue_methods {
     double (*find_flawed_share)(const void *vocabulary, const nlds_observations *observations,
                                 nlds_flaw flaw);
 
-    /* Runs inside tasks. Leaves NULL if the cue has nothing to say about the segment. */
+    /* Runs inside tasks. Leaves NULL if the cue has nothing to say about the segment. A cue that
+     * only observes has neither this nor what follows, and fusion passes over it. */
     nlds_status (*encode)(const nlds_cue_settings *settings, const void *vocabulary,
                           nlds_context *context, const nlds_segment *segment, void **encoding);
     void (*destroy_encoding)(void *encoding);

@@ -1,4 +1,4 @@
-/* All cues, in the order of nlds_cue. */
+/* All cues: those of nlds_cue in its order, and then those that only observe. */
 #ifndef NLDS_CUES_LIST_H
 #define NLDS_CUES_LIST_H
 
@@ -9,7 +9,8 @@
     CUE(nlds_mean_cue)                                                                             \
     CUE(nlds_cuboid_cue)                                                                           \
     CUE(nlds_sequence_cue)                                                                         \
-    CUE(nlds_dense_cue)
+    CUE(nlds_dense_cue)                                                                            \
+    CUE(nlds_patch_cue)
 
 #define NLDS_NUMBER_CUE(methods) methods##_number,
 enum {

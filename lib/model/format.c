@@ -220,7 +220,7 @@ static nlds_status read_cues(nlds_reader *reader, nlds_fusion *fusion)
     double total_weight = 0;
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         const nlds_cue_methods *methods = nlds_cues[cue];
-        if (nlds_next_chunk_is(reader, methods->name)) {
+        if (methods->encode != NULL && nlds_next_chunk_is(reader, methods->name)) {
             NLDS_TRY(nlds_read_chunk(reader, methods->name, methods->version, &fields));
             NLDS_TRY(read_cue(&fields, fusion, cue));
             NLDS_TRY(nlds_record_close(&fields));
@@ -253,16 +253,58 @@ static nlds_status read_model_of_recordings(nlds_reader *reader, nlds_model *mod
     NLDS_TRY(nlds_read_size(&fields, "the landmark count", 0, NLDS_SEGMENTER_MOST_LANDMARKS,
                             &landmarks));
     NLDS_TRY(nlds_record_close(&fields));
-    NLDS_TRY(NLDS_NEW_ZEROED(model->fusion.landmarks, landmarks));
-    model->fusion.count = landmarks;
+    NLDS_TRY(nlds_fusion_allocate(&model->fusion, landmarks));
     NLDS_TRY(read_training(reader, model));
     NLDS_TRY(read_cues(reader, &model->fusion));
     NLDS_TRY(nlds_read_chunk(reader, "segmenter", 1, &fields));
     return nlds_segmenter_read(&fields, &model->fusion, model->labels.count + 1, model->segmenter);
 }
 
+static void write_unlabelled(nlds_writer *writer, const void *object)
+{
+    const nlds_model *model = object;
+    nlds_write_u64(writer, model->purpose);
+    nlds_write_u64(writer, model->clip_count);
+    nlds_write_u64(writer, model->fusion.count);
+    nlds_write_u64(writer, model->knows_drift);
+    if (model->purpose == NLDS_PURPOSE_EMBED) {
+        nlds_embedding_write(writer, &model->embedding);
+    } else {
+        nlds_novelty_write(writer, &model->novelty);
+    }
+}
+
+static nlds_status read_unlabelled(nlds_reader *reader, nlds_model *model)
+{
+    size_t purpose = 0;
+    size_t landmarks = 0;
+    size_t knows_drift = 0;
+    NLDS_TRY(nlds_read_size(reader, "the purpose", NLDS_PURPOSE_EMBED, NLDS_PURPOSE_FIND_UNUSUAL,
+                            &purpose));
+    NLDS_TRY(
+        nlds_read_size(reader, "the clip count", 1, NLDS_RECOGNIZER_MAX_CLIPS, &model->clip_count));
+    NLDS_TRY(nlds_read_size(reader, "the landmark count", 0,
+                            (size_t)2 * NLDS_RECOGNIZER_MAX_LANDMARKS, &landmarks));
+    NLDS_TRY(nlds_read_size(reader, "the drift flag", 0, 1, &knows_drift));
+    NLDS_TRY(nlds_fusion_allocate(&model->fusion, landmarks));
+    model->purpose = (nlds_purpose)purpose;
+    model->knows_drift = knows_drift == 1;
+    if (model->purpose == NLDS_PURPOSE_EMBED) {
+        NLDS_TRY(nlds_embedding_read(reader, landmarks, &model->embedding));
+    } else {
+        NLDS_TRY(nlds_labels_append(&model->labels, NLDS_UNUSUAL_LABEL));
+        NLDS_TRY(nlds_novelty_read(reader, landmarks > 0, &model->novelty));
+    }
+    return nlds_record_close(reader);
+}
+
 void nlds_model_write(nlds_writer *writer, const nlds_model *model)
 {
+    if (model->purpose != NLDS_PURPOSE_CLASSIFY) {
+        nlds_write_chunk(writer, "unlabelled", 1, write_unlabelled, model);
+        write_cues(writer, &model->fusion);
+        return;
+    }
     if (model->segmenter != NULL) {
         nlds_write_chunk(writer, "recordings", 1, write_recordings, model);
         nlds_write_chunk(writer, "training", 1, write_training, model);
@@ -283,6 +325,11 @@ void nlds_model_write(nlds_writer *writer, const nlds_model *model)
 nlds_status nlds_model_read(nlds_reader *reader, nlds_model *model)
 {
     nlds_reader fields;
+    if (nlds_next_chunk_is(reader, "unlabelled")) {
+        NLDS_TRY(nlds_read_chunk(reader, "unlabelled", 1, &fields));
+        NLDS_TRY(read_unlabelled(&fields, model));
+        return model->fusion.count > 0 ? read_cues(reader, &model->fusion) : NLDS_OK;
+    }
     if (nlds_next_chunk_is(reader, "recordings")) {
         return read_model_of_recordings(reader, model);
     }

@@ -1,6 +1,7 @@
 #include "model/fusion.h"
 
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "core/size.h"
 
 #include <math.h>
@@ -84,7 +85,7 @@ nlds_status nlds_fusion_fit(nlds_fusion *fusion, nlds_context *context, const nl
         const nlds_cue_methods *methods = nlds_cues[cue];
         nlds_fused_cue *fused = &fusion->cues[cue];
         size_t observed = 0;
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < count && methods->encode != NULL; i++) {
             segments[observed] = segment_of(&clips[i], cue);
             observed += segments[observed].observations.count > 0;
         }
@@ -147,6 +148,43 @@ nlds_status nlds_fusion_prepare(nlds_fusion *fusion)
         }
     }
     return NLDS_OK;
+}
+
+nlds_status nlds_fusion_allocate(nlds_fusion *fusion, size_t count)
+{
+    NLDS_TRY(NLDS_NEW_ZEROED(fusion->landmarks, count));
+    fusion->count = count;
+    return NLDS_OK;
+}
+
+typedef struct describing {
+    nlds_fusion *fusion;
+    nlds_context *context;
+    const nlds_timeline *timelines;
+} describing;
+
+static nlds_status describe_landmark(void *argument, size_t index, size_t worker)
+{
+    (void)worker;
+    const describing *self = argument;
+    return nlds_fusion_describe(self->fusion, self->context, &self->timelines[index],
+                                &self->fusion->landmarks[index]);
+}
+
+nlds_status nlds_fusion_learn(nlds_fusion *fusion, nlds_context *context,
+                              const nlds_timeline *landmarks, size_t whole_count)
+{
+    NLDS_TRY(nlds_fusion_fit(fusion, context, landmarks, whole_count));
+    double weights[NLDS_CUE_COUNT];
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        weights[cue] = nlds_cue_options(fusion->options, cue)[NLDS_CUE_WEIGHT];
+    }
+    if (!nlds_fusion_weigh(fusion, weights)) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "the weights of all cues that describe the clips are 0");
+    }
+    NLDS_TRY(nlds_parallel_for(context, "describing clips", fusion->count, describe_landmark,
+                               &(describing){fusion, context, landmarks}));
+    return nlds_fusion_prepare(fusion);
 }
 
 /* One description against the first `count` landmarks. */
@@ -221,6 +259,24 @@ nlds_status nlds_fusion_measure(const nlds_fusion *fusion, nlds_context *context
 clean_up:
     nlds_free(self.meets_mirror_image);
     nlds_free(self.found);
+    return status;
+}
+
+nlds_status nlds_fusion_measure_timeline(const nlds_fusion *fusion, nlds_context *context,
+                                         const nlds_timeline *timeline, nlds_distances **out)
+{
+    nlds_status status = NLDS_OK;
+    nlds_description description = {0};
+    nlds_distances *distances = NULL;
+    NLDS_TRY(NLDS_NEW(distances, fusion->count));
+    NLDS_TRY_OR_CLEAN_UP(nlds_fusion_describe(fusion, context, timeline, &description));
+    NLDS_TRY_OR_CLEAN_UP(
+        nlds_fusion_measure(fusion, context, &description, fusion->count, distances));
+    *out = distances;
+    distances = NULL;
+clean_up:
+    nlds_description_release(&description);
+    nlds_free(distances);
     return status;
 }
 

@@ -51,6 +51,14 @@ nlds_status nlds_fusion_fit(nlds_fusion *fusion, nlds_context *context, const nl
 nlds_status nlds_fusion_describe(const nlds_fusion *fusion, nlds_context *context,
                                  const nlds_timeline *timeline, nlds_description *out);
 
+/* Zeroed room for so many landmarks. */
+nlds_status nlds_fusion_allocate(nlds_fusion *fusion, size_t count);
+
+/* Learns the vocabularies from the first `whole_count` of the landmarks' timelines, takes the
+ * options' weights, and describes and prepares the landmarks. */
+nlds_status nlds_fusion_learn(nlds_fusion *fusion, nlds_context *context,
+                              const nlds_timeline *landmarks, size_t whole_count);
+
 /* Makes the landmarks ready to be compared with. */
 nlds_status nlds_fusion_prepare(nlds_fusion *fusion);
 
@@ -60,6 +68,10 @@ nlds_status nlds_fusion_prepare(nlds_fusion *fusion);
 nlds_status nlds_fusion_measure(const nlds_fusion *fusion, nlds_context *context,
                                 const nlds_description *description, size_t count,
                                 nlds_distances *out);
+
+/* The same from a timeline that has steps to all landmarks, in memory for the caller to free. */
+nlds_status nlds_fusion_measure_timeline(const nlds_fusion *fusion, nlds_context *context,
+                                         const nlds_timeline *timeline, nlds_distances **out);
 
 /* Of two different landmarks, in distances below the diagonal, row by row. */
 static inline const nlds_distances *nlds_pair_at(const nlds_distances *pairs, size_t a, size_t b)

@@ -15,12 +15,11 @@ nlds_status nlds_model_create(nlds_model **out)
 nlds_status nlds_model_allocate(nlds_model *model, size_t clip_count, size_t landmark_count)
 {
     NLDS_TRY(NLDS_NEW_ZEROED(model->clips, clip_count));
-    NLDS_TRY(NLDS_NEW_ZEROED(model->fusion.landmarks, landmark_count));
+    NLDS_TRY(nlds_fusion_allocate(&model->fusion, landmark_count));
     NLDS_TRY(NLDS_NEW_ZEROED(model->landmark_clips, landmark_count));
     NLDS_TRY(NLDS_NEW_ZEROED(model->for_clips.weights, model->labels.count * landmark_count));
     NLDS_TRY(NLDS_NEW_ZEROED(model->for_windows.weights, model->labels.count * landmark_count));
     model->clip_count = clip_count;
-    model->fusion.count = landmark_count;
     return NLDS_OK;
 }
 
@@ -57,6 +56,8 @@ void nlds_model_release(nlds_model *model)
     nlds_segmenter_destroy(model->segmenter);
     nlds_fusion_release(&model->fusion);
     nlds_notes_release(&model->notes);
+    nlds_free(model->embedding.rows);
+    nlds_free(model->novelty.map);
     nlds_free(model->clips);
     nlds_free(model->landmark_clips);
     nlds_free(model->for_clips.weights);

@@ -2,10 +2,14 @@
 #ifndef NLDS_MODEL_MODEL_H
 #define NLDS_MODEL_MODEL_H
 
+#include "model/embedding.h"
 #include "model/fusion.h"
 #include "model/labels.h"
 #include "model/notes.h"
+#include "model/novelty.h"
 #include "model/segmenter.h"
+
+#include <nlds/purpose.h>
 
 #include <stdatomic.h>
 
@@ -34,6 +38,11 @@ enum {
 typedef struct nlds_model {
     atomic_size_t holders;
     nlds_options options;
+    /* One that does not classify has no `clips`, no classifiers and no index, but one of these. */
+    nlds_purpose purpose;
+    nlds_embedding embedding;
+    nlds_novelty novelty;
+
     nlds_labels labels;
     bool knows_drift; /* some training clip shows nothing else */
     size_t clip_count;

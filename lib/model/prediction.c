@@ -89,20 +89,13 @@ static void judge_distances(nlds_prediction *self, double wholeness, double *ker
 static nlds_status judge_motion(nlds_prediction *self, nlds_context *context,
                                 const nlds_timeline *timeline)
 {
-    nlds_status status = NLDS_OK;
     const nlds_fusion *fusion = &self->model->fusion;
-    nlds_description description = {0};
-    NLDS_TRY(NLDS_NEW(self->distances, fusion->count));
     NLDS_TRY(NLDS_NEW(self->joint_distances, 2 * fusion->count));
-    NLDS_TRY_OR_CLEAN_UP(nlds_fusion_describe(fusion, context, timeline, &description));
-    NLDS_TRY_OR_CLEAN_UP(
-        nlds_fusion_measure(fusion, context, &description, fusion->count, self->distances));
+    NLDS_TRY(nlds_fusion_measure_timeline(fusion, context, timeline, &self->distances));
     nlds_fusion_scale(fusion, self->distances, fusion->count);
     judge_distances(self, find_wholeness(self->model, timeline->count),
                     self->joint_distances + fusion->count);
-clean_up:
-    nlds_description_release(&description);
-    return status;
+    return NLDS_OK;
 }
 
 nlds_status nlds_predict_timeline(nlds_model *model, nlds_context *context,

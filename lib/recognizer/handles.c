@@ -18,8 +18,9 @@ nlds_status nlds_scanner_create(const nlds_recognizer *recognizer, nlds_span_cal
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_recognizer_validate_trained(recognizer));
     NLDS_TRY(NLDS_NOT_NULL(callback));
-    return nlds_scanner_create_on(recognizer->model, nlds_recognizer_get_frame_rate(recognizer),
-                                  NULL, callback, user_data, out);
+    return nlds_scanner_create_on(
+        recognizer->model, &recognizer->options,
+        (nlds_scanner_outlet){.callback = callback, .user_data = user_data}, out);
 }
 
 nlds_status nlds_scanner_create_with_listener(const nlds_recognizer *recognizer,
@@ -29,8 +30,9 @@ nlds_status nlds_scanner_create_with_listener(const nlds_recognizer *recognizer,
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(nlds_recognizer_validate_trained(recognizer));
     NLDS_TRY(NLDS_NOT_NULL(listener));
-    return nlds_scanner_create_on(recognizer->model, nlds_recognizer_get_frame_rate(recognizer),
-                                  listener, NULL, user_data, out);
+    return nlds_scanner_create_on(
+        recognizer->model, &recognizer->options,
+        (nlds_scanner_outlet){.listener = listener, .user_data = user_data}, out);
 }
 
 static nlds_status create_feed(const nlds_options *options, nlds_feed_sink sink,

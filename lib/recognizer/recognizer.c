@@ -9,6 +9,7 @@
 #include "recognizer/metadata.h"
 #include "train/recordings/segmentation.h"
 #include "train/train.h"
+#include "train/unlabelled.h"
 
 nlds_status nlds_recognizer_create(nlds_recognizer **out)
 {
@@ -51,6 +52,18 @@ nlds_status nlds_recognizer_validate_trained(const nlds_recognizer *recognizer)
     return NLDS_OK;
 }
 
+nlds_status nlds_recognizer_validate_purpose(const nlds_recognizer *recognizer,
+                                             nlds_purpose purpose)
+{
+    static const char *const uses[] = {"name actions", "give vectors", "find what is unusual"};
+    NLDS_TRY(nlds_recognizer_validate_trained(recognizer));
+    if (recognizer->purpose != purpose) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "the model was trained to %s, not to %s",
+                         uses[recognizer->purpose], uses[purpose]);
+    }
+    return NLDS_OK;
+}
+
 void nlds_recognizer_forget_model(nlds_recognizer *recognizer)
 {
     nlds_model_release(recognizer->model);
@@ -68,6 +81,13 @@ static nlds_status validate_channels(const nlds_timeline *timeline, size_t expec
     return NLDS_OK;
 }
 
+nlds_status nlds_get_suited_timeline(const nlds_model *model, const nlds_options *options,
+                                     const nlds_clip *clip, const nlds_timeline **out)
+{
+    NLDS_TRY(nlds_clip_get_timeline(clip, options, out));
+    return validate_channels(*out, nlds_fusion_count_channels(&model->fusion));
+}
+
 static nlds_status append_clip(nlds_recognizer *self, const nlds_clip *clip, const char *label,
                                nlds_training_clip added)
 {
@@ -80,7 +100,16 @@ static nlds_status append_clip(nlds_recognizer *self, const nlds_clip *clip, con
     if (set->count > 0) {
         NLDS_TRY(validate_channels(timeline, nlds_timeline_count_channels(&set->clips->timeline)));
     }
+    const bool is_normal = self->purpose == NLDS_PURPOSE_FIND_UNUSUAL;
+    if (is_normal && clip->extractor.frame_count > 0 && clip->extractor.feature_count > 0) {
+        return NLDS_FAIL(
+            NLDS_ERROR_MISMATCH,
+            "what is normal is learnt from frames or from features, but the clip has both");
+    }
     NLDS_TRY(nlds_training_set_add(set, &options, timeline, label, added));
+    if (is_normal) {
+        nlds_normal_sample_update(&self->sample, set, &options);
+    }
     self->options = options;
     nlds_recognizer_forget_model(self);
     return NLDS_OK;
@@ -90,15 +119,18 @@ static nlds_status add_clip(nlds_recognizer *recognizer, const nlds_clip *clip, 
                             nlds_training_clip added)
 {
     NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));
-    NLDS_TRY(nlds_validate_label(label));
+    const bool has_label = recognizer->purpose == NLDS_PURPOSE_CLASSIFY;
+    NLDS_TRY(has_label ? nlds_validate_label(label) : NLDS_OK);
     if (recognizer->recordings.count > 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "the recognizer has recordings, so it takes no clips");
     }
     NLDS_TRY(nlds_validate_size("the number of clips", recognizer->set.count + 1, 0,
                                 NLDS_RECOGNIZER_MAX_CLIPS));
-    const nlds_status status = append_clip(recognizer, clip, label, added);
-    if (status != NLDS_OK) {
+    const nlds_status status = append_clip(recognizer, clip, has_label ? label : "", added);
+    if (status != NLDS_OK && has_label) {
         nlds_error_prefix("clip %zu, labelled \"%.200s\"", recognizer->set.count, label);
+    } else if (status != NLDS_OK) {
+        nlds_error_prefix("clip %zu", recognizer->set.count);
     }
     return status;
 }
@@ -116,6 +148,16 @@ nlds_status nlds_recognizer_add_clip_in_group(nlds_recognizer *recognizer, const
                     (nlds_training_clip){.has_group = true, .group = group});
 }
 
+static nlds_status train_model(const nlds_recognizer *self, nlds_context *context, nlds_model **out)
+{
+    if (self->purpose != NLDS_PURPOSE_CLASSIFY) {
+        return nlds_train_unlabelled(&self->set, &self->options, self->purpose, context, out);
+    }
+    return self->recordings.count > 0
+               ? nlds_train_on_recordings(&self->recordings, &self->options, context, out)
+               : nlds_train_model(&self->set, &self->options, context, out);
+}
+
 nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *context)
 {
     NLDS_DEFAULT_FLOATING_POINT;
@@ -123,17 +165,14 @@ nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *con
     if (recognizer->set.count + recognizer->recordings.count == 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "there are no clips to train on");
     }
-    if (recognizer->set.labels.count == 1) {
+    if (recognizer->set.labels.count == 1 && recognizer->purpose == NLDS_PURPOSE_CLASSIFY) {
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "training needs two classes, but there is only one class, \"%.200s\"",
                          recognizer->set.labels.texts[0]);
     }
     NLDS_TRY(nlds_blas_reserve());
     nlds_model *model = NULL;
-    NLDS_TRY(recognizer->recordings.count > 0
-                 ? nlds_train_on_recordings(&recognizer->recordings, &recognizer->options, context,
-                                            &model)
-                 : nlds_train_model(&recognizer->set, &recognizer->options, context, &model));
+    NLDS_TRY(train_model(recognizer, context, &model));
     nlds_model_release(recognizer->model);
     recognizer->model = model;
     return NLDS_OK;
@@ -154,13 +193,12 @@ nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer, nlds_cont
     NLDS_DEFAULT_FLOATING_POINT;
     const nlds_timeline *timeline = NULL;
     NLDS_TRY(NLDS_CLEAR_OUT(out));
-    NLDS_TRY(nlds_recognizer_validate_trained(recognizer));
+    NLDS_TRY(nlds_recognizer_validate_purpose(recognizer, NLDS_PURPOSE_CLASSIFY));
     if (recognizer->model->segmenter != NULL) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "the model was trained on whole recordings, so it says "
                                            "when things happen: scan with it");
     }
-    NLDS_TRY(nlds_clip_get_timeline(clip, &recognizer->options, &timeline));
-    NLDS_TRY(validate_channels(timeline, nlds_recognizer_get_channel_count(recognizer)));
+    NLDS_TRY(nlds_get_suited_timeline(recognizer->model, &recognizer->options, clip, &timeline));
     if (timeline->count == 0 && !knows_stillness(recognizer->model)) {
         return NLDS_FAIL(NLDS_ERROR_DATA,
                          "the clip has no motion, unlike every training clip: fewer than %d of its "
@@ -198,7 +236,8 @@ size_t nlds_recognizer_get_clip_count(const nlds_recognizer *recognizer)
 
 size_t nlds_recognizer_get_clip_class(const nlds_recognizer *recognizer, size_t clip)
 {
-    if (clip >= nlds_recognizer_get_clip_count(recognizer)) {
+    if (clip >= nlds_recognizer_get_clip_count(recognizer) ||
+        recognizer->purpose != NLDS_PURPOSE_CLASSIFY) {
         return SIZE_MAX;
     }
     return recognizer->is_loaded ? recognizer->model->clips[clip].class_index
@@ -240,6 +279,10 @@ const char *nlds_recognizer_get_metadata(const nlds_recognizer *recognizer)
 
 static const nlds_labels *labels_of(const nlds_recognizer *recognizer)
 {
+    static const nlds_labels none = {0};
+    if (recognizer->purpose != NLDS_PURPOSE_CLASSIFY) {
+        return recognizer->model != NULL ? &recognizer->model->labels : &none;
+    }
     if (recognizer->is_loaded) {
         return &recognizer->model->labels;
     }

@@ -4,12 +4,15 @@
 
 #include "model/model.h"
 #include "recognizer/clip_names.h"
+#include "train/normal_windows.h"
 #include "train/recordings/recording_set.h"
 #include "train/training_set.h"
 
 struct nlds_recognizer {
     nlds_options options;
+    nlds_purpose purpose;
     nlds_training_set set;
+    nlds_normal_sample sample;     /* of the set, if its clips are normal ones */
     nlds_recording_set recordings; /* one of the two sets is empty */
     nlds_model *model;             /* NULL unless it is trained on exactly the above */
     bool is_loaded;                /* then it has options and a model, and no set */
@@ -22,6 +25,14 @@ nlds_status nlds_recognizer_validate_changeable(const nlds_recognizer *recognize
 
 /* Not NULL, and trained. */
 nlds_status nlds_recognizer_validate_trained(const nlds_recognizer *recognizer);
+
+/* Not NULL, and trained for this. */
+nlds_status nlds_recognizer_validate_purpose(const nlds_recognizer *recognizer,
+                                             nlds_purpose purpose);
+
+/* The timeline of a finished clip that the model, under these options, can judge. */
+nlds_status nlds_get_suited_timeline(const nlds_model *model, const nlds_options *options,
+                                     const nlds_clip *clip, const nlds_timeline **out);
 
 void nlds_recognizer_forget_model(nlds_recognizer *recognizer);
 

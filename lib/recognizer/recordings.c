@@ -29,6 +29,10 @@ nlds_status nlds_recognizer_add_recording(nlds_recognizer *recognizer, const nld
     nlds_options options;
     NLDS_TRY(nlds_recognizer_validate_changeable(recognizer));
     NLDS_TRY(NLDS_NOT_NULL(recording));
+    if (recognizer->purpose != NLDS_PURPOSE_CLASSIFY) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "without labels a recognizer takes clips, not recordings");
+    }
     if (recognizer->set.count > 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "the recognizer has clips, so it takes no recordings");
     }

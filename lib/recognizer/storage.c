@@ -62,6 +62,7 @@ nlds_status nlds_recognizer_load(const void *buffer, size_t size, nlds_recognize
     NLDS_TRY_OR_CLEAN_UP(nlds_model_create(&self->model));
     NLDS_TRY_OR_CLEAN_UP(read_model(&reader, nlds_record_version(buffer), self));
     self->options = self->model->options;
+    self->purpose = self->model->purpose;
     self->is_loaded = true;
     *out = self;
     self = NULL;

@@ -5,6 +5,7 @@
 #include "model/model.h"
 #include "scan/span.h"
 
+#include <nlds/embedder.h>
 #include <nlds/scanner.h>
 
 typedef struct nlds_scan {
@@ -13,10 +14,13 @@ typedef struct nlds_scan {
     double least_familiarity;
     char *unknown_label;       /* NULL if what is unfamiliar gets no span */
     double *log_sensitivities; /* one for each class */
+    double threshold;          /* of a model of normal footage */
     bool keeps_current_labels;
     const nlds_clock *clock;
     nlds_shift enlargement; /* from the frames' pixels to those that boxes are told in */
     nlds_span_listener *listener;
+    nlds_vector_listener *vector_listener; /* in its place, or NULL */
+    nlds_embedding embedding;
     void *user_data;
     nlds_trace_listener *trace_listener; /* or NULL */
     void *trace_data;

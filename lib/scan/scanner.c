@@ -6,7 +6,9 @@
 #include "core/validate.h"
 #include "motion/mask.h"
 #include "scan/actor_windows.h"
+#include "scan/alarms.h"
 #include "scan/decoding.h"
+#include "scan/moments.h"
 
 #include <nlds/recording.h>
 
@@ -56,13 +58,33 @@ static size_t count_channels(const nlds_scanner *self)
     return nlds_fusion_count_channels(&self->scan.model->fusion);
 }
 
+static bool finds_unusual(const nlds_scan *scan)
+{
+    return scan->model->purpose == NLDS_PURPOSE_FIND_UNUSUAL;
+}
+
+static nlds_status create_scene(const nlds_scan *scan, nlds_subject **out)
+{
+    if (scan->vector_listener != NULL) {
+        return nlds_moments_create(scan, out);
+    }
+    if (scan->model->purpose == NLDS_PURPOSE_EMBED) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "the model was trained to give vectors, so it has no labels for spans");
+    }
+    if (scan->model->segmenter != NULL) {
+        return nlds_decoding_create(scan, out);
+    }
+    return finds_unusual(scan) ? nlds_alarms_create(scan, out)
+                               : nlds_window_create_for_scene(scan, out);
+}
+
 static nlds_status start_scene(nlds_scanner *self, size_t length)
 {
     nlds_scan scan = self->scan;
     nlds_subject *scene = NULL;
     scan.length = length;
-    NLDS_TRY(scan.model->segmenter != NULL ? nlds_decoding_create(&scan, &scene)
-                                           : nlds_window_create_for_scene(&scan, &scene));
+    NLDS_TRY(create_scene(&scan, &scene));
     nlds_subject_destroy(self->scene);
     self->scan = scan;
     self->scene = scene;
@@ -70,10 +92,19 @@ static nlds_status start_scene(nlds_scanner *self, size_t length)
     return NLDS_OK;
 }
 
-nlds_status nlds_scanner_create_on(nlds_model *model, double frame_rate,
-                                   nlds_span_listener *listener, nlds_span_callback *callback,
-                                   void *user_data, nlds_scanner **out)
+static size_t find_window(const nlds_model *model)
 {
+    if (model->novelty.map != NULL) {
+        return nlds_novelty_get_layout(&model->options, false).length;
+    }
+    return model->segmenter != NULL ? nlds_hops_get_window(&model->segmenter->hops)
+                                    : (size_t)nlds_own_option(&model->options, NLDS_WINDOW_LENGTH);
+}
+
+nlds_status nlds_scanner_create_on(nlds_model *model, const nlds_options *options,
+                                   nlds_scanner_outlet outlet, nlds_scanner **out)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
     nlds_status status = NLDS_OK;
     nlds_scanner *self = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
@@ -81,16 +112,18 @@ nlds_status nlds_scanner_create_on(nlds_model *model, double frame_rate,
                              .clock = &self->clock,
                              .enlargement = {1, 1},
                              .keeps_current_labels = true,
-                             .listener = callback != NULL ? call_back : listener,
-                             .user_data = callback != NULL ? self : user_data};
-    self->clock.interval = 1 / frame_rate;
-    self->callback = callback;
-    self->callback_data = user_data;
+                             .listener = outlet.callback != NULL ? call_back : outlet.listener,
+                             .vector_listener = outlet.vector_listener,
+                             .threshold = nlds_novelty_get_threshold(options),
+                             .user_data = outlet.callback != NULL ? self : outlet.user_data};
+    self->clock.interval = 1 / nlds_own_option(options, NLDS_FRAME_RATE);
+    self->callback = outlet.callback;
+    self->callback_data = outlet.user_data;
+    if (outlet.embedding != NULL) {
+        NLDS_TRY_OR_CLEAN_UP(nlds_embedding_copy(outlet.embedding, &self->scan.embedding));
+    }
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->scan.log_sensitivities, model->labels.count));
-    NLDS_TRY_OR_CLEAN_UP(
-        start_scene(self, model->segmenter != NULL
-                              ? nlds_hops_get_window(&model->segmenter->hops)
-                              : (size_t)nlds_own_option(&model->options, NLDS_WINDOW_LENGTH)));
+    NLDS_TRY_OR_CLEAN_UP(start_scene(self, find_window(model)));
     *out = self;
     self = NULL;
 clean_up:
@@ -106,6 +139,7 @@ void nlds_scanner_destroy(nlds_scanner *scanner)
         nlds_subject_destroy(scanner->scene);
         nlds_mask_release(&scanner->mask);
         nlds_clock_release(&scanner->clock);
+        nlds_free(scanner->scan.embedding.rows);
         nlds_free(scanner->scan.unknown_label);
         nlds_free(scanner->scan.log_sensitivities);
         nlds_model_release(scanner->scan.model);
@@ -131,6 +165,11 @@ nlds_status nlds_scanner_set_window(nlds_scanner *scanner, size_t frames)
     NLDS_TRY(nlds_validate_size("frames", frames, LEAST_WINDOW, NLDS_SCANNER_MAX_WINDOW));
     if (scanner->scan.model->segmenter != NULL) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "a model of whole recordings has windows of its own");
+    }
+    if (finds_unusual(&scanner->scan) && frames != scanner->scan.length) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "a model of normal footage knows only its own window of %zu frames",
+                         scanner->scan.length);
     }
     return start_scene(scanner, frames);
 }
@@ -202,6 +241,11 @@ nlds_status nlds_scanner_set_subjects(nlds_scanner *scanner, nlds_subjects subje
     if ((unsigned)subjects > NLDS_SUBJECTS_BOTH) {
         return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "subjects is %d, which is not an nlds_subjects",
                          (int)subjects);
+    }
+    if (subjects != NLDS_SUBJECTS_SCENE &&
+        (finds_unusual(&scanner->scan) || scanner->scan.vector_listener != NULL)) {
+        return NLDS_FAIL(NLDS_ERROR_STATE,
+                         "unusual events and vectors are of the whole scene, not of actors");
     }
     if (subjects != NLDS_SUBJECTS_SCENE && scanner->callback != NULL) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "a callback cannot tell actors apart: make the scanner "

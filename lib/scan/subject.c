@@ -18,7 +18,9 @@ nlds_status nlds_subject_init(nlds_subject *subject, const nlds_subject_methods 
 void nlds_subject_destroy(nlds_subject *subject)
 {
     if (subject != NULL) {
-        subject->methods->release(subject);
+        if (subject->methods->release != NULL) {
+            subject->methods->release(subject);
+        }
         nlds_extractor_release(&subject->extractor);
         nlds_smoother_release(&subject->smoother);
         nlds_free(subject);

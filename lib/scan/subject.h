@@ -15,7 +15,7 @@ typedef struct nlds_subject_methods {
     nlds_status (*catch_up)(nlds_subject *subject, nlds_context *context);
     /* Judges the steps that are left, and reports the last spans. */
     nlds_status (*finish)(nlds_subject *subject, nlds_context *context);
-    /* Frees what the kind's struct holds besides the subject. */
+    /* Frees what the kind's struct holds besides the subject; NULL if nothing. */
     void (*release)(nlds_subject *subject);
 } nlds_subject_methods;
 

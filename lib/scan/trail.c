@@ -48,6 +48,12 @@ void nlds_trail_drop_before(nlds_trail *trail, size_t frame)
     remove_points(trail, 0, locate(trail, frame));
 }
 
+void nlds_trail_drop_through(nlds_trail *trail, size_t frame)
+{
+    nlds_trail_drop_before(trail, frame);
+    remove_points(trail, 0, trail->count > 0 && trail->points[0].frame <= frame);
+}
+
 nlds_box nlds_trail_get(const nlds_trail *trail, size_t frame)
 {
     const size_t index = locate(trail, frame);

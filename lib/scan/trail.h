@@ -25,6 +25,9 @@ void nlds_trail_add(nlds_trail *trail, size_t frame, nlds_box box);
 /* Forgets what no frame from this one on needs. */
 void nlds_trail_drop_before(nlds_trail *trail, size_t frame);
 
+/* Forgets the boxes of this frame and all before it. */
+void nlds_trail_drop_through(nlds_trail *trail, size_t frame);
+
 /* The trail has a box. Beyond its ends, the nearest is given. */
 nlds_box nlds_trail_get(const nlds_trail *trail, size_t frame);
 

@@ -123,11 +123,8 @@ static nlds_status classify(nlds_window *self, nlds_context *context, size_t fir
     nlds_model *model = self->subject.scan->model;
     const nlds_timeline view = nlds_timeline_view(&self->subject.extractor.timeline, first, count);
     nlds_timeline steps = {0};
-    float *scratch = NULL;
     nlds_prediction *prediction = NULL;
-    NLDS_TRY_OR_CLEAN_UP(nlds_timeline_copy(&view, &steps));
-    NLDS_TRY_OR_CLEAN_UP(nlds_timeline_prepare_to_keep(&steps, &scratch));
-    nlds_timeline_keep_action(&steps, &model->options, scratch);
+    NLDS_TRY_OR_CLEAN_UP(nlds_timeline_copy_action(&view, &model->options, &steps));
     *has_vote = steps.count > 0;
     if (*has_vote) {
         NLDS_TRY_OR_CLEAN_UP(nlds_predict_timeline(model, context, &steps, &prediction));
@@ -135,7 +132,6 @@ static nlds_status classify(nlds_window *self, nlds_context *context, size_t fir
     }
 clean_up:
     nlds_timeline_release(&steps);
-    nlds_free(scratch);
     nlds_prediction_destroy(prediction);
     return status;
 }

@@ -1,7 +1,6 @@
 #include "train/train.h"
 
 #include "core/memory.h"
-#include "core/parallel.h"
 #include "core/quantile.h"
 #include "train/classifier.h"
 #include "train/many_clips.h"
@@ -19,15 +18,6 @@ typedef struct training {
     nlds_landmarks landmarks;
     nlds_landmark_pairs pairs;
 } training;
-
-static nlds_status describe_landmark(void *argument, size_t index, size_t worker)
-{
-    (void)worker;
-    training *self = argument;
-    nlds_fusion *fusion = &self->model->fusion;
-    return nlds_fusion_describe(fusion, self->context, &self->landmarks.timelines[index],
-                                &fusion->landmarks[index]);
-}
 
 static nlds_status find_clip_length(nlds_model *model, const nlds_landmarks *landmarks)
 {
@@ -76,17 +66,8 @@ static nlds_status run_training(training *self, const nlds_options *options)
         return NLDS_FAIL(NLDS_ERROR_STATE, "no training clip has motion or features");
     }
     NLDS_TRY(lay_out_model(self->model, self->set, landmarks));
-    NLDS_TRY(nlds_fusion_fit(fusion, self->context, landmarks->timelines, landmarks->whole_count));
-    double weights[NLDS_CUE_COUNT];
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        weights[cue] = nlds_cue_options(options, cue)[NLDS_CUE_WEIGHT];
-    }
-    if (!nlds_fusion_weigh(fusion, weights)) {
-        return NLDS_FAIL(NLDS_ERROR_STATE, "the weights of all cues that describe the clips are 0");
-    }
-    NLDS_TRY(nlds_parallel_for(self->context, "describing clips", landmarks->count,
-                               describe_landmark, self));
-    NLDS_TRY(nlds_fusion_prepare(fusion));
+    NLDS_TRY(
+        nlds_fusion_learn(fusion, self->context, landmarks->timelines, landmarks->whole_count));
     NLDS_TRY(
         nlds_landmark_pairs_measure(&self->pairs, self->context, fusion, landmarks, self->set));
     NLDS_TRY(nlds_note_outliers(self->model, self->set, landmarks, self->pairs.distances,

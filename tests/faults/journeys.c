@@ -377,8 +377,8 @@ static void recordings(journey *trip)
 uint64_t run_journey(int number, nlds_context *context)
 {
     static void (*const journeys[JOURNEY_COUNT])(journey *) = {
-        hoof_pipeline, cuboid_pipeline, matrix_tools, recognition,
-        actors,        sequences,       landmarks,    recordings};
+        hoof_pipeline, cuboid_pipeline, matrix_tools, recognition, actors,
+        sequences,     landmarks,       recordings,   unlabelled};
     journey *trip = calloc(1, sizeof *trip);
     assert_true(trip != NULL);
     trip->context = context;

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 enum {
-    JOURNEY_COUNT = 8
+    JOURNEY_COUNT = 9
 };
 
 uint64_t run_journey(int number, nlds_context *context);

@@ -8,6 +8,7 @@ fault_support = static_library(
   'recognizer_journeys.c',
   'recording_journey.c',
   'sequence_journey.c',
+  'unlabelled_journey.c',
   dependencies: test_dep.partial_dependency(compile_args: true, includes: true),
 )
 

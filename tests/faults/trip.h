@@ -43,4 +43,7 @@ void feeding(journey *trip);
 void recognition(journey *trip);
 void landmarks(journey *trip);
 
+/* In unlabelled_journey.c. */
+void unlabelled(journey *trip);
+
 #endif

@@ -14,6 +14,9 @@ typedef enum seed_kind {
     MIXED_CLIP,
     PIXEL_MODEL, /* with windows, a still clip and an index */
     MIXED_MODEL,
+    EMBEDDING_MODEL,
+    NORMAL_PIXEL_MODEL,
+    NORMAL_FEATURE_MODEL,
     SEED_COUNT
 } seed_kind;
 
@@ -41,6 +44,19 @@ static nlds_clip *tiny_clip(const nlds_recognizer *recognizer, size_t number, bo
                         : film_clip(recognizer, NULL, plan);
 }
 
+static void train_without_labels(nlds_recognizer *recognizer, seed_kind kind)
+{
+    assert_ok(nlds_recognizer_set_purpose(
+        recognizer, kind == EMBEDDING_MODEL ? NLDS_PURPOSE_EMBED : NLDS_PURPOSE_FIND_UNUSUAL));
+    for (size_t i = 0; i < 3; i++) {
+        add_once(recognizer,
+                 kind == NORMAL_FEATURE_MODEL ? tone_clip(recognizer, (tone){0, i, 8, 0.1})
+                                              : tiny_clip(recognizer, i, false),
+                 NULL);
+    }
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+}
+
 static stored_form make_seed(seed_kind kind)
 {
     nlds_recognizer *recognizer = tiny_recognizer();
@@ -49,6 +65,9 @@ static stored_form make_seed(seed_kind kind)
         nlds_clip *clip = tiny_clip(recognizer, 1, kind == MIXED_CLIP);
         form = store_clip(clip);
         nlds_clip_destroy(clip);
+    } else if (kind >= EMBEDDING_MODEL) {
+        train_without_labels(recognizer, kind);
+        form = store_recognizer(recognizer);
     } else {
         for (size_t i = 0; i < 3; i++) {
             add_once(recognizer, tiny_clip(recognizer, i, kind == MIXED_MODEL), class_label(i % 2));

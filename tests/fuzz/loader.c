@@ -94,9 +94,31 @@ static nlds_clip *make_clip(const nlds_recognizer *recognizer, bool is_still)
     return clip;
 }
 
+static void use_without_labels(const nlds_recognizer *recognizer, bool is_still)
+{
+    double out[NLDS_EMBEDDING_SIZE];
+    nlds_embedder *embedder = NULL;
+    nlds_clip *clip = make_clip(recognizer, is_still);
+    if (nlds_recognizer_get_purpose(recognizer) == NLDS_PURPOSE_FIND_UNUSUAL) {
+        const nlds_status status = nlds_recognizer_score_novelty(recognizer, NULL, clip, out);
+        if ((status != NLDS_ERROR_DATA || !is_still) && computed(status)) {
+            require(isfinite(out[0]) && out[0] >= 0, "a score is finite, and not negative");
+        }
+    } else if (computed(nlds_embedder_create(recognizer, NULL, &embedder)) &&
+               computed(nlds_embedder_embed(embedder, NULL, clip, out, NLDS_EMBEDDING_SIZE))) {
+        require(fabs(out[0]) <= 1, "a vector is no longer than 1");
+    }
+    nlds_embedder_destroy(embedder);
+    nlds_clip_destroy(clip);
+}
+
 static void use_recognizer(const nlds_recognizer *recognizer)
 {
     for (int is_still = 0; is_still < 2; is_still++) {
+        if (nlds_recognizer_get_purpose(recognizer) != NLDS_PURPOSE_CLASSIFY) {
+            use_without_labels(recognizer, is_still);
+            continue;
+        }
         nlds_prediction *prediction = NULL;
         nlds_clip *clip = make_clip(recognizer, is_still);
         const nlds_status status = nlds_recognizer_predict(recognizer, NULL, clip, &prediction);

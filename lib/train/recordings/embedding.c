@@ -96,6 +96,7 @@ static void centre_distances(const embedding *self, size_t cue, double *means)
         }
         mean += means[i] / members;
     }
+    self->fusion->cues[cue].mean_distance = mean; /* for an embedder */
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < count; j++) {
             self->gram[i * count + j] =

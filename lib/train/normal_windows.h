@@ -1,0 +1,45 @@
+/* Normal clips in bounded memory, and their windows in folds. */
+#ifndef NLDS_TRAIN_NORMAL_WINDOWS_H
+#define NLDS_TRAIN_NORMAL_WINDOWS_H
+
+#include "model/novelty.h"
+#include "train/training_set.h"
+
+enum {
+    NLDS_NORMAL_FOLDS = 5
+};
+
+/* Each clip draws a key from 0 to 1, and is kept if that is at least the share that is dropped. */
+typedef struct nlds_normal_sample {
+    size_t bytes;
+    double dropped_share;
+} nlds_normal_sample;
+
+/* Takes account of the set's last clip. Empties the timelines of those that are not kept, so that
+ * the rest are an even sample, of one clip at least, in the memory that the options allow. */
+void nlds_normal_sample_update(nlds_normal_sample *sample, nlds_training_set *set,
+                               const nlds_options *options);
+
+typedef struct nlds_normal_window {
+    const nlds_training_clip *clip;
+    uint32_t index; /* among the clip's */
+    uint32_t fold;
+} nlds_normal_window;
+
+typedef struct nlds_normal_windows {
+    nlds_window_layout layout;
+    nlds_normal_window *list; /* those that can be judged, by group, clip and time */
+    size_t count;
+    size_t capacity;
+} nlds_normal_windows;
+
+/* Fills a zeroed list. After a failure too, it is to be freed. */
+nlds_status nlds_normal_windows_list(nlds_normal_windows *windows, const nlds_training_set *set,
+                                     nlds_window_layout layout);
+
+nlds_timeline nlds_normal_windows_view(const nlds_normal_windows *windows, size_t window);
+
+/* Whether a window is neither of this fold, nor shares frames with one that is. */
+bool nlds_normal_windows_is_apart(const nlds_normal_windows *windows, size_t window, size_t fold);
+
+#endif

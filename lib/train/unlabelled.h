@@ -1,0 +1,12 @@
+/* Training on clips that have no labels: an embedding, or a model of what is normal. */
+#ifndef NLDS_TRAIN_UNLABELLED_H
+#define NLDS_TRAIN_UNLABELLED_H
+
+#include "model/model.h"
+#include "train/training_set.h"
+
+/* The set has at least one clip, and one class. */
+nlds_status nlds_train_unlabelled(const nlds_training_set *set, const nlds_options *options,
+                                  nlds_purpose purpose, nlds_context *context, nlds_model **out);
+
+#endif
