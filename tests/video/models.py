@@ -91,7 +91,8 @@ class Models(Trained):
             for command, column in [("predict", 1), ("scan", 3)]:
                 self.assertEqual([row[column] for row in self.table(command, "model", folder)],
                                  ["walk"] * 3)
-        self.assertIn("accuracy: 9/9", self.run_program("evaluate", "data/", "--model", "model").stdout)
+        self.assertIn("accuracy: 9/9",
+                      self.run_program("evaluate", "data/", "--model", "model").stdout)
 
     def test_a_model_brings_its_own_flow(self):
         video = film(self.folder / "new.y4m", "wave", 5)

@@ -47,11 +47,12 @@ class Recordings(Trained):
         self.assertEqual([stored[key] for key in ["found", "missed", "false"]], [3, 0, 0])
         self.assertEqual(stored["recordings"][0]["spans"], fresh["recordings"][0]["spans"])
 
-        self.write("found.csv", self.run_program("scan", "new", "4.y4m", "idle.y4m", "--csv").stdout,
-                   header="")
-        result = self.run_program("train", "found.csv", *QUICK, "-o", "newer", "--json")
+        scan = ["scan", "new", "4.y4m", "idle.y4m", "--csv", "--cache", "fresh"]
+        self.write("found.csv", self.run_program(*scan).stdout, header="")
+        result = self.run_program("train", "found.csv", "--recordings", "--cache", "fresh",
+                                  "-o", "newer", "--json")
         self.assertEqual(json.loads(result.stdout)["recordings"], 2)
-        self.assertRegex(result.stderr, "2 .*reused")
+        self.assertIn("2 clips reused, 0 computed", result.stderr)
 
     def test_one_behaviour_is_cross_validated_by_recording_or_by_group(self):
         rows = [self.record(seed, ["wave"]) for seed in range(4)]
@@ -72,7 +73,8 @@ class Recordings(Trained):
         [recording] = result["recordings"]
         self.assertEqual({each["label"]: [each[key] for key in ["found", "missed", "false"]]
                           for each in result["classes"]},
-                         {"wave": [2, 0, 0], "<i>": [0, 1, 0], "jump": [0, 0, 1], "walk": [0, 0, 4]})
+                         {"wave": [2, 0, 0], "<i>": [0, 1, 0], "jump": [0, 0, 1],
+                          "walk": [0, 0, 4]})
 
         def label_at(bouts, second):
             return [bout["label"] for bout in bouts if bout["start"] <= second < bout["end"]]
@@ -94,6 +96,16 @@ class Recordings(Trained):
         self.write("list.csv", ["0.y4m,a,1,3.2\n0.y4m,b,3,5\n"])
         self.assertEqual(self.evaluate("list.csv", "--model", "model")["recordings"][0]["truth"], [
             {"start": 1, "end": 3.1, "label": "a"}, {"start": 3.1, "end": 5, "label": "b"}])
+
+    def test_a_boris_observation_runs_through_its_videos(self):
+        for name in "abc":
+            film(self.folder / f"{name}.y4m", "wave", 0, frames=50)
+        self.write("list.csv", ["player #1:a.y4m;b.y4m;c.y4m,2;2;2,groom,STATE,1.5,3,a.y4m\n"],
+                   "Source,Media duration (s),Behavior,Behavior type,Start (s),Stop (s),"
+                   "Media file name\n")
+        self.assertEqual([[(bout["start"], bout["end"]) for bout in each["truth"]] for each in
+                          self.evaluate("list.csv", "--model", "model")["recordings"]],
+                         [[(1.5, 2)], [(0, 1)], []])
 
     def test_refusals_name_the_cause(self):
         self.record(0)

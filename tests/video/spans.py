@@ -82,6 +82,8 @@ class Spans(Trained):
         video = film(self.folder / "strange.y4m", "cartwheel", 5, frames=75)
         self.assertEqual({row[2] for row in self.table("scan", "model", video)}, {"unknown"})
         self.assertEqual(self.table("scan", "model", video, "--reject"), [])
+        self.assertEqual(self.run_program("scan", "model", video, "--csv").stdout,
+                         f"path,label,start,end\n{video},,,\n")
         labels = {row[2] for row in self.table("scan", "model", video, "--threshold", "0")}
         self.assertTrue(labels and labels <= set(ACTIONS))
 

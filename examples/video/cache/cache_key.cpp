@@ -73,7 +73,9 @@ void add_wanted(Digest &digest, const Wanted &wanted)
     }
     digest.add(wanted.cuboids ? "cuboids" : "").add(wanted.is_recording ? "recording" : "");
     if (wanted.recognizer) { // an empty clip holds just the options that shape features
-        nlds::clip empty = nlds::make<nlds_clip_create>(wanted.recognizer);
+        nlds::clip empty = wanted.is_recording
+                               ? nlds::make<nlds_clip_create_recording>(wanted.recognizer)
+                               : nlds::make<nlds_clip_create>(wanted.recognizer);
         nlds::check(nlds_clip_finish(empty, nullptr));
         digest.add(clip_bytes(empty));
     }

@@ -23,6 +23,7 @@ dd, figure { margin: 0; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 td { width: 2.5rem; min-width: 1.8rem; height: 2.1rem; text-align: center; white-space: nowrap;
   border: 1px solid var(--rule); }
+.classes th { white-space: nowrap; }
 .classes td { padding: 0 .8rem; text-align: right; }
 td.total { border: 0; padding-left: .8rem; color: var(--faint); }
 th { font-weight: 500; padding: .3rem .6rem; text-align: right; }

@@ -28,7 +28,7 @@ std::string percent(std::size_t part, std::size_t whole)
 Facts protocol(const RecordingsOutcome &outcome, const Score &score)
 {
     const Dataset &dataset = outcome.recordings.dataset;
-    return {{"recordings", to_string(outcome.timelines.size()) + " of " +
+    return {{"recordings", to_string(outcome.timelines.size()) + ", lasting " +
                                clock_text(score.seconds, 0) + " in all, from " +
                                printable(dataset.origin) + bad_clips_text(dataset)},
             {"frames", format_text(dataset.format)},

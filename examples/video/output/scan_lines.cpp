@@ -126,12 +126,15 @@ void ScanLines::add_line(const Times &times, const Verdict &verdict)
 void ScanLines::add_span(const nlds_span *span)
 {
     double start = nlds_span_get_start_seconds(span), end = nlds_span_get_end_seconds(span);
-    has_spans_ = true;
     if (style_.is_summary) {
         Bouts &bouts = bouts_[nlds_span_get_label(span)];
         bouts.first_onset = bouts.count++ == 0 ? start : std::min(bouts.first_onset, start);
         bouts.total += end - start;
     } else if (style_.syntax == ScanStyle::csv) {
+        if (nlds_span_is_unknown(span)) { // training would make a class of it
+            return;
+        }
+        has_spans_ = true;
         lines_ += listed_path() + "," + csv_field(nlds_span_get_label(span)) + "," +
                   decimal(start, second_places) + "," + decimal(end, second_places) + "\n";
     } else {
