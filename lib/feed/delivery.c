@@ -108,7 +108,7 @@ nlds_status nlds_delivery_run(nlds_delivery *delivery, nlds_context *context,
         if (delivery->deflickers && !is_ready_made) {
             deflicker(delivery);
         }
-        delivery->stage = is_ready_made ? NLDS_AWAITS_SINK : NLDS_AWAITS_FLOW;
+        delivery->stage = is_ready_made || delivery->has_flow ? NLDS_AWAITS_SINK : NLDS_AWAITS_FLOW;
     }
     if (delivery->stage == NLDS_AWAITS_FLOW) {
         NLDS_TRY(delivery->resumes

@@ -30,6 +30,7 @@ typedef struct nlds_delivery {
     nlds_delivery_stage stage;
     size_t frame_count; /* that have been delivered */
     bool resumes;       /* the current frame follows from no other, and gets no flow */
+    bool has_flow;      /* the current frame has come with it */
     nlds_byte_picture current;
     nlds_byte_picture previous;
     nlds_flow_field flow;

@@ -192,8 +192,9 @@ static nlds_status retime(nlds_feed *self, const nlds_context *context)
 {
     nlds_retimed result = NLDS_RETIMED_NOTHING;
     NLDS_TRY(nlds_retimer_make_frame(&self->retimer, context, &self->flow_source,
-                                     &self->delivery.current, &result));
+                                     &self->delivery.current, &self->delivery.flow, &result));
     self->delivery.resumes = result == NLDS_RETIMED_RESUMING;
+    self->delivery.has_flow = result == NLDS_RETIMED_WITH_FLOW;
     self->delivery.stage = result == NLDS_RETIMED_NOTHING ? NLDS_DELIVERED : NLDS_AWAITS_PREPARING;
     return NLDS_OK;
 }

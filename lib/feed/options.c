@@ -19,6 +19,8 @@ static const nlds_option OPTIONS[] = {
     /* A block changes above this multiple of the median change, plus a share of the range. */
     [NLDS_FEED_CHANGE_MULTIPLE] = NLDS_THRESHOLD("change multiple", 0, 100, 2),
     [NLDS_FEED_LEAST_CHANGE] = NLDS_THRESHOLD("least change", 0, 1, 2.4 / 255),
+    /* Frames whose strongest change is under this share of the range get no flow. */
+    [NLDS_FEED_STILL_CHANGE] = NLDS_CHANGED_THRESHOLD("still change", 0, 1, 2.0 / 255, 0),
     /* In blocks. A plain body changes only at its edges, which must join across small gaps. */
     [NLDS_FEED_JOINING_REACH] = NLDS_THRESHOLD("joining reach", 1, 8, 3),
     /* These are in working heights. A frame above the first gets flow only around its changes. A
@@ -78,6 +80,9 @@ static const nlds_option OPTIONS[] = {
     [NLDS_FEED_RATE_TOLERANCE] = NLDS_THRESHOLD("rate tolerance", 0, 0.5, 0.05),
     /* In working frames: a picture this near to a frame's time is that frame. */
     [NLDS_FEED_SLACK] = NLDS_THRESHOLD("slack", 0, 0.5, 0.125),
+    /* Pictures that are so many working frames apart share their flow with the frames between them,
+       which hold nothing new. */
+    [NLDS_FEED_LEAST_SHARED_STEP] = NLDS_CHANGED_THRESHOLD("least shared step", 1, 1e9, 1.9, 1e9),
     /* A gap of more seconds is a pause, of which so many still frames are shown at most. */
     [NLDS_FEED_LEAST_PAUSE] = NLDS_THRESHOLD("least pause", 0.001, 10, 1.01),
     [NLDS_FEED_LONGEST_HOLD] = NLDS_THRESHOLD("longest hold", 0, 1e5, 50),

@@ -42,7 +42,7 @@ static double next_tick(const nlds_retimer *self)
 static void stamp(nlds_retimer *self, nlds_byte_picture *out)
 {
     out->size = self->later.size;
-    out->seconds = next_tick(self);
+    out->seconds = self->last_frame = next_tick(self);
     self->ticks++;
 }
 
@@ -61,27 +61,54 @@ static void show_on_own_time(nlds_retimer *self, nlds_byte_picture *out)
     show(self, &self->later, out);
 }
 
-static nlds_status interpolate(nlds_retimer *self, const nlds_context *context,
-                               nlds_flow_source *flow_source, nlds_byte_picture *out)
+static nlds_status find_flow(nlds_retimer *self, const nlds_context *context,
+                             nlds_flow_source *flow_source)
 {
-    const nlds_byte_picture *earlier = &self->earlier;
     const nlds_byte_picture *later = &self->later;
     if (!self->has_flow) {
         NLDS_TRY(NLDS_RESERVE(self->scratch, self->scratch_capacity,
                               nlds_pixel_count(later->size) + later->size.width));
-        NLDS_TRY(nlds_compute_sparse_flow(flow_source, context, earlier, later, &self->flow));
-        nlds_drop_untrusted_flow(&self->flow, earlier, later, flow_source->options, self->scratch);
+        NLDS_TRY(
+            nlds_compute_sparse_flow(flow_source, context, &self->earlier, later, &self->flow));
+        nlds_drop_untrusted_flow(&self->flow, &self->earlier, later, flow_source->options,
+                                 self->scratch);
         self->has_flow = true;
     }
-    const double share = (next_tick(self) - earlier->seconds) / (later->seconds - earlier->seconds);
-    nlds_interpolate_pictures(&self->flow, earlier, later, (float)fmax(share, 0), out->pixels);
-    stamp(self, out);
+    return NLDS_OK;
+}
+
+/* The next frame lies after the earlier picture, and not after the later. */
+static nlds_status fill_step(nlds_retimer *self, const nlds_context *context,
+                             nlds_flow_source *flow_source, nlds_byte_picture *out,
+                             nlds_flow_field *flow, nlds_retimed *result)
+{
+    const double slack = flow_source->options[NLDS_FEED_SLACK] * self->interval;
+    const double step = self->later.seconds - self->earlier.seconds;
+    const bool is_at_later = self->later.seconds - next_tick(self) <= slack;
+    const bool shares_flow =
+        step >= flow_source->options[NLDS_FEED_LEAST_SHARED_STEP] * self->interval &&
+        self->last_frame >= self->earlier.seconds - slack;
+    if (shares_flow || !is_at_later) {
+        NLDS_TRY(find_flow(self, context, flow_source));
+    }
+    if (shares_flow) {
+        NLDS_TRY(nlds_flow_field_scale(flow, &self->flow, (float)(self->interval / step)));
+        *result = NLDS_RETIMED_WITH_FLOW;
+    }
+    if (is_at_later) {
+        show(self, &self->later, out);
+    } else {
+        const double share = (next_tick(self) - self->earlier.seconds) / step;
+        nlds_interpolate_pictures(&self->flow, &self->earlier, &self->later, (float)fmax(share, 0),
+                                  out->pixels);
+        stamp(self, out);
+    }
     return NLDS_OK;
 }
 
 nlds_status nlds_retimer_make_frame(nlds_retimer *retimer, const nlds_context *context,
                                     nlds_flow_source *flow_source, nlds_byte_picture *out,
-                                    nlds_retimed *result)
+                                    nlds_flow_field *flow, nlds_retimed *result)
 {
     const double interval = retimer->interval;
     const double step = retimer->later.seconds - retimer->earlier.seconds;
@@ -103,10 +130,8 @@ nlds_status nlds_retimer_make_frame(nlds_retimer *retimer, const nlds_context *c
     } else if (ahead < -slack) {
         *result = NLDS_RETIMED_NOTHING;
         retimer->is_due = false;
-    } else if (ahead <= slack) {
-        show(retimer, &retimer->later, out);
     } else {
-        return interpolate(retimer, context, flow_source, out);
+        return fill_step(retimer, context, flow_source, out, flow, result);
     }
     return NLDS_OK;
 }

@@ -16,6 +16,7 @@ typedef struct nlds_retimer {
     size_t held;
     double origin; /* the next frame is `ticks` intervals after this second */
     size_t ticks;
+    double last_frame; /* its second */
 
     nlds_flow_field flow;
     float *scratch;
@@ -33,13 +34,15 @@ nlds_byte_picture *nlds_retimer_advance(nlds_retimer *retimer);
 typedef enum nlds_retimed {
     NLDS_RETIMED_NOTHING,
     NLDS_RETIMED_FOLLOWING,
+    NLDS_RETIMED_WITH_FLOW, /* which is a share of the pictures' own */
     NLDS_RETIMED_RESUMING /* at the start, after a pause or at a new size: it follows from no frame
                            */
 } nlds_retimed;
 
-/* While something is due: fills `out` with the next frame, if the later picture leads to one. */
+/* While something is due: fills `out` with the next frame, if the later picture leads to one,
+ * and perhaps `flow` too. */
 nlds_status nlds_retimer_make_frame(nlds_retimer *retimer, const nlds_context *context,
                                     nlds_flow_source *flow_source, nlds_byte_picture *out,
-                                    nlds_retimed *result);
+                                    nlds_flow_field *flow, nlds_retimed *result);
 
 #endif

@@ -37,6 +37,21 @@ nlds_status nlds_flow_field_clear(nlds_flow_field *field, nlds_frame_size size)
     return NLDS_OK;
 }
 
+nlds_status nlds_flow_field_scale(nlds_flow_field *field, const nlds_flow_field *whole, float share)
+{
+    NLDS_TRY(nlds_flow_field_clear(field, whole->size));
+    for (size_t i = 0; i < whole->region_count; i++) {
+        const nlds_viewport region = field->regions[field->region_count++] = whole->regions[i];
+        for (size_t y = region.top; y < region.top + region.height; y++) {
+            const size_t first = 2 * (y * whole->size.width + region.left);
+            for (size_t at = first; at < first + 2 * region.width; at++) {
+                field->pairs[at] = share * whole->pairs[at];
+            }
+        }
+    }
+    return NLDS_OK;
+}
+
 /* One side of a patch's surroundings: whole multiples of the shrinkage, centred if there is room.
  */
 static void fit_side(float start, float end, float least, size_t limit, size_t shrinkage,
@@ -248,14 +263,19 @@ nlds_status nlds_compute_sparse_flow(nlds_flow_source *source, const nlds_contex
     if (memcmp(earlier->pixels, later->pixels, nlds_pixel_count(size)) == 0) {
         return NLDS_OK;
     }
-    if ((double)size.height <= source->options[NLDS_FEED_SPARSE_HEIGHT] * source->working_height ||
-        size.width < NLDS_CHANGE_BLOCK) {
+    const nlds_image views[] = {nlds_byte_picture_view(earlier), nlds_byte_picture_view(later)};
+    const bool has_blocks = nlds_min(size.width, size.height) >= (size_t)2 * NLDS_CHANGE_BLOCK;
+    nlds_changes_measure(source->changes, context, &views[0], &views[1]);
+    if (has_blocks &&
+        nlds_changes_get_strongest(source->changes) < source->options[NLDS_FEED_STILL_CHANGE]) {
+        return NLDS_OK;
+    }
+    if (!has_blocks ||
+        (double)size.height <= source->options[NLDS_FEED_SPARSE_HEIGHT] * source->working_height) {
         out->regions[out->region_count++] = (nlds_viewport){0, 0, size.width, size.height};
         return call_function(source, earlier->pixels, later->pixels, size, out->pairs);
     }
-    const nlds_image views[] = {nlds_byte_picture_view(earlier), nlds_byte_picture_view(later)};
     flow_patch patches[NLDS_MOST_FLOW_REGIONS];
-    nlds_changes_measure(source->changes, context, &views[0], &views[1]);
     nlds_changes_find(source->changes, source->options, 1);
     const size_t count = plan_patches(source, size, patches);
     for (size_t i = 0; i < count; i++) {

@@ -39,7 +39,11 @@ void nlds_flow_source_release(nlds_flow_source *source);
 /* Makes the field 0 all over, at this size. */
 nlds_status nlds_flow_field_clear(nlds_flow_field *field, nlds_frame_size size);
 
-/* The pictures have one size. Equal ones cost nothing. */
+/* Makes the field a share of another. */
+nlds_status nlds_flow_field_scale(nlds_flow_field *field, const nlds_flow_field *whole,
+                                  float share);
+
+/* The pictures have one size. Those that hardly differ cost no flow. */
 nlds_status nlds_compute_sparse_flow(nlds_flow_source *source, const nlds_context *context,
                                      const nlds_byte_picture *earlier,
                                      const nlds_byte_picture *later, nlds_flow_field *out);

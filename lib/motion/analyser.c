@@ -173,6 +173,25 @@ static void judge_step(nlds_analyser *self, const nlds_context *context, nlds_mo
     }
 }
 
+/* Then neither the camera nor any cell moves, which spares looking for them. */
+static bool has_no_flow(const nlds_cells *grid)
+{
+    for (size_t i = 0; i < grid->rows * grid->columns; i++) {
+        if (nlds_shift_squared_length(grid->cells[i].flow) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void rest(nlds_analyser *self)
+{
+    for (size_t i = 0; i < self->grid.rows * self->grid.columns; i++) {
+        nlds_cell_set_background(&self->grid.cells[i]);
+    }
+    self->clutter.has_present = false;
+}
+
 nlds_motion nlds_analyser_measure(nlds_analyser *analyser, const nlds_context *context,
                                   const nlds_image *frame, const nlds_flow *flow,
                                   const nlds_image *mask)
@@ -189,6 +208,10 @@ nlds_motion nlds_analyser_measure(nlds_analyser *analyser, const nlds_context *c
     if (grid->rows > 0) {
         nlds_cells_measure_flow(grid, context, planes[FLOW_U], planes[FLOW_V]);
         nlds_cells_measure_change(grid, context, planes[BEFORE], planes[AFTER]);
+        if (has_no_flow(grid)) {
+            rest(analyser);
+            return motion;
+        }
         if (analyser->options[NLDS_MOTION_REMOVES_CAMERA] != 0) {
             motion.camera = nlds_find_camera(grid, analyser->options);
         }

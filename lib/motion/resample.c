@@ -97,20 +97,35 @@ static void add_scaled(float *restrict sums, const float *restrict values, float
     }
 }
 
+/* With a constant count of taps, the compiler unrolls their loop. */
+static inline __attribute__((always_inline)) void
+apply_taps(const axis *plan, size_t taps, const float *source, float *restrict target)
+{
+    for (size_t x = 0; x < plan->count; x++) {
+        const float *weights = plan->weights + x * taps;
+        const float *values = source + plan->first[x];
+        float sum = weights[0] * values[0];
+        for (size_t tap = 1; tap < taps; tap++) {
+            sum += weights[tap] * values[tap];
+        }
+        target[x] = sum;
+    }
+}
+
 static void resample_across(const axis *plan, const float *source, float *target)
 {
     if (plan->source_count == 2 * plan->count) { /* the same sums, but vectorised */
         for (size_t x = 0; x < plan->count; x++) {
             target[x] = 0.5F * source[2 * x] + 0.5F * source[2 * x + 1];
         }
-        return;
-    }
-    for (size_t x = 0; x < plan->count; x++) {
-        float sum = 0;
-        for (size_t tap = 0; tap < plan->taps; tap++) {
-            sum += plan->weights[x * plan->taps + tap] * source[plan->first[x] + tap];
-        }
-        target[x] = sum;
+    } else if (plan->taps == 2) {
+        apply_taps(plan, 2, source, target);
+    } else if (plan->taps == 3) {
+        apply_taps(plan, 3, source, target);
+    } else if (plan->taps == 5) {
+        apply_taps(plan, 5, source, target);
+    } else {
+        apply_taps(plan, plan->taps, source, target);
     }
 }
 
@@ -197,6 +212,28 @@ void nlds_resample_masked_share(nlds_resampler *resampler, const nlds_image *mas
     resample_plane(resampler, read_masked, mask, shares);
 }
 
+static bool is_zero(const float *values, size_t count)
+{
+    int strays = 0;
+    for (size_t i = 0; i < count; i++) {
+        strays |= !(values[i] == 0);
+    }
+    return strays == 0;
+}
+
+/* Most rows of sparse flow are, and so are all of a still frame's. */
+static bool comes_from_zeros(nlds_resampler *self, const nlds_flow *flow, size_t y)
+{
+    for (size_t tap = 0; tap < self->down.taps; tap++) {
+        nlds_flow_read_row(flow, self->down.first[y] + tap, self->source_rows,
+                           self->source_rows + flow->width);
+        if (!is_zero(self->source_rows, 2 * flow->width)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void nlds_resample_flow(nlds_resampler *resampler, const nlds_flow *flow, float *u, float *v)
 {
     const size_t width = resampler->across.count;
@@ -211,6 +248,11 @@ void nlds_resample_flow(nlds_resampler *resampler, const nlds_flow *flow, float 
                 u[x] = known ? scale_u * u[x] : NAN;
                 v[x] = known ? scale_v * v[x] : NAN;
             }
+            continue;
+        }
+        if (comes_from_zeros(resampler, flow, y)) {
+            memset(u, 0, width * sizeof *u);
+            memset(v, 0, width * sizeof *v);
             continue;
         }
         make_row(resampler, read_weighted_flow, flow, FLOW_CHANNELS, y);

@@ -99,6 +99,7 @@ START_TEST(other_rates_give_the_frames_that_the_working_rate_would_have_filmed)
     for (size_t t = 0; t < 26; t++) {
         assert_close(heard->frames[t].seconds, (double)t / 25, 1e-9);
         assert_true(unexplained(&heard->frames[t], (double)t) < 0.004);
+        assert_true(t == 0 || fabs(heard->frames[t].u[26 * WIDTH + 20] - 1) < 0.25);
     }
     assert_true(nlds_feed_get_note(feed, 0) == NULL);
 }
@@ -110,6 +111,25 @@ START_TEST(a_far_slower_video_gets_a_note_with_both_rates)
     assert_true(strstr(nlds_feed_get_note(feed, 0), "has 5 frames a second") != NULL);
     assert_true(strstr(nlds_feed_get_note(feed, 0), "at 25") != NULL);
     assert_true(nlds_feed_get_note(feed, 1) == NULL);
+}
+END_TEST
+
+START_TEST(flow_is_not_computed_for_still_frames_or_for_those_between_two_pictures)
+{
+    size_t pixels = 0;
+    nlds_feed_destroy(feed);
+    assert_ok(nlds_feed_create(recognizer, block_flow, &pixels, &feed));
+    for (size_t t = 0; t < 10; t++) {
+        unsigned char *frame = draw(0);
+        frame[t] = 0;
+        frame[0]++;
+        add(nlds_image_u8(frame, WIDTH, HEIGHT, 0), -1 + (double)t / 25);
+    }
+    ck_assert_uint_eq(pixels, 0);
+    for (size_t t = 1; t <= 3; t++) {
+        add(nlds_image_u8(draw((double)t), WIDTH, HEIGHT, 0), -0.64 + (double)t / 5);
+    }
+    assert_true(nlds_feed_get_frame_count(feed) == 25 && pixels == (size_t)3 * PIXELS);
 }
 END_TEST
 
@@ -328,7 +348,7 @@ START_TEST(after_a_failure_of_the_flow_the_same_frame_goes_on_where_it_stopped)
         }
     }
     assert_ok(nlds_feed_finish(feed, NULL));
-    assert_true(calls > 12 && heard->count == expected->count);
+    assert_true(calls > 6 && heard->count == expected->count);
     for (size_t t = 1; t < heard->count; t++) {
         assert_true(memcmp(heard->frames[t].u, expected->frames[t].u, PIXELS * sizeof(float)) == 0);
     }
@@ -386,6 +406,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, other_rates_give_the_frames_that_the_working_rate_would_have_filmed,
                         0, 6);
     tcase_add_test(tests, a_far_slower_video_gets_a_note_with_both_rates);
+    tcase_add_test(tests, flow_is_not_computed_for_still_frames_or_for_those_between_two_pictures);
     tcase_add_test(tests, slow_motion_is_sped_up_and_keeps_the_callers_seconds);
     tcase_add_test(tests, a_pause_is_held_for_a_while_and_then_skipped_without_flow);
     tcase_add_test(tests, large_frames_are_averaged_alike_in_any_type_and_orientation);
