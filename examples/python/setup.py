@@ -48,11 +48,12 @@ def build_libraries(destination: Path) -> None:
 
 class Build(build_py):
     def run(self) -> None:
-        # An earlier build may have left files there that this one lacks.
-        shutil.rmtree(Path(self.build_lib, "nlds"), ignore_errors=True)
+        package = Path(self.build_lib, "nlds")
+        built = (PACKAGE if self.editable_mode else package) / "built"
+        # An earlier build may have left files that this one lacks.
+        shutil.rmtree(built if self.editable_mode else package, ignore_errors=True)
         super().run()
-        built = (PACKAGE if self.editable_mode else Path(self.build_lib, "nlds")) / "built"
-        built.mkdir(exist_ok=True)
+        built.mkdir()
         build_libraries(built)
         shutil.copy(CHECKOUT / "LICENSE", built)
         if not self.editable_mode:
@@ -70,5 +71,5 @@ class Wheel(bdist_wheel):
         return "py3", "none", super().get_tag()[2]
 
 
-setup(version=declarations.constants["VERSION_STRING"], distclass=CompiledDistribution,
-      cmdclass={"build_py": Build, "bdist_wheel": Wheel})
+setup(version=declarations.constants["VERSION_STRING"], license="MIT",
+      distclass=CompiledDistribution, cmdclass={"build_py": Build, "bdist_wheel": Wheel})

@@ -39,7 +39,8 @@ class Layouts(unittest.TestCase):
 
     def test_one_sequence_is_not_taken_for_many(self):
         classifier = nlds.SequenceClassifier().fit(EVEN[..., 0], Y)
-        self.assertRaisesRegex(ValueError, r"cases x time.*\[X\]", classifier.predict, X[0][:, :1])
+        for column in X[0][:, :1], X[0][:, :1].tolist(), tables()[0][["x"]]:
+            self.assertRaisesRegex(ValueError, r"cases x time.*\[X\]", classifier.predict, column)
         self.assertRaisesRegex(ValueError, "list of sequences", classifier.predict, X[0][:, 0])
         self.assertRaisesRegex(ValueError, "list of sequences",
                                nlds.SequenceClassifier().fit(X, Y).predict, X[0])
@@ -52,7 +53,8 @@ class Layouts(unittest.TestCase):
         assert_array_equal(probabilities(table["x"]), probabilities([each[:, 0] for each in X]))
 
     def test_a_series_in_each_cell(self):
-        table = pd.DataFrame({name: [each[name] for each in tables()] for name in NAMES})
+        table = pd.DataFrame({name: [each[name] for each in tables()] for name in NAMES},
+                             pd.MultiIndex.from_product([["Ann", "Bo"], range(6)]))
         assert_array_equal(probabilities(table), probabilities(X))
         assert_array_equal(probabilities(table["x"]), probabilities([each[:, 0] for each in X]))
         table["z"] = [each[:5, 2] for each in X]

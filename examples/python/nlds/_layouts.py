@@ -55,7 +55,8 @@ def are_numbered(names: Sequence[str]) -> bool:
 
 def has_cases_in_index(X: Any) -> bool:
     """Whether it is a table or series whose index has levels for the case, and last the time."""
-    return getattr(getattr(X, "index", None), "nlevels", 1) > 1
+    has_levels = getattr(getattr(X, "index", None), "nlevels", 1) > 1
+    return has_levels and not has_arrays_in_cells(X)
 
 
 def cases_of_index(X: Any) -> list[Table]:
@@ -69,9 +70,9 @@ def cases_of_index(X: Any) -> list[Table]:
     return [Table(case, names_of(case) if is_table(case) else None) for case in cases]
 
 
-def has_series_in_cells(X: Any) -> bool:
-    cells = np.asarray(X[:1]) if is_table(X) else np.empty(0)
-    return cells.size > 0 and np.ndim(cells[0, 0]) > 0
+def has_arrays_in_cells(table: Any) -> bool:
+    cells = np.asarray(table[:1])
+    return cells.size > 0 and np.ndim(cells.flat[0]) > 0
 
 
 def cases_of_cells(X: Any) -> list[Table]:
@@ -88,11 +89,17 @@ def cases_of_cells(X: Any) -> list[Table]:
 def rows_of_matrix(matrix: NDArray[Any]) -> list[Table]:
     """Each row is a sequence of one channel."""
     matrix = numbers_of(matrix, "X")
-    if matrix.shape[1] < 2 and len(matrix) > 0:
-        raise ValueError(
-            f"X has {matrix.shape[1]} feature(s) (shape={matrix.shape}) while a minimum of 2 is "
-            "required: the layout of a matrix is cases x time. For one sequence, pass [X].")
+    if len(matrix) > 0:
+        check_width(matrix.shape)
     return [Table(row) for row in matrix]
+
+
+def check_width(shape: tuple[int, ...]) -> None:
+    """One sequence of one channel would pass for many of one frame. In scikit-learn's words."""
+    if shape[1] < 2:
+        raise ValueError(
+            f"X has {shape[1]} feature(s) (shape={shape}) while a minimum of 2 is required: the "
+            "layout of a matrix is cases x time. For one sequence, pass [X].")
 
 
 def table_of(item: Any, channels_first: Optional[bool]) -> Table:

@@ -32,7 +32,10 @@ def find_library(name: str, folders: Iterable[Path]) -> Optional[Path]:
 
 def library_path() -> Path:
     named = os.environ.get("NLDS_LIBRARY")
-    path = Path(named) if named else find_library("nlds", [BUILT])
+    if named:
+        # A bare name is left to the system's search.
+        return Path(named).absolute() if os.path.dirname(named) else Path(named)
+    path = find_library("nlds", [BUILT])
     if path is None:
         raise ImportError(f"{PACKAGE} holds no libnlds: install the package with pip, or set "
                           "NLDS_LIBRARY")
@@ -42,7 +45,7 @@ def library_path() -> Path:
 def video_library_path(library: Path) -> Path:
     """The libnlds-video that belongs to a libnlds: beside it, or in the same build folder."""
     folders = [library.parent, library.parent.parent / "examples/video/reader"]
-    path = find_library("nlds-video", folders)
+    path = find_library("nlds-video", folders if library.is_absolute() else [])
     if path is None:
         raise ImportError(
             "reading video files and computing flow need libnlds-video, which was not built with "

@@ -26,7 +26,7 @@ class SequenceInput(Estimator):
             raise TypeError("X is sparse, but sequences are dense: use X.toarray()")
         if layouts.has_cases_in_index(X):
             tables = layouts.cases_of_index(X)
-        elif layouts.has_series_in_cells(X):
+        elif layouts.is_table(X) and layouts.has_arrays_in_cells(X):
             tables = layouts.cases_of_cells(X)
         else:
             tables = self._plain_items(X, fitting)
@@ -46,6 +46,8 @@ class SequenceInput(Estimator):
         for index, item in enumerate(X):
             with self._naming(index):
                 tables.append(layouts.table_of(item, self.channels_first))
+        if len(tables) > 1 and all(np.shape(table.values) == (1,) for table in tables):
+            layouts.check_width((len(tables), 1))
         if fitting and self.channels_first is None:
             layouts.check_time_comes_first(tables)
         return tables
