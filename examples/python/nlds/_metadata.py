@@ -19,7 +19,9 @@ def plain(value: Any) -> Any:
 
 
 def write_metadata(recognizer: Handle, parameters: Parameters, arrays: Arrays) -> None:
-    kept = {name: value for name, value in parameters.items() if not callable(value)}
+    # A dictionary goes as pairs, since JSON would turn keys that are labels into texts.
+    kept = {name: {"pairs": list(value.items())} if isinstance(value, dict) else value
+            for name, value in parameters.items() if not callable(value)}
     lists = {name: {"dtype": array.dtype.str,
                     "values": list(array.astype(str) if array.dtype.kind == "S" else array)}
              for name, array in arrays.items()}
@@ -31,7 +33,9 @@ def read_metadata(recognizer: Handle) -> tuple[Parameters, Arrays]:
     """Both are empty if another program wrote the model."""
     try:
         kept = json.loads(lib.recognizer_get_metadata(recognizer))["python"]
-        return kept["parameters"], {name: np.array(array["values"], array["dtype"])
-                                    for name, array in kept["arrays"].items()}
-    except (KeyError, TypeError, ValueError):
+        return ({name: dict(value["pairs"]) if isinstance(value, dict) else value
+                 for name, value in kept["parameters"].items()},
+                {name: np.array(array["values"], array["dtype"])
+                 for name, array in kept["arrays"].items()})
+    except (AttributeError, KeyError, TypeError, ValueError):
         return {}, {}
