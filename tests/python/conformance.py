@@ -17,8 +17,11 @@ OTHER_LENGTH = "it wants a matrix of another width refused, but sequences may di
 ESTIMATORS = [
     (nlds.SequenceClassifier(), {"check_classifiers_train": OTHER_LENGTH,
                                  "check_n_features_in_after_fitting": OTHER_LENGTH}),
-    # Its tags say that it takes no matrices, so scikit-learn leaves out the checks on data.
+    # These take videos or a label for each frame. Their tags say that they learn from no matrices,
+    # so scikit-learn leaves out the checks on data.
     (nlds.VideoClassifier(), {}),
+    (nlds.SequenceSegmenter(), {}),
+    (nlds.VideoSegmenter(), {}),
 ]
 
 

@@ -51,7 +51,8 @@ class Sequences(unittest.TestCase):
 
     def test_sensitivity_needs_no_training_and_is_stored(self):
         X, _ = recordings(1, 1)
-        eager = saved_and_loaded(self.segmenter).set_params(sensitivity={4: 30})
+        eager = saved_and_loaded(self.segmenter).set_params(sensitivity={np.int64(4): 30})
+        self.assertEqual(saved_and_loaded(eager).sensitivity, {4: 30})
         self.assertGreater(np.sum(eager.predict(X)[0] == 4),
                            np.sum(self.segmenter.predict(X)[0] == 4))
         assert_array_equal(saved_and_loaded(eager).predict(X), eager.predict(X))

@@ -168,6 +168,15 @@ class Segmenter(Estimator):
         self.classes_ = np.unique([*labels_of(recognizer), BACKGROUND])
         super()._adopt(recognizer)
 
+    def __sklearn_tags__(self) -> Any:
+        """A matrix with one label a row is not what it learns from."""
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def _more_tags(self) -> dict[str, Any]:
+        return {"X_types": ["3darray"]}
+
 
 class SequenceSegmenter(Segmenter, SequenceInput):
     """Labels every frame of long arrays of time x channels.
