@@ -66,7 +66,8 @@ class Sequences(unittest.TestCase):
     def test_labels_that_do_not_fit_are_refused(self):
         X, y = recordings(0, 2)
         for labels, message in [([4, 30], "2 arrays"), (y[:1], "2 arrays"),
-                                ([y[0], y[1][1:]], r"sequence 1: it has \d+ frames, but \d+ labels"),
+                                ([y[0], y[1][1:]],
+                                 r"sequence 1: it has \d+ frames, but \d+ labels"),
                                 ([0 * y[0], 0 * y[1]], "two classes")]:
             with self.assertRaisesRegex((ValueError, nlds.Error), message):
                 nlds.SequenceSegmenter().fit(X, labels)
