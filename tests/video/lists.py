@@ -55,6 +55,7 @@ class Lists(Trained):
             ELAN_MEDIA + "\nact\t\t00:00:02.500\t2.5\t00:00:04.000\t4.0\t00:00:01.500\t1.5\twalk",
             ELAN_MEDIA + "walk\t2500\t4000\t\n",
             ELAN_MEDIA + '"Begin Time - ss.msec","End Time - ss.msec","arm","leg"\n2.5,4.0,,"walk"',
+            "Begin Time - msec\tEnd Time - msec\tbehavior\tFile\n2500\t4000\twalk\tlong.eaf\n",
             "actions\t01\t2.5\t4.0\t1.5\twalk\tlong.eaf\t/home/work/long.eaf\n",
         ]:
             with self.subTest(content):

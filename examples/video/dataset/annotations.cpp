@@ -172,7 +172,7 @@ ElanLayout layout_of_header(const Fields &names)
             layout.unit = name == "begin time msec" ? 1e-3 : 1;
         } else if (starts_with(name, "end time")) {
             layout.end = std::min(layout.end, i);
-        } else if (name == "file" || name == "file path") {
+        } else if (name == "file" || name == "path" || name == "file path") {
             layout.file = i;
         } else if (name == "tier") {
             layout.tier = i;
@@ -182,12 +182,6 @@ ElanLayout layout_of_header(const Fields &names)
         }
     }
     return layout;
-}
-
-bool is_elan_header(const Fields &row)
-{
-    return std::any_of(row.begin(), row.end(),
-                       [](const std::string &name) { return starts_with(name, "Begin Time - "); });
 }
 
 // "#file:///videos/a.mp4 -- offset: 0, duration: ..."
@@ -279,11 +273,15 @@ void read_boris(RowReader &row, const CandidateSink &sink)
             throw row.error("its observation has several videos, but not their durations; export "
                             "it with BORIS 8 or later");
         }
-        double start = row.seconds(start_column, "Start (s)").value_or(0), stop = start;
+        double start = 0, stop = 0;
         if (field("behavior type") == "POINT") {
             point_events.insert(printable(field("behavior")));
-        } else if (stop = row.seconds(stop_column, "Stop (s)").value_or(0); stop <= start) {
-            throw row.error("its end is not after its start");
+        } else {
+            start = row.seconds(start_column, "Start (s)").value_or(HUGE_VAL);
+            stop = row.seconds(stop_column, "Stop (s)").value_or(0);
+            if (stop < start || field("behavior").empty()) {
+                throw row.error("it needs a behavior, a start and a later stop");
+            }
         }
         for (const Medium &medium : media) {
             double from = std::max(start, medium.start), to = std::min(stop, medium.end);
@@ -300,9 +298,16 @@ void read_boris(RowReader &row, const CandidateSink &sink)
     }
 }
 
+bool is_elan_header(const Fields &row)
+{
+    return row.size() > 1 && std::any_of(row.begin(), row.end(), [](const std::string &name) {
+               return starts_with(caseless(tidy_label(name)), "begin time - ");
+           });
+}
+
 bool is_elan_row(const Fields &row)
 {
-    return starts_with(row[0], media_mark) || is_elan_header(row) || layout_of_row(row);
+    return starts_with(row[0], media_mark) || layout_of_row(row);
 }
 
 void read_elan(RowReader &row, const CandidateSink &sink)

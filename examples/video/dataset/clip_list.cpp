@@ -69,15 +69,16 @@ Layout layout_of(std::string_view content, const std::string &path)
         readings.emplace_back(separator, first_rows(content, separator, path));
     }
     for (const auto &[separator, rows] : readings) {
+        bool is_one_column = std::all_of(rows.begin(), rows.end(),
+                                         [](const Fields &row) { return row.size() == 1; });
         for (std::size_t i = 0; i < rows.size(); i++) {
             if (is_boris_header(rows[i])) {
                 return {Form::boris, separator, i};
             }
-            bool may_be_title =
-                rows[i].size() == 1 &&
-                (i > 0 || std::any_of(rows.begin(), rows.end(),
-                                      [](const Fields &row) { return row.size() > 1; }));
-            if (is_header(rows[i]) && !may_be_title) {
+            if (is_elan_header(rows[i])) {
+                return {Form::elan, separator, i};
+            }
+            if (is_header(rows[i]) && (rows[i].size() > 1 || (i == 0 && is_one_column))) {
                 return {Form::with_header, separator, i};
             }
             if (names_a_file(rows[i]) || is_elan_row(rows[i])) {
@@ -93,7 +94,9 @@ Layout layout_of(std::string_view content, const std::string &path)
         }
     }
     for (const auto &[separator, rows] : readings) {
-        auto is_annotation = [](const Fields &row) { return row.size() > 2 && is_elan_row(row); };
+        auto is_annotation = [](const Fields &row) {
+            return is_elan_header(row) || (row.size() > 2 && is_elan_row(row));
+        };
         if (!rows.empty() && !is_named_as_video(rows[0][0]) && is_elan_row(rows[0]) &&
             std::any_of(rows.begin(), rows.end(), is_annotation)) {
             return {Form::elan, separator};

@@ -145,14 +145,10 @@ Columns columns_of_rows(RowReader &rows)
     Columns columns;
     std::vector<Column *> order = {&columns.path,  &columns.label, &columns.group,
                                    &columns.start, &columns.end,   &columns.flow};
-    if (widest == 4 && has_only_times) {
+    if (widest == 4) {
         order.erase(order.begin() + third);
     } else if (has_only_times && doubt) {
         throw *doubt;
-    } else if (widest == 4) {
-        throw file_error(
-            rows.path(),
-            "has a column of starts, but none of ends; name the columns in a first line");
     }
     for (Column *column : order) {
         column->index = columns.count++;

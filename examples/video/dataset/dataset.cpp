@@ -4,6 +4,7 @@
 #include "common/text.hpp"
 #include "dataset/clip_list.hpp"
 #include "dataset/labels.hpp"
+#include "dataset/rows.hpp"
 #include "dataset/work.hpp"
 
 #include <nlds/nlds.hpp>
@@ -267,10 +268,10 @@ void tell_of_similar_classes(const std::vector<std::string> &names)
 {
     std::map<std::string, std::string> first_spelling;
     for (const std::string &name : names) {
-        auto [first, is_new] = first_spelling.emplace(caseless(name), name);
+        auto [first, is_new] = first_spelling.emplace(plain_name(name), name);
         if (!is_new) {
             tell("the labels " + printable(first->second) + " and " + printable(name) +
-                 " differ only by case, and are two classes");
+                 " differ only by case or punctuation, and are two classes");
         }
     }
 }

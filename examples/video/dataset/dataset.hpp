@@ -70,7 +70,7 @@ void adopt_labels_of_folders(Dataset &dataset,
 // Throws unless the first `count` clips have two or more labels.
 void require_two_classes(const Dataset &dataset, std::size_t count);
 
-// Tells of classes that differ only by case.
+// Tells of classes that differ only by case or punctuation.
 void tell_of_similar_classes(const std::vector<std::string> &names);
 
 // Makes one group of those whose names differ only by case, with a note.
