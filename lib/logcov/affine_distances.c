@@ -55,27 +55,31 @@ static pair locate_pair(const pairing *self, size_t number)
                   self->is_symmetric ? self->out + column * self->columns + row : distance};
 }
 
+static pair locate_member(const pairing *self, size_t member)
+{
+    return locate_pair(self, self->unsolved != NULL ? self->unsolved[member] : member);
+}
+
 static nlds_status rotate_batch(const nlds_mapping *mapping, nlds_mapper *mapper, size_t first,
                                 size_t count)
 {
     const pairing *self = (const pairing *)mapping;
     nlds_jacobi *jacobi = &mapper->jacobi;
     double log_scales[NLDS_MAX_DOUBLE_LANES] = {0};
-    pair pairs[NLDS_MAX_DOUBLE_LANES] = {0};
     for (size_t lane = 0; lane < jacobi->lanes; lane++) {
-        const size_t member = first + nlds_min(lane, count - 1);
-        pairs[lane] = locate_pair(self, self->unsolved != NULL ? self->unsolved[member] : member);
-        log_scales[lane] = nlds_whiten_into_lane(self->context, jacobi, lane, pairs[lane].factor,
-                                                 pairs[lane].whitener);
+        const pair two = locate_member(self, first + nlds_min(lane, count - 1));
+        log_scales[lane] =
+            nlds_whiten_into_lane(self->context, jacobi, lane, two.factor, two.whitener);
     }
     NLDS_TRY(nlds_solve_whitened(jacobi));
-    for (size_t lane = 0; lane < nlds_min(count, jacobi->lanes); lane++) {
+    for (size_t lane = 0; lane < count; lane++) {
         double square = 0;
         for (size_t k = 0; k < jacobi->size; k++) {
             const double logarithm = jacobi->values[k * jacobi->lanes + lane] + log_scales[lane];
             square += logarithm * logarithm;
         }
-        *pairs[lane].distance = *pairs[lane].mirrored = sqrt(square);
+        const pair two = locate_member(self, first + lane);
+        *two.distance = *two.mirrored = sqrt(square);
     }
     return NLDS_OK;
 }

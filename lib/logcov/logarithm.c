@@ -1,6 +1,5 @@
 /* From covariances to descriptors. Each matrix is scaled, and sorted by falling variance, which
- * spares rotations. Trial Cholesky factors then tell whether it is indefinite, singular or regular.
- */
+ * spares rotations. Trial Cholesky factors then tell if it is indefinite, singular or regular. */
 #include "logcov/mapping.h"
 
 #include "core/validate.h"
@@ -22,8 +21,7 @@ static const double WIDEST_SPAN = 1e250;
 /* A smaller ridge would turn a variance of 0 into one beyond that span, and counts as none. */
 static const double LEAST_RIDGE = 1e-240;
 
-/* A correlation matrix is singular below this, and eigenvalues are then raised to it, relatively.
- */
+/* A correlation matrix is singular below this; eigenvalues are then raised to it, relatively. */
 static const double SINGULAR = 1e-12;
 static const double LEAST_EIGENVALUE = 1e-300;
 
@@ -220,8 +218,7 @@ static nlds_status load_lane(batch *self, size_t lane)
     return validate_span(self, lane, index, least);
 }
 
-/* Factors with the ridge and the shift added to the variances, and perhaps their noise taken off.
- */
+/* Factors with the ridge and the shift added to the variances, perhaps less their noise. */
 static unsigned factor_shifted(const batch *self, bool less_noise)
 {
     nlds_jacobi *jacobi = self->jacobi;

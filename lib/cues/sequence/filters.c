@@ -117,8 +117,8 @@ nlds_status nlds_filter_bank_fit(nlds_filter_bank *bank, nlds_context *context, 
         bank->groups[i].spacing =
             (size_t)lround(pow(widest, (double)i / (double)nlds_max(bank->count - 1, 1)));
     }
-    size_t stride = 0;
-    for (size_t i = 0; i < count; i++) {
+    size_t stride = sequences->stride;
+    for (size_t i = 1; i < count; i++) {
         stride = nlds_max(stride, sequences[i].stride);
     }
     nlds_status status = NLDS_OK;

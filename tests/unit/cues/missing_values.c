@@ -129,7 +129,8 @@ START_TEST(lost_joints_count_as_nan_whatever_their_code_and_cost_little)
 {
     static const double codes[] = {0, -1, -9999, -999.9F, 65535, 1e20};
     nlds_recognizer *clean = train((damage){0}, false);
-    for (double share = 0.01; share < 0.3; share *= 5) {
+    for (int i = 0; i < 3; i++) {
+        const double share = 0.01 * pow(5, i);
         const damage as_nan = {.lost_share = share, .code = NAN};
         const damage coded = {.lost_share = share, .code = codes[_i]};
         nlds_recognizer *with_nan = train(as_nan, false);
