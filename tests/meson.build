@@ -81,6 +81,7 @@ test_sources = [
   'unit/system/system_series.c',
   'unit/system/system_uses.c',
   'unit/train/recordings.c',
+  'unit/train/choices.c',
   'unit/train/training.c',
   'simd/binet_cauchy.c',
   'simd/codebook.c',

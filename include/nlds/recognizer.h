@@ -47,13 +47,17 @@ typedef struct nlds_recognizer nlds_recognizer;
 /** The compact features of one video; see clip.h. */
 typedef struct nlds_clip nlds_clip;
 
-/** The ways to describe and compare clips. All are on unless turned off. */
+/** The ways to describe and compare clips. All are on unless turned off, and training leaves out
+ *  those that add nothing to its held-out scores. Side and place need the dense cue to be on, and
+ *  get weight only where they clearly tell classes apart. */
 typedef enum nlds_cue {
     NLDS_CUE_DYNAMICS = 0, /**< How histograms of flow evolve: a Binet-Cauchy distance. */
     NLDS_CUE_MEAN = 1,     /**< Which part of the actor moves which way, over time. */
     NLDS_CUE_CUBOIDS = 2,  /**< Local motion: the EMD between signatures of cuboids. */
     NLDS_CUE_FEATURES = 3, /**< The caller's own vectors; see nlds_clip_add_features(). */
     NLDS_CUE_DENSE = 4,    /**< Many small blocks of gradients and flow, as Fisher vectors. */
+    NLDS_CUE_SIDE = 5,     /**< How the dense cue's blocks differ from their mirror image. */
+    NLDS_CUE_PLACE = 6,    /**< Where in the frame those blocks are, and the actor's size. */
     NLDS_CUE_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
 } nlds_cue;
 
@@ -82,7 +86,8 @@ NLDS_API nlds_status nlds_recognizer_create(nlds_recognizer **out);
 NLDS_API void nlds_recognizer_destroy(nlds_recognizer *recognizer);
 
 /** Turns a remedy on or off. All but those for contrast, mirror images and short clips shape a
- *  clip's features, so set them before making clips.
+ *  clip's features, so set them before making clips. Setting #NLDS_REMEDY_MIRROR either way
+ *  settles whether side matters, and so turns #NLDS_CUE_SIDE off.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy remedy,
@@ -145,7 +150,8 @@ NLDS_API nlds_status nlds_recognizer_set_flow_description(nlds_recognizer *recog
  *  @threads May share the recognizer. */
 NLDS_API const char *nlds_recognizer_get_flow_description(const nlds_recognizer *recognizer);
 
-/** Turns a cue on or off. One that is off costs nothing. Set it before making clips.
+/** Turns a cue on or off. One that is off costs nothing, and one that is turned on is never left
+ *  out, but for side and place: fix their weights for that. Set it before making clips.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_cue(nlds_recognizer *recognizer, nlds_cue cue,
@@ -187,7 +193,7 @@ NLDS_API double nlds_recognizer_get_penalty(const nlds_recognizer *recognizer);
 /** Sets how many training clips become landmarks, which the model keeps and compares others with.
  *  Further clips still train the classifier, in time that grows only as their number. A model's
  *  size and a prediction's time grow with the landmarks, and training with their square.
- *  @param count 2 to #NLDS_RECOGNIZER_MAX_LANDMARKS; 1024 unless set.
+ *  @param count 2 to #NLDS_RECOGNIZER_MAX_LANDMARKS. Unless set, 32 a class, from 1024 to 4096.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_landmark_count(nlds_recognizer *recognizer, size_t count);
@@ -258,8 +264,8 @@ NLDS_API uint64_t nlds_recognizer_get_seed(const nlds_recognizer *recognizer);
 /** Adds a training clip. Clips are numbered from 0 as they are added, and classes as their labels
  *  first appear. The recognizer copies the clip's features and the label.
  *  @param clip  Finished, made with the same options as this recognizer has, and with as many
- *               channels of features as earlier clips. One without motion makes its label the
- *               answer for still clips.
+ *               channels of features as earlier clips. If over a third of a class have no
+ *               motion, and more than one, its label is an answer for still clips.
  *  @param label Any text of 1 to #NLDS_RECOGNIZER_MAX_LABEL bytes; equal bytes are one class.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_DATA (too short), #NLDS_ERROR_MISMATCH,
  *          #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE, #NLDS_ERROR_MEMORY.

@@ -28,8 +28,9 @@ static const nlds_option OPTIONS[] = {
                                 NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 0, 1, 1, 1},
     [NLDS_WINDOW_LENGTH] = {"window", "the window", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 8, 10000,
                             20, 20},
+    /* 0 lets it follow the number of classes. */
     [NLDS_MOST_LANDMARKS] = {"landmarks", "the landmark count", NLDS_OPTION_WHOLE,
-                             NLDS_SHAPES_MODEL, 2, NLDS_RECOGNIZER_MAX_LANDMARKS, 1024, 20000},
+                             NLDS_SHAPES_MODEL, 0, NLDS_RECOGNIZER_MAX_LANDMARKS, 0, 20000},
     /* For the samples of all training clips together. */
     [NLDS_MOST_SAMPLE_BYTES] = {"sample bytes", "the memory for samples", NLDS_OPTION_WHOLE,
                                 NLDS_SHAPES_MODEL, 0, 1e15, 2.5e9, 2.5e9},
@@ -37,6 +38,8 @@ static const nlds_option OPTIONS[] = {
      * known classes apart may well tell an unknown one. */
     [NLDS_NOVELTY_POWER] = {"novelty power", "the power of novelty's weights", NLDS_OPTION_REAL,
                             NLDS_SHAPES_MODEL, 0.01, 1, 0.5, 1},
+    [NLDS_ADDS_KERNELS] = {"adds kernels", "whether the cues' kernels are added", NLDS_OPTION_WHOLE,
+                           NLDS_SHAPES_MODEL, 0, 1, 1, 0},
     /* 0 leaves the choice to training. */
     [NLDS_PENALTY] = {"penalty", "penalty", NLDS_OPTION_REAL, NLDS_SHAPES_MODEL, 0, 1e6, 0, 0.1},
     [NLDS_FALSE_ALARM_RATE] = {"false alarm rate", "the rate of false alarms", NLDS_OPTION_REAL,

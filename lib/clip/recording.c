@@ -15,6 +15,7 @@ static const struct {
     {"dense/slab blocks", 32},
     {"dense/components", 32},
     {"dense/gaussians", 32},
+    {"dense/coordinate gain", 0},
 };
 
 /* Some 660 MB: over an hour in which something always moves. */

@@ -17,22 +17,25 @@ enum {
     NLDS_CUE_IS_ON,
     NLDS_CUE_WEIGHT, /* where the choice of weights starts, unless it is fixed */
     NLDS_CUE_WEIGHT_IS_FIXED,
+    NLDS_CUE_MAY_BE_LEFT_OUT,
     NLDS_CUE_OWN_OPTIONS
 };
 
-#define NLDS_COMMON_CUE_OPTIONS(cue, weight, is_in_version_1)                                      \
-    {"is on",                                                                                      \
-     "whether the " cue " cue is on",                                                              \
-     NLDS_OPTION_WHOLE,                                                                            \
-     NLDS_SHAPES_FEATURES,                                                                         \
-     0,                                                                                            \
-     1,                                                                                            \
-     1,                                                                                            \
+#define NLDS_CUE_OPTIONS_WITH(cue, effect, weight, is_in_version_1)                                \
+    {"is on",          "whether the " cue " cue is on", NLDS_OPTION_WHOLE, (effect), 0, 1, 1,      \
      (is_in_version_1)},                                                                           \
         {"weight", "weight", NLDS_OPTION_REAL, NLDS_SHAPES_MODEL, 0, 1e6, (weight), 0},            \
+        {"weight is fixed", "a weight", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 0, 1, 0, 1},         \
     {                                                                                              \
-        "weight is fixed", "a weight", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 0, 1, 0, 1            \
+        "may be left out", "whether a cue may be left out", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL,  \
+            0, 1, 1, 0                                                                             \
     }
+
+#define NLDS_COMMON_CUE_OPTIONS(cue, weight, is_in_version_1)                                      \
+    NLDS_CUE_OPTIONS_WITH(cue, NLDS_SHAPES_FEATURES, weight, is_in_version_1)
+
+/* For a cue with a lender, which has weight only where training finds that it helps. */
+#define NLDS_BORROWING_CUE_OPTIONS(cue) NLDS_CUE_OPTIONS_WITH(cue, NLDS_SHAPES_MODEL, 0, false)
 
 typedef struct nlds_cue_settings {
     const double *options; /* indexed like the cue's table */
@@ -95,6 +98,9 @@ typedef struct nlds_cue_methods {
     /* NULL for the cue that observes the caller's own features: one row of doubles a frame. */
     const nlds_observer *observer;
 
+    /* In place of an observer: the cue whose observations this one uses. */
+    const struct nlds_cue_methods *lender;
+
     /* Optional: learns from whole clips, at least one and a bounded number. */
     nlds_status (*fit)(const nlds_cue_settings *settings, nlds_context *context,
                        const nlds_segment *clips, size_t count, void **vocabulary);
@@ -125,6 +131,9 @@ typedef struct nlds_cue_methods {
 
     /* Whether distances are squared Euclidean ones, as learning from recordings needs. */
     bool is_euclidean;
+
+    /* Whether classes are best told apart by planes, as with Fisher vectors. */
+    bool is_nearly_linear;
 
     /* Whether a mirror image has other distances. If not, `mirrored` is always false. */
     bool is_handed;

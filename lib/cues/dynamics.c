@@ -2,13 +2,11 @@
  * Such histograms are their own mirror image. */
 #include "core/memory.h"
 #include "cues/cue.h"
+#include "system/collection.h"
 #include "system/system.h"
 
-#include <nlds/collection.h>
 #include <nlds/hoof.h>
 #include <nlds/identifier.h>
-
-#include <string.h>
 
 enum {
     BINS = NLDS_CUE_OWN_OPTIONS,
@@ -158,15 +156,7 @@ static nlds_status compare(const void *gallery, nlds_context *context, void *enc
                            bool mirrored, const bool *wanted, size_t count, double *out)
 {
     (void)mirrored, (void)wanted;
-    const size_t total = nlds_collection_get_count(gallery);
-    nlds_system *system = encoding;
-    double *distances = NULL;
-    NLDS_TRY(NLDS_NEW(distances, total));
-    const nlds_status status =
-        nlds_collection_distances(gallery, context, &system, 1, distances, total);
-    memcpy(out, distances, count * sizeof *out);
-    nlds_free(distances);
-    return status;
+    return nlds_collection_distances_to_first(gallery, context, encoding, count, out);
 }
 
 static const nlds_observer OBSERVER = {

@@ -10,6 +10,8 @@
     CUE(nlds_cuboid_cue)                                                                           \
     CUE(nlds_sequence_cue)                                                                         \
     CUE(nlds_dense_cue)                                                                            \
+    CUE(nlds_side_cue)                                                                             \
+    CUE(nlds_place_cue)                                                                            \
     CUE(nlds_patch_cue)
 
 #define NLDS_NUMBER_CUE(methods) methods##_number,
@@ -22,7 +24,10 @@ extern const nlds_cue_methods *const nlds_cues[NLDS_CUE_COUNT];
 /* If not, it observes the caller's own features. */
 static inline bool nlds_cue_takes_frames(size_t cue)
 {
-    return nlds_cues[cue]->observer != NULL;
+    return nlds_cues[cue]->observer != NULL || nlds_cues[cue]->lender != NULL;
 }
+
+/* The cue that holds this one's observations: its lender, or itself. */
+size_t nlds_observing_cue(size_t cue);
 
 #endif

@@ -81,7 +81,7 @@ nlds_status nlds_fisher_fit_floats(nlds_context *context, const nlds_fisher_sett
     nlds_fisher *fisher = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(fisher, 1));
     NLDS_TRY_OR_CLEAN_UP(nlds_whitening_fit(&fisher->whitening, context, settings->components,
-                                            dimension, rows, count));
+                                            settings->passed, dimension, rows, count));
     NLDS_TRY_OR_CLEAN_UP(whiten_rows(&fisher->whitening, context, rows, count, &points));
     const nlds_fitting_settings fitting = {
         .gaussians = settings->gaussians,
@@ -186,6 +186,25 @@ void nlds_fisher_even_out(const nlds_fisher *fisher, float *vector)
             part[half + i] *= scale;
         }
     }
+}
+
+void nlds_fisher_finish_linearly(const nlds_fisher *fisher, const float *sums,
+                                 float second_order_weight, float *out)
+{
+    const nlds_gaussians *gaussians = &fisher->gaussians;
+    const size_t dimension = gaussians->dimension;
+    const size_t half = gaussians->count * dimension;
+    const float *masses = sums + nlds_gaussians_masses_at(gaussians);
+    const float second_factor = second_order_weight * (float)M_SQRT1_2;
+    for (size_t k = 0; k < gaussians->count; k++) {
+        const float *first = sums + nlds_gaussians_moments_at(gaussians, k);
+        const float *second = first + nlds_padded(dimension);
+        for (size_t j = 0; j < dimension; j++) {
+            out[k * dimension + j] = first[j];
+            out[half + k * dimension + j] = second_factor * (second[j] - masses[k]);
+        }
+    }
+    nlds_fisher_even_out(fisher, out);
 }
 
 void nlds_fisher_write(nlds_writer *writer, const nlds_fisher *fisher)

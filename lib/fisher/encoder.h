@@ -15,6 +15,7 @@ typedef struct nlds_fisher_settings {
     size_t components, gaussians; /* the most of each, from 1 to 4096 */
     double least_variance;        /* of a whitened component, from 1e-12 to 1 */
     uint64_t seed;
+    size_t passed; /* numbers at a row's end that join the components unwhitened */
 } nlds_fisher_settings;
 
 /* Fits to one or more packed, finite rows of up to 4096 numbers. Rows of low rank, or few distinct
@@ -40,6 +41,10 @@ void nlds_fisher_finish_floats(const nlds_fisher *fisher, const float *sums, flo
 /* Scales each Gaussian's part of a vector to length 1 (intra-normalisation), so that a burst of
  * like rows counts no more than a few. */
 void nlds_fisher_even_out(const nlds_fisher *fisher, float *vector);
+
+/* In place of the two above: the same lengths but no roots, and the second order at this weight. */
+void nlds_fisher_finish_linearly(const nlds_fisher *fisher, const float *sums,
+                                 float second_order_weight, float *out);
 
 void nlds_fisher_write(nlds_writer *writer, const nlds_fisher *fisher);
 nlds_status nlds_fisher_read(nlds_reader *reader, nlds_fisher **out);

@@ -54,6 +54,21 @@ void nlds_gaussians_prepare(nlds_gaussians *self)
     }
 }
 
+void nlds_gaussians_temper(nlds_gaussians *self, size_t dimensions, float power)
+{
+    const size_t width = nlds_padded(self->count);
+    const float root = sqrtf(power);
+    for (size_t k = 0; k < self->count; k++) {
+        float logarithm = logf(self->weights[k]);
+        for (size_t j = 0; j < dimensions; j++) {
+            logarithm += logf(self->column_scales[j * width + k]);
+            self->column_scales[j * width + k] *= root;
+            self->column_shifts[j * width + k] *= root;
+        }
+        self->log_peaks[k] -= (1 - power) * logarithm;
+    }
+}
+
 void nlds_gaussians_write(nlds_writer *writer, const nlds_gaussians *self)
 {
     nlds_write_u64(writer, self->count);

@@ -29,6 +29,10 @@ void nlds_gaussians_release(nlds_gaussians *self);
 /* Follows every change to the count, weights, means or variances. */
 void nlds_gaussians_prepare(nlds_gaussians *self);
 
+/* Makes the posteriors of prepared Gaussians softer: the weights, and the densities of the first
+ * `dimensions` coordinates, are raised to a power from 0 to 1. Residuals stay as they are. */
+void nlds_gaussians_temper(nlds_gaussians *self, size_t dimensions, float power);
+
 /* The sums over points hold, for each Gaussian, a padded row of posterior x residual and one of
  * posterior x residual^2. Each Gaussian's sum of posteriors, its mass, follows them all. */
 static inline size_t nlds_gaussians_moments_at(const nlds_gaussians *self, size_t gaussian)

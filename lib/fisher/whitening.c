@@ -20,12 +20,12 @@ static const double LEAST_SHARE_OF_VARIANCE = 1e-10;
 static const double LEAST_SHARE_OF_MEAN = 1e-13;
 static const double LEAST_VARIANCE = 1e-60;
 
-static nlds_status allocate(nlds_whitening *self, size_t dimension, size_t components)
+/* The dimension is set. */
+static nlds_status allocate(nlds_whitening *self, size_t components)
 {
-    self->dimension = dimension;
     self->components = components;
-    NLDS_TRY(NLDS_NEW_ZEROED(self->mean, nlds_padded(dimension)));
-    return NLDS_NEW_ZEROED(self->basis, dimension * nlds_padded(components));
+    NLDS_TRY(NLDS_NEW_ZEROED(self->mean, nlds_padded(self->dimension)));
+    return NLDS_NEW_ZEROED(self->basis, self->dimension * nlds_padded(components));
 }
 
 void nlds_whitening_release(nlds_whitening *self)
@@ -34,11 +34,12 @@ void nlds_whitening_release(nlds_whitening *self)
     nlds_free(self->basis);
 }
 
-static void find_mean(size_t dimension, const float *rows, size_t count, double *mean)
+static void find_mean(size_t dimension, const float *rows, size_t stride, size_t count,
+                      double *mean)
 {
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < dimension; j++) {
-            mean[j] += rows[i * dimension + j];
+            mean[j] += rows[i * stride + j];
         }
     }
     for (size_t j = 0; j < dimension; j++) {
@@ -48,7 +49,8 @@ static void find_mean(size_t dimension, const float *rows, size_t count, double 
 
 /* `covariance` is a square panel of zeros. */
 static nlds_status find_covariance(nlds_context *context, size_t dimension, const float *rows,
-                                   size_t count, const double *mean, double *covariance)
+                                   size_t stride, size_t count, const double *mean,
+                                   double *covariance)
 {
     const size_t width = nlds_panel_width(dimension);
     nlds_status status = NLDS_OK;
@@ -58,7 +60,7 @@ static nlds_status find_covariance(nlds_context *context, size_t dimension, cons
         const size_t length = nlds_min(PANEL_ROWS, count - first);
         for (size_t i = 0; i < length; i++) {
             for (size_t j = 0; j < dimension; j++) {
-                run[i * width + j] = rows[(first + i) * dimension + j] - mean[j];
+                run[i * width + j] = rows[(first + i) * stride + j] - mean[j];
             }
         }
         nlds_panel_product product =
@@ -76,25 +78,27 @@ clean_up:
 }
 
 /* The sign makes the largest entry positive, so that it does not depend on the solver. */
-static void set_axis(nlds_whitening *self, size_t component, const double *vector, size_t step,
-                     double variance)
+static void set_axis(nlds_whitening *self, size_t component, const double *vector, size_t length,
+                     size_t step, double variance)
 {
     double largest = 0;
-    for (size_t j = 0; j < self->dimension; j++) {
+    for (size_t j = 0; j < length; j++) {
         largest = fabs(vector[j * step]) > fabs(largest) ? vector[j * step] : largest;
     }
     const double scale = copysign(1 / sqrt(variance), largest);
-    for (size_t j = 0; j < self->dimension; j++) {
+    for (size_t j = 0; j < length; j++) {
         self->basis[j * nlds_padded(self->components) + component] =
             (float)(vector[j * step] * scale);
     }
 }
 
-/* Overwrites the covariance. */
+/* Of a row's first `dimension` numbers. Leaves room for the others, and overwrites the covariance.
+ */
 static nlds_status find_axes(nlds_whitening *self, nlds_context *context, size_t components,
                              size_t dimension, const double *mean, double *covariance)
 {
     const size_t width = nlds_panel_width(dimension);
+    const size_t passed = self->dimension - dimension;
     double total = 0;
     double least = LEAST_VARIANCE;
     for (size_t j = 0; j < dimension; j++) {
@@ -103,7 +107,7 @@ static nlds_status find_axes(nlds_whitening *self, nlds_context *context, size_t
     }
     least += LEAST_SHARE_OF_VARIANCE * total;
     if (total <= least) {
-        return allocate(self, dimension, 1);
+        return allocate(self, 1 + passed);
     }
     for (size_t i = 0; i < width * width; i++) {
         covariance[i] /= total;
@@ -122,9 +126,9 @@ static nlds_status find_axes(nlds_whitening *self, nlds_context *context, size_t
     while (kept < components && problem.values[kept] * total > least) {
         kept++;
     }
-    NLDS_TRY_OR_CLEAN_UP(allocate(self, dimension, nlds_max(kept, 1)));
+    NLDS_TRY_OR_CLEAN_UP(allocate(self, nlds_max(kept, 1) + passed));
     for (size_t c = 0; c < kept; c++) {
-        set_axis(self, c, problem.vectors + c, nlds_panel_width(components),
+        set_axis(self, c, problem.vectors + c, dimension, nlds_panel_width(components),
                  problem.values[c] * total);
     }
 clean_up:
@@ -135,26 +139,32 @@ clean_up:
 }
 
 nlds_status nlds_whitening_fit(nlds_whitening *self, nlds_context *context, size_t components,
-                               size_t dimension, const float *rows, size_t count)
+                               size_t passed, size_t dimension, const float *rows, size_t count)
 {
-    const size_t width = nlds_panel_width(dimension);
+    const size_t whitened = dimension - passed;
+    const size_t width = nlds_panel_width(whitened);
     nlds_status status = NLDS_OK;
     double *mean = NULL;
     double *covariance = NULL;
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(mean, dimension));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(covariance, width * width));
-    find_mean(dimension, rows, count, mean);
-    for (size_t j = 0; j < dimension; j++) {
+    find_mean(whitened, rows, dimension, count, mean);
+    for (size_t j = 0; j < whitened; j++) {
         if (!isfinite(mean[j])) {
             status = NLDS_FAIL(NLDS_ERROR_ARGUMENT, "column %zu of the rows is not finite", j);
             goto clean_up;
         }
     }
-    NLDS_TRY_OR_CLEAN_UP(find_covariance(context, dimension, rows, count, mean, covariance));
     NLDS_TRY_OR_CLEAN_UP(
-        find_axes(self, context, nlds_min(components, dimension), dimension, mean, covariance));
-    for (size_t j = 0; j < dimension; j++) {
+        find_covariance(context, whitened, rows, dimension, count, mean, covariance));
+    self->dimension = dimension;
+    NLDS_TRY_OR_CLEAN_UP(
+        find_axes(self, context, nlds_min(components, whitened), whitened, mean, covariance));
+    for (size_t j = 0; j < whitened; j++) {
         self->mean[j] = (float)mean[j];
+    }
+    for (size_t j = whitened, c = self->components - passed; j < dimension; j++, c++) {
+        self->basis[j * nlds_padded(self->components) + c] = 1;
     }
 clean_up:
     nlds_free(covariance);
@@ -181,7 +191,8 @@ nlds_status nlds_whitening_read(nlds_reader *reader, nlds_whitening *self)
     NLDS_TRY(nlds_read_size(reader, "the component count", 1, dimension, &components));
     NLDS_TRY(
         nlds_reader_expect(reader, "the whitening", dimension * (components + 1), sizeof(float)));
-    NLDS_TRY(allocate(self, dimension, components));
+    self->dimension = dimension;
+    NLDS_TRY(allocate(self, components));
     NLDS_TRY(nlds_read_floats(reader, "the mean", FLT_MAX, self->mean, dimension));
     for (size_t j = 0; j < dimension; j++) {
         NLDS_TRY(nlds_read_floats(reader, "a component", FLT_MAX,

@@ -13,10 +13,11 @@ typedef struct nlds_whitening {
 } nlds_whitening;
 
 /* Keeps up to `components` directions in which the finite, packed rows vary by more than rounding.
- * If there is none, it has one component, which is always 0. `self` starts as all zeros, and needs
- * releasing even after a failure. */
+ * If there is none, it has one component, which is always 0. A row's last `passed` numbers take no
+ * part, and follow the components as they are. `self` starts as all zeros, and needs releasing even
+ * after a failure. */
 nlds_status nlds_whitening_fit(nlds_whitening *self, nlds_context *context, size_t components,
-                               size_t dimension, const float *rows, size_t count);
+                               size_t passed, size_t dimension, const float *rows, size_t count);
 void nlds_whitening_release(nlds_whitening *self);
 
 void nlds_whitening_write(nlds_writer *writer, const nlds_whitening *self);

@@ -148,7 +148,13 @@ static nlds_status read_training(nlds_reader *reader, nlds_model *model)
     }
     NLDS_TRY(nlds_read_chunk(reader, "training", 1, &fields));
     NLDS_TRY(nlds_read_double(&fields, "the penalty", 0, LARGEST, &model->penalty));
-    return nlds_notes_read(&fields, model->clip_count, &model->notes);
+    NLDS_TRY(nlds_notes_read(&fields, model->clip_count, &model->notes));
+    for (size_t i = 0; i < model->notes.count; i++) {
+        if (model->notes.list[i].kind == NLDS_NOTE_STILL_CLIP) {
+            model->clips[model->notes.list[i].subject].is_stray = true;
+        }
+    }
+    return NLDS_OK;
 }
 
 typedef struct one_cue {
@@ -163,7 +169,7 @@ static void write_cue(nlds_writer *writer, const void *object)
     const nlds_fused_cue *fused = &fusion->cues[cue];
     nlds_write_u64(writer, fused->numbers);
     nlds_write_double(writer, fused->mean_distance);
-    nlds_write_double(writer, fused->weight);
+    nlds_write_double(writer, fusion->weights[cue]);
     if (fused->vocabulary != NULL) {
         nlds_cues[cue]->write_vocabulary(writer, fused->vocabulary);
     }
@@ -180,13 +186,15 @@ static nlds_status read_cue(nlds_reader *reader, nlds_fusion *fusion, size_t cue
 {
     const nlds_cue_methods *methods = nlds_cues[cue];
     nlds_fused_cue *fused = &fusion->cues[cue];
-    const size_t numbers =
-        nlds_observation_size(fusion->options, cue) / nlds_number_size(methods->number_type);
-    NLDS_TRY(nlds_require(nlds_cue_is_on(fusion->options, cue), "it holds a cue that is off"));
+    const size_t numbers = nlds_observation_size(fusion->options, nlds_observing_cue(cue)) /
+                           nlds_number_size(methods->number_type);
+    NLDS_TRY(nlds_require(nlds_cue_is_on(fusion->options, cue) &&
+                              nlds_cue_is_on(fusion->options, nlds_observing_cue(cue)),
+                          "it holds a cue that is off"));
     NLDS_TRY(nlds_read_size(reader, "the size of an observation", numbers > 0 ? numbers : 1,
                             numbers > 0 ? numbers : NLDS_CLIP_MAX_CHANNELS, &fused->numbers));
     NLDS_TRY(nlds_read_double(reader, "a cue's mean", 0, LARGEST, &fused->mean_distance));
-    NLDS_TRY(nlds_read_double(reader, "a cue's weight", 0, 1, &fused->weight));
+    NLDS_TRY(nlds_read_double(reader, "a cue's weight", 0, 1, &fusion->weights[cue]));
     const nlds_cue_settings settings = nlds_fusion_settings(fusion, cue);
     if (methods->fit != NULL) {
         NLDS_TRY(methods->read_vocabulary(reader, &settings, &fused->vocabulary));
@@ -224,7 +232,7 @@ static nlds_status read_cues(nlds_reader *reader, nlds_fusion *fusion)
             NLDS_TRY(nlds_read_chunk(reader, methods->name, methods->version, &fields));
             NLDS_TRY(read_cue(&fields, fusion, cue));
             NLDS_TRY(nlds_record_close(&fields));
-            total_weight += fusion->cues[cue].weight;
+            total_weight += fusion->weights[cue];
         }
     }
     return nlds_require(fusion->count == 0 || fabs(total_weight - 1) < 1e-9,

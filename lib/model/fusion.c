@@ -12,31 +12,45 @@ static const double NO_DISTANCE = -1;
 static const double LEAST_MEAN_DISTANCE = 1e-3;
 /* Beyond so many means a distance grows slowly, lest one cue silence the others. */
 static const double FAR = 4;
+/* A cue's kernel is exp(-gamma x distance), with this gamma if it is nearly linear, and else 1. */
+static const double LINEAR_GAMMA = 0.2;
+
+static void release_encoding(nlds_description *description, size_t cue)
+{
+    if (description->encodings[cue] != NULL) {
+        nlds_cues[cue]->destroy_encoding(description->encodings[cue]);
+        description->encodings[cue] = NULL;
+    }
+}
 
 void nlds_description_release(nlds_description *description)
 {
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        if (description->encodings[cue] != NULL) {
-            nlds_cues[cue]->destroy_encoding(description->encodings[cue]);
-            description->encodings[cue] = NULL;
-        }
+        release_encoding(description, cue);
+    }
+}
+
+void nlds_fusion_leave_out(nlds_fusion *fusion, size_t cue)
+{
+    const nlds_cue_methods *methods = nlds_cues[cue];
+    nlds_fused_cue *fused = &fusion->cues[cue];
+    if (fused->gallery != NULL && methods->collect != NULL) {
+        methods->destroy_gallery(fused->gallery);
+    }
+    if (fused->vocabulary != NULL) {
+        methods->destroy_vocabulary(fused->vocabulary);
+    }
+    nlds_free(fused->members);
+    *fused = (nlds_fused_cue){0};
+    for (size_t i = 0; i < fusion->count; i++) {
+        release_encoding(&fusion->landmarks[i], cue);
     }
 }
 
 void nlds_fusion_release(nlds_fusion *fusion)
 {
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        nlds_fused_cue *fused = &fusion->cues[cue];
-        if (fused->gallery != NULL && nlds_cues[cue]->collect != NULL) {
-            nlds_cues[cue]->destroy_gallery(fused->gallery);
-        }
-        if (fused->vocabulary != NULL) {
-            nlds_cues[cue]->destroy_vocabulary(fused->vocabulary);
-        }
-        nlds_free(fused->members);
-    }
-    for (size_t i = 0; i < fusion->count; i++) {
-        nlds_description_release(&fusion->landmarks[i]);
+        nlds_fusion_leave_out(fusion, cue);
     }
     nlds_free(fusion->landmarks);
 }
@@ -60,6 +74,23 @@ bool nlds_fusion_takes_frames(const nlds_fusion *fusion)
     return nlds_fusion_count_channels(fusion) == 0;
 }
 
+void nlds_fusion_skip_unused_cues(const nlds_fusion *fusion, const nlds_options *unless_on,
+                                  nlds_options *options)
+{
+    bool is_observed[NLDS_CUE_COUNT] = {0};
+    bool uses_frames = false;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        is_observed[nlds_observing_cue(cue)] |= fusion->cues[cue].numbers > 0;
+        uses_frames |= nlds_cue_takes_frames(cue) && fusion->cues[cue].numbers > 0;
+    }
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT && uses_frames; cue++) {
+        if (nlds_cues[cue]->observer != NULL && nlds_cues[cue]->encode != NULL &&
+            !is_observed[cue] && (unless_on == NULL || !nlds_cue_is_on(unless_on, cue))) {
+            options->values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_IS_ON] = false;
+        }
+    }
+}
+
 nlds_cue_settings nlds_fusion_settings(const nlds_fusion *fusion, size_t cue)
 {
     return (nlds_cue_settings){
@@ -72,7 +103,15 @@ nlds_cue_settings nlds_fusion_settings(const nlds_fusion *fusion, size_t cue)
 
 static nlds_segment segment_of(const nlds_timeline *timeline, size_t cue)
 {
-    return (nlds_segment){timeline->observations[cue], timeline->count};
+    return (nlds_segment){timeline->observations[nlds_observing_cue(cue)], timeline->count};
+}
+
+static bool is_fitted(const nlds_fusion *fusion, size_t cue)
+{
+    const double *options = nlds_cue_options(fusion->options, cue);
+    const bool is_on_trial = fusion->tries_borrowers && options[NLDS_CUE_WEIGHT_IS_FIXED] == 0;
+    return nlds_cues[cue]->encode != NULL && options[NLDS_CUE_IS_ON] != 0 &&
+           (nlds_cues[cue]->lender == NULL || options[NLDS_CUE_WEIGHT] > 0 || is_on_trial);
 }
 
 nlds_status nlds_fusion_fit(nlds_fusion *fusion, nlds_context *context, const nlds_timeline *clips,
@@ -85,7 +124,7 @@ nlds_status nlds_fusion_fit(nlds_fusion *fusion, nlds_context *context, const nl
         const nlds_cue_methods *methods = nlds_cues[cue];
         nlds_fused_cue *fused = &fusion->cues[cue];
         size_t observed = 0;
-        for (size_t i = 0; i < count && methods->encode != NULL; i++) {
+        for (size_t i = 0; i < count && is_fitted(fusion, cue); i++) {
             segments[observed] = segment_of(&clips[i], cue);
             observed += segments[observed].observations.count > 0;
         }
@@ -117,21 +156,41 @@ nlds_status nlds_fusion_describe(const nlds_fusion *fusion, nlds_context *contex
     return NLDS_OK;
 }
 
+static bool adds_kernels(const nlds_fusion *fusion)
+{
+    return nlds_own_option(fusion->options, NLDS_ADDS_KERNELS) != 0;
+}
+
+static double gamma_of(size_t cue)
+{
+    return nlds_cues[cue]->is_nearly_linear ? LINEAR_GAMMA : 1;
+}
+
+static void find_gamma(nlds_fusion *fusion)
+{
+    double inverse = 1;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT && adds_kernels(fusion); cue++) {
+        inverse += fusion->weights[cue] * (1 / gamma_of(cue) - 1);
+    }
+    fusion->gamma = 1 / inverse;
+}
+
 static void weigh_novelty(nlds_fusion *fusion)
 {
     const double power = nlds_own_option(fusion->options, NLDS_NOVELTY_POWER);
     double total = 0;
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        total += pow(fusion->cues[cue].weight, power);
+        total += pow(fusion->weights[cue], power);
     }
     for (size_t cue = 0; total > 0 && cue < NLDS_CUE_COUNT; cue++) {
-        fusion->cues[cue].novelty_weight = pow(fusion->cues[cue].weight, power) / total;
+        fusion->novelty_weights[cue] = pow(fusion->weights[cue], power) / total;
     }
 }
 
 nlds_status nlds_fusion_prepare(nlds_fusion *fusion)
 {
     weigh_novelty(fusion);
+    find_gamma(fusion);
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         nlds_fused_cue *fused = &fusion->cues[cue];
         size_t count = 0;
@@ -324,26 +383,42 @@ bool nlds_fusion_weigh(nlds_fusion *fusion, const double *weights)
         total += fusion->cues[cue].numbers > 0 ? weights[cue] : 0;
     }
     for (size_t cue = 0; total > 0 && cue < NLDS_CUE_COUNT; cue++) {
-        fusion->cues[cue].weight = fusion->cues[cue].numbers > 0 ? weights[cue] / total : 0;
+        fusion->weights[cue] = fusion->cues[cue].numbers > 0 ? weights[cue] / total : 0;
     }
     weigh_novelty(fusion);
+    find_gamma(fusion);
     return total > 0;
+}
+
+static double weighted_mean(const double *weights, const nlds_distances *scaled)
+{
+    double sum = 0;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        sum += weights[cue] * scaled->by_cue[cue];
+    }
+    return sum;
 }
 
 double nlds_fusion_join(const nlds_fusion *fusion, const nlds_distances *scaled)
 {
-    double sum = 0;
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        sum += fusion->cues[cue].weight * scaled->by_cue[cue];
-    }
-    return sum;
+    return weighted_mean(fusion->weights, scaled);
 }
 
 double nlds_fusion_find_novelty(const nlds_fusion *fusion, const nlds_distances *scaled)
 {
+    return weighted_mean(fusion->novelty_weights, scaled);
+}
+
+double nlds_fusion_kernel(const nlds_fusion *fusion, const nlds_distances *scaled)
+{
+    if (!adds_kernels(fusion)) {
+        return exp(-nlds_fusion_join(fusion, scaled));
+    }
     double sum = 0;
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        sum += fusion->cues[cue].novelty_weight * scaled->by_cue[cue];
+        if (fusion->weights[cue] > 0) {
+            sum += fusion->weights[cue] / gamma_of(cue) * exp(-gamma_of(cue) * scaled->by_cue[cue]);
+        }
     }
-    return sum;
+    return fusion->gamma * sum;
 }

@@ -19,23 +19,35 @@ typedef struct nlds_fused_cue {
     size_t numbers; /* in one observation; 0 if the cue is not used */
     void *vocabulary;
     double mean_distance; /* over pairs of landmarks */
-    double weight;        /* they sum to 1 */
 
     /* Made by nlds_fusion_prepare(). */
-    double novelty_weight;
     void **members; /* the encodings that are not NULL */
     void *gallery;  /* of the members, if there are any */
 } nlds_fused_cue;
 
 typedef struct nlds_fusion {
     const nlds_options *options;
+    bool tries_borrowers; /* whether cues with a lender are fitted even without a weight */
     nlds_fused_cue cues[NLDS_CUE_COUNT];
+    double weights[NLDS_CUE_COUNT]; /* they sum to 1 */
+
+    /* These follow from the weights. */
+    double novelty_weights[NLDS_CUE_COUNT];
+    double gamma; /* see nlds_fusion_kernel() */
     size_t count;
     nlds_description *landmarks;
 } nlds_fusion;
 
 void nlds_description_release(nlds_description *description);
 void nlds_fusion_release(nlds_fusion *fusion);
+
+/* Frees all that belongs to a cue without weight. */
+void nlds_fusion_leave_out(nlds_fusion *fusion, size_t cue);
+
+/* Turns off the cues that were left out, but for those that are on in `unless_on`, if it is not
+ * NULL. */
+void nlds_fusion_skip_unused_cues(const nlds_fusion *fusion, const nlds_options *unless_on,
+                                  nlds_options *options);
 
 nlds_cue_settings nlds_fusion_settings(const nlds_fusion *fusion, size_t cue);
 
@@ -85,7 +97,8 @@ void nlds_fusion_learn_scales(nlds_fusion *fusion, const nlds_distances *pairs, 
 /* Turns measured distances into units of their means. */
 void nlds_fusion_scale(const nlds_fusion *fusion, nlds_distances *distances, size_t count);
 
-/* Sets the weights in these proportions. False if all that count are 0. */
+/* Sets the weights in these proportions, and the gamma that suits them. False if all that count are
+ * 0. */
 bool nlds_fusion_weigh(nlds_fusion *fusion, const double *weights);
 
 /* The weighted mean of scaled distances. Over pairs of landmarks it averages about 1. */
@@ -93,5 +106,10 @@ double nlds_fusion_join(const nlds_fusion *fusion, const nlds_distances *scaled)
 
 /* The same under the more even weights by which novelty is judged. */
 double nlds_fusion_find_novelty(const nlds_fusion *fusion, const nlds_distances *scaled);
+
+/* A weighted sum of the cues' kernels, which starts at 1 and falls as gamma x the joint distance. A
+ * ridge penalty is to be multiplied by gamma too. In a product, as 1.1 took, a noisy cue would blur
+ * what the others say. */
+double nlds_fusion_kernel(const nlds_fusion *fusion, const nlds_distances *scaled);
 
 #endif

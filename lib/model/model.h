@@ -22,6 +22,7 @@
 typedef struct nlds_known_clip {
     size_t class_index;
     size_t landmark; /* the whole clip's own, or the nearest to it */
+    bool is_stray;   /* still, unlike its class; as its note says */
 } nlds_known_clip;
 
 typedef struct nlds_classifier {
@@ -44,7 +45,7 @@ typedef struct nlds_model {
     nlds_novelty novelty;
 
     nlds_labels labels;
-    bool knows_drift; /* some training clip shows nothing else */
+    bool knows_drift; /* it is typical of some class to show nothing else */
     size_t clip_count;
     nlds_known_clip *clips;
     nlds_fusion fusion;
@@ -68,6 +69,12 @@ typedef struct nlds_model {
     /* NULL unless it was trained on recordings. It then has no clips, classifiers or index. */
     nlds_segmenter *segmenter;
 } nlds_model;
+
+/* Whether a training clip speaks for its class when a clip without motion is judged. */
+static inline bool nlds_stands_for_stillness(const nlds_known_clip *clip)
+{
+    return clip->landmark == NLDS_NO_LANDMARK && !clip->is_stray;
+}
 
 /* An empty model with one holder. */
 nlds_status nlds_model_create(nlds_model **out);

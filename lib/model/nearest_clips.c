@@ -23,7 +23,8 @@ typedef struct neighbour {
     bool is_last_resort; /* only one of the two is still */
 } neighbour;
 
-/* In the kernel's space, two clips at joint distance D are sqrt(2 - 2 exp(-D)) apart. */
+/* In the kernel's space, two clips at joint distance D are about sqrt(2 - 2 exp(-gamma D)) apart.
+ * This gives gamma D. */
 static double estimate_distance(const float *a, const float *b)
 {
     float squares[4] = {0};
@@ -43,7 +44,8 @@ static neighbour neighbour_of(const nlds_prediction *self, size_t clip)
     }
     const nlds_model *model = self->model;
     distance = model->sketched_landmarks > 0
-                   ? estimate_distance(self->sketch, model->sketches + clip * NLDS_SKETCH_SIZE)
+                   ? estimate_distance(self->sketch, model->sketches + clip * NLDS_SKETCH_SIZE) /
+                         model->fusion.gamma
                    : self->joint_distances[model->clips[clip].landmark];
     return (neighbour){distance, clip, false};
 }

@@ -23,7 +23,7 @@ static void judge_stillness(nlds_prediction *self)
     const size_t class_count = model->labels.count;
     double total = 0;
     for (size_t i = 0; i < model->clip_count; i++) {
-        const bool is_still = model->clips[i].landmark == NLDS_NO_LANDMARK;
+        const bool is_still = nlds_stands_for_stillness(&model->clips[i]);
         self->scores[model->clips[i].class_index] += is_still;
         total += is_still;
     }
@@ -66,7 +66,7 @@ static void judge_distances(nlds_prediction *self, double wholeness, double *ker
             !nlds_notes_have(&model->notes, NLDS_NOTE_OUTLIER, model->landmark_clips[j])) {
             least = novelty;
         }
-        kernel_row[j] = exp(-joint[j]);
+        kernel_row[j] = nlds_fusion_kernel(&model->fusion, &self->distances[j]);
     }
     for (size_t i = 0; i < model->labels.count; i++) {
         for (size_t j = 0, at = i * count; j < count; j++, at++) {

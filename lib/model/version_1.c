@@ -84,7 +84,7 @@ static nlds_status read_example(nlds_reader *reader, nlds_model *model, size_t i
     NLDS_TRY(
         nlds_read_size(reader, "an example's class", 0, model->labels.count - 1, &class_index));
     if (is_whole) {
-        model->clips[index] = (nlds_known_clip){class_index, index};
+        model->clips[index] = (nlds_known_clip){.class_index = class_index, .landmark = index};
     }
     for (const size_t *cue = ENCODING_ORDER; cue < ENCODING_ORDER + CUES; cue++) {
         const nlds_cue_settings settings = nlds_fusion_settings(fusion, *cue);

@@ -9,7 +9,8 @@ nlds_status nlds_clip_create(const nlds_recognizer *recognizer, nlds_clip **out)
 {
     NLDS_TRY(NLDS_CLEAR_OUT(out));
     NLDS_TRY(NLDS_NOT_NULL(recognizer));
-    return nlds_clip_create_with(&recognizer->options, false, out);
+    const nlds_options options = nlds_recognizer_get_clip_options(recognizer);
+    return nlds_clip_create_with(&options, false, out);
 }
 
 nlds_status nlds_scanner_create(const nlds_recognizer *recognizer, nlds_span_callback *callback,

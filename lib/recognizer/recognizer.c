@@ -64,6 +64,15 @@ nlds_status nlds_recognizer_validate_purpose(const nlds_recognizer *recognizer,
     return NLDS_OK;
 }
 
+nlds_options nlds_recognizer_get_clip_options(const nlds_recognizer *recognizer)
+{
+    nlds_options options = recognizer->options;
+    if (recognizer->is_loaded) {
+        nlds_fusion_skip_unused_cues(&recognizer->model->fusion, NULL, &options);
+    }
+    return options;
+}
+
 void nlds_recognizer_forget_model(nlds_recognizer *recognizer)
 {
     nlds_model_release(recognizer->model);
@@ -84,7 +93,10 @@ static nlds_status validate_channels(const nlds_timeline *timeline, size_t expec
 nlds_status nlds_get_suited_timeline(const nlds_model *model, const nlds_options *options,
                                      const nlds_clip *clip, const nlds_timeline **out)
 {
-    NLDS_TRY(nlds_clip_get_timeline(clip, options, out));
+    nlds_options needed = *options;
+    NLDS_TRY(nlds_clip_validate_finished(clip));
+    nlds_fusion_skip_unused_cues(&model->fusion, &clip->extractor.options, &needed);
+    NLDS_TRY(nlds_clip_get_timeline(clip, &needed, out));
     return validate_channels(*out, nlds_fusion_count_channels(&model->fusion));
 }
 
@@ -181,7 +193,7 @@ nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *con
 static bool knows_stillness(const nlds_model *model)
 {
     size_t clip = 0;
-    while (clip < model->clip_count && model->clips[clip].landmark != NLDS_NO_LANDMARK) {
+    while (clip < model->clip_count && !nlds_stands_for_stillness(&model->clips[clip])) {
         clip++;
     }
     return clip < model->clip_count;
@@ -201,8 +213,8 @@ nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer, nlds_cont
     NLDS_TRY(nlds_get_suited_timeline(recognizer->model, &recognizer->options, clip, &timeline));
     if (timeline->count == 0 && !knows_stillness(recognizer->model)) {
         return NLDS_FAIL(NLDS_ERROR_DATA,
-                         "the clip has no motion, unlike every training clip: fewer than %d of its "
-                         "%zu frames change as the flow says",
+                         "the clip has no motion, unlike every class: fewer than %d of its %zu "
+                         "frames change as the flow says",
                          NLDS_LEAST_MOVING_FRAMES, nlds_clip_get_frame_count(clip));
     }
     return nlds_predict_timeline(recognizer->model, context, timeline, out);

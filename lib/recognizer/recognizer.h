@@ -34,6 +34,10 @@ nlds_status nlds_recognizer_validate_purpose(const nlds_recognizer *recognizer,
 nlds_status nlds_get_suited_timeline(const nlds_model *model, const nlds_options *options,
                                      const nlds_clip *clip, const nlds_timeline **out);
 
+/* For new clips. Those of a loaded recognizer cannot be trained on, so they skip the cues that its
+ * model left out. */
+nlds_options nlds_recognizer_get_clip_options(const nlds_recognizer *recognizer);
+
 void nlds_recognizer_forget_model(nlds_recognizer *recognizer);
 
 #endif

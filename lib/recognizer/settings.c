@@ -2,6 +2,7 @@
 #include "core/validate.h"
 #include "motion/options.h"
 #include "recognizer/recognizer.h"
+#include "train/landmarks.h"
 
 /* In the order of nlds_remedy. */
 static const char *const REMEDIES[] = {
@@ -76,7 +77,13 @@ nlds_status nlds_recognizer_set_remedy(nlds_recognizer *recognizer, nlds_remedy 
     if ((unsigned)remedy >= REMEDY_COUNT) {
         return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "remedy is %d, which is no nlds_remedy", (int)remedy);
     }
-    return set(recognizer, REMEDIES[remedy], enabled);
+    nlds_options options = options_of(recognizer);
+    NLDS_TRY(nlds_options_set(&options, REMEDIES[remedy], enabled));
+    if (remedy == NLDS_REMEDY_MIRROR) {
+        options.values[NLDS_CUE_OPTIONS + NLDS_CUE_SIDE][NLDS_CUE_IS_ON] = false;
+        NLDS_TRY(nlds_options_set(&options, "place/heeds mirror remedy", true));
+    }
+    return adopt(recognizer, &options);
 }
 
 size_t nlds_recognizer_get_wide_height(const nlds_recognizer *recognizer)
@@ -94,6 +101,9 @@ nlds_status nlds_recognizer_set_cue(nlds_recognizer *recognizer, nlds_cue cue, b
     NLDS_TRY(nlds_validate_cue(cue));
     nlds_options options = options_of(recognizer);
     options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_IS_ON] = enabled;
+    if (enabled && nlds_cues[cue]->lender == NULL) {
+        options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_MAY_BE_LEFT_OUT] = false;
+    }
     return adopt(recognizer, &options);
 }
 
@@ -124,7 +134,7 @@ double nlds_recognizer_get_weight(const nlds_recognizer *recognizer, nlds_cue cu
 double nlds_recognizer_get_trained_weight(const nlds_recognizer *recognizer, nlds_cue cue)
 {
     return nlds_recognizer_is_trained(recognizer) && (unsigned)cue < NLDS_CUE_COUNT
-               ? recognizer->model->fusion.cues[cue].weight
+               ? recognizer->model->fusion.weights[cue]
                : 0;
 }
 
@@ -249,10 +259,14 @@ double nlds_recognizer_get_penalty(const nlds_recognizer *recognizer)
 
 nlds_status nlds_recognizer_set_landmark_count(nlds_recognizer *recognizer, size_t count)
 {
+    NLDS_TRY(nlds_validate_size("the landmark count", count, 2, NLDS_RECOGNIZER_MAX_LANDMARKS));
     return set(recognizer, "recognizer/landmarks", (double)count);
 }
 
 size_t nlds_recognizer_get_landmark_count(const nlds_recognizer *recognizer)
 {
-    return (size_t)get(recognizer, "recognizer/landmarks");
+    return recognizer != NULL
+               ? nlds_count_most_landmarks(&recognizer->options,
+                                           nlds_recognizer_get_class_count(recognizer))
+               : 0;
 }

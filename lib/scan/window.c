@@ -366,14 +366,16 @@ static nlds_status create(const nlds_scan *scan, size_t frame, bool is_scene, nl
         .keeps_drift = model->knows_drift,
         .most_border_steps = is_scene ? scan->length : 0,
     };
+    nlds_options options = model->options;
+    nlds_fusion_skip_unused_cues(&model->fusion, NULL, &options);
     const double length = (double)scan->length;
     const nlds_change_rule rule = {SPAN_RULE.least_steps * length, SPAN_RULE.least_lead * length,
                                    SPAN_RULE.ample_steps * length};
     nlds_status status = NLDS_OK;
     nlds_window *self = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
-    NLDS_TRY_OR_CLEAN_UP(nlds_subject_init(
-        &self->subject, &METHODS, scan, nlds_extractor_for_window(&model->options, needs), rule));
+    NLDS_TRY_OR_CLEAN_UP(nlds_subject_init(&self->subject, &METHODS, scan,
+                                           nlds_extractor_for_window(&options, needs), rule));
     NLDS_TRY_OR_CLEAN_UP(nlds_smoother_init(&self->live, class_count_of(self), LIVE_RULE));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->votes, scan->length * row_size(self)));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->latest, row_size(self)));

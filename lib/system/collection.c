@@ -1,4 +1,4 @@
-#include <nlds/collection.h>
+#include "system/collection.h"
 
 #include "core/memory.h"
 #include "core/validate.h"
@@ -87,6 +87,15 @@ nlds_status nlds_collection_distances(const nlds_collection *collection, nlds_co
     NLDS_TRY(NLDS_NOT_NULL(collection));
     return nlds_compare_queries(&collection->set, NLDS_FORM_DISTANCES, context, queries,
                                 query_count, out, capacity);
+}
+
+nlds_status nlds_collection_distances_to_first(const nlds_collection *collection,
+                                               nlds_context *context, nlds_system *query,
+                                               size_t count, double *out)
+{
+    nlds_bundles first = collection->set;
+    first.count = count;
+    return nlds_compare_queries(&first, NLDS_FORM_DISTANCES, context, &query, 1, out, count);
 }
 
 nlds_status nlds_collection_k_nearest(const nlds_collection *collection, nlds_context *context,

@@ -53,6 +53,12 @@ static nlds_status compare_row(const comparison *job, size_t row, const nlds_bun
     while (symmetric && bundle->indices[wanted.first] < row) {
         wanted.first++;
     }
+    while (wanted.end > wanted.first && bundle->indices[wanted.end - 1] >= columns) {
+        wanted.end--;
+    }
+    if (wanted.end == wanted.first) {
+        return NLDS_OK;
+    }
     nlds_pairs pairs;
     double values[NLDS_BUNDLE_WIDTH];
     const nlds_status status = nlds_pairing_evaluate(&job->pairing, &job->left->members[row],

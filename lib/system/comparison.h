@@ -5,7 +5,8 @@
 #include "system/bundles.h"
 
 /* Some rows of the result for two prepared sets that match and are not empty. A set that stands on
- * both sides takes the symmetric path, which needs all the rows. */
+ * both sides takes the symmetric path, which needs all the rows. A copy of `right` with a lower
+ * count stands for its first members. */
 nlds_status nlds_compare_rows(const nlds_bundles *left, size_t first_row, size_t row_count,
                               const nlds_bundles *right, nlds_measure_form form,
                               nlds_context *context, double *out);

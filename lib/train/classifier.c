@@ -1,203 +1,223 @@
 #include "train/classifier.h"
 
-#include "classify/calibration.h"
-#include "classify/ridge.h"
-#include "core/memory.h"
-#include "core/quantile.h"
+#include "core/error.h"
+#include "train/held_out.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double FIRST_PENALTY = 0.05;
 static const double PENALTY_STEP = 10;
 static const double WEIGHT_STEP = 4;
 /* A change must raise the logarithm of the held-out likelihood by this much. Less may be chance. */
 static const double LEAST_GAIN = 3;
-
-/* This share of the examples has one from another group within the familiar distance. */
-static const double FAMILIAR_QUANTILE = 0.92;
-/* A class that lies within one group is taken to reach this share of the way to the nearest other.
- */
-static const double LONE_REACH = 0.5;
+/* A few clips cannot show such a gain. A cue stays if it gains this much for each of them. */
+static const double USEFUL_GAIN_PER_CLIP = 0.05;
 
 enum {
-    MOST_STEPS = 2 /* of one setting */
+    MOST_STEPS = 2, /* of one setting */
+    /* Fewer held-out clips cannot show that a cue is idle. */
+    LEAST_SCORED = 16
 };
 
 /* The cues' weights, then the penalty. */
 enum {
     PENALTY = NLDS_CUE_COUNT,
-    SETTINGS
+    SETTING_COUNT
 };
 
-typedef struct fitting {
+typedef struct trial {
+    double settings[SETTING_COUNT];
+    nlds_fit fit;
+} trial;
+
+typedef struct search {
     nlds_model *model;
-    nlds_context *context;
-    const nlds_landmark_pairs *pairs;
-    double settings[SETTINGS];
-    double *kernel;
-    double
-        *sample_weights; /* 1 for the examples whose held-out scores count, and 0 for the others */
-    size_t *class_sizes;
-    double *gains;
-    bool holds_rejected_fit; /* the model's, which is then not of `settings` */
-} fitting;
+    nlds_fitter fitter;
+    trial best;
+    trial latest;
+} search;
 
-void nlds_find_class_gains(const size_t *class_sizes, size_t class_count, double *gains)
+static nlds_status fit(search *self, trial *tried, size_t first_scored, size_t count)
 {
-    double total = 0;
-    double present = 0;
-    for (size_t i = 0; i < class_count; i++) {
-        total += (double)class_sizes[i];
-        present += class_sizes[i] > 0;
-    }
-    for (size_t i = 0; i < class_count; i++) {
-        gains[i] = class_sizes[i] > 0 ? sqrt(total / present / (double)class_sizes[i]) : 0;
-    }
-}
-
-/* Fits the first `count` landmarks, and scores those from `first_scored` on. `loss` is the
- * negative logarithm of their held-out likelihood. */
-static nlds_status fit(fitting *self, size_t first_scored, size_t count, nlds_classifier *out,
-                       double *loss)
-{
-    const nlds_landmark_pairs *pairs = self->pairs;
     nlds_fusion *fusion = &self->model->fusion;
-    const size_t class_count = self->model->labels.count;
-    nlds_ridge *ridge = NULL;
-    double scored_count = 0;
-    nlds_fusion_weigh(fusion, self->settings);
-    nlds_landmark_pairs_fill_kernel(pairs, fusion, count, self->kernel);
-    NLDS_TRY(nlds_ridge_fit_groups(self->context, self->kernel, count, pairs->classes,
-                                   pairs->groups, class_count, self->settings[PENALTY], &ridge));
-    for (size_t i = 0; i < count; i++) {
-        self->sample_weights[i] = i >= first_scored && pairs->class_in_other_group[i];
-        scored_count += self->sample_weights[i];
-        for (size_t label = 0; label < class_count; label++) {
-            ridge->held_out_scores[i * class_count + label] *= self->gains[label];
-            out->weights[label * fusion->count + i] =
-                self->gains[label] * ridge->weights[label * count + i];
-        }
-    }
-    out->inverse_temperature =
-        nlds_fit_inverse_temperature(&(nlds_held_out){count, class_count, ridge->held_out_scores,
-                                                      pairs->classes, self->sample_weights},
-                                     loss);
-    *loss *= scored_count;
-    nlds_ridge_destroy(ridge);
-    return NLDS_OK;
+    nlds_fusion_weigh(fusion, tried->settings);
+    nlds_landmark_pairs_fill_kernel(self->fitter.pairs, fusion, count, self->fitter.kernel);
+    return nlds_fitter_fit(&self->fitter, tried->settings[PENALTY] * fusion->gamma, first_scored,
+                           count, &tried->fit);
 }
 
-static nlds_status fit_whole_clips(fitting *self, double *loss)
+/* Fits the whole clips under the best settings, with one of them changed. */
+static nlds_status try_setting(search *self, size_t setting, double value)
 {
-    return fit(self, 0, self->pairs->whole_count, &self->model->for_clips, loss);
+    memcpy(self->latest.settings, self->best.settings, sizeof self->best.settings);
+    self->latest.settings[setting] = value;
+    return fit(self, &self->latest, 0, self->fitter.pairs->whole_count);
 }
 
-/* Multiplies one setting by `step` for as long as that clearly lowers the loss. */
-static nlds_status descend(fitting *self, size_t setting, double step, double *least_loss)
+static void accept_latest(search *self)
 {
-    for (size_t i = 0; i < MOST_STEPS && LEAST_GAIN < *least_loss; i++) {
-        const double kept = self->settings[setting];
-        double loss = 0;
-        self->settings[setting] *= step;
-        NLDS_TRY(fit_whole_clips(self, &loss));
-        self->holds_rejected_fit = loss > *least_loss - LEAST_GAIN;
-        if (self->holds_rejected_fit) {
-            self->settings[setting] = kept;
-            break;
-        }
-        *least_loss = loss;
-    }
-    return NLDS_OK;
+    const trial spare = self->best;
+    self->best = self->latest;
+    self->latest = spare;
 }
 
-static bool is_free(const fitting *self, size_t setting)
+static bool is_free(const search *self, size_t setting)
 {
     const nlds_model *model = self->model;
     if (setting == PENALTY) {
         return nlds_own_option(&model->options, NLDS_PENALTY) == 0;
     }
-    const double share = model->fusion.cues[setting].weight;
-    return nlds_cue_options(&model->options, setting)[NLDS_CUE_WEIGHT_IS_FIXED] == 0 && share > 0 &&
-           share < 1;
+    return nlds_cue_options(&model->options, setting)[NLDS_CUE_WEIGHT_IS_FIXED] == 0 &&
+           model->fusion.cues[setting].numbers > 0;
 }
 
-static nlds_status choose_settings(fitting *self)
+static double sum_other_weights(const search *self, size_t cue, bool of_frames_only)
 {
-    double loss = 0;
-    NLDS_TRY(fit_whole_clips(self, &loss));
-    for (size_t setting = 0; setting < SETTINGS; setting++) {
-        const double step = setting == PENALTY ? PENALTY_STEP : WEIGHT_STEP;
-        const double before = loss;
-        if (is_free(self, setting)) {
-            NLDS_TRY(descend(self, setting, step, &loss));
-            NLDS_TRY(loss == before ? descend(self, setting, 1 / step, &loss) : NLDS_OK);
+    double sum = 0;
+    for (size_t other = 0; other < NLDS_CUE_COUNT; other++) {
+        if (other != cue && self->model->fusion.cues[other].numbers > 0 &&
+            (!of_frames_only ||
+             (nlds_cue_takes_frames(other) && nlds_cues[other]->lender == NULL))) {
+            sum += self->best.settings[other];
         }
     }
-    return self->holds_rejected_fit ? fit_whole_clips(self, &loss) : NLDS_OK;
+    return sum;
 }
 
-static nlds_status find_familiar_distance(const fitting *self, size_t first, size_t end,
-                                          double *out)
+/* A cue without weight, such as side or place, would cost the model an invariance. So it must show
+ * that it helps beyond doubt, as a small part or as an equal. */
+static nlds_status try_adding(search *self, size_t cue)
 {
-    const nlds_landmark_pairs *pairs = self->pairs;
-    float *distances = NULL;
-    size_t count = 0;
-    NLDS_TRY(NLDS_NEW(distances, end - first));
-    for (size_t i = first; i < end; i++) {
-        double nearest = INFINITY;
-        for (size_t j = 0; j < pairs->count; j++) {
-            if (pairs->groups[j] != pairs->groups[i]) {
-                nearest = fmin(nearest, nlds_fusion_find_novelty(&self->model->fusion,
-                                                                 nlds_pair(pairs, i, j)));
-            }
+    const double others = sum_other_weights(self, cue, false);
+    const double weights[] = {others / WEIGHT_STEP, others};
+    for (size_t i = 0; i < sizeof weights / sizeof *weights; i++) {
+        NLDS_TRY(try_setting(self, cue, weights[i]));
+        if (nlds_find_clear_gain(&self->best.fit, &self->latest.fit,
+                                 self->fitter.pairs->whole_count) > LEAST_GAIN) {
+            accept_latest(self);
+            break;
         }
-        distances[count] = (float)(pairs->class_in_other_group[i] ? nearest : LONE_REACH * nearest);
-        count += nearest < INFINITY;
     }
-    *out = fmax(count > 0 ? nlds_quantile(distances, count, FAMILIAR_QUANTILE) : 1,
-                NLDS_LEAST_FAMILIAR_DISTANCE);
-    nlds_free(distances);
     return NLDS_OK;
 }
 
-static nlds_status run(fitting *self)
+/* Multiplies one setting by `step` for as long as that clearly lowers the loss. */
+static nlds_status descend(search *self, size_t setting, double step)
 {
-    const nlds_landmark_pairs *pairs = self->pairs;
+    for (size_t i = 0; i < MOST_STEPS && LEAST_GAIN < self->best.fit.loss; i++) {
+        NLDS_TRY(try_setting(self, setting, self->best.settings[setting] * step));
+        if (self->latest.fit.loss > self->best.fit.loss - LEAST_GAIN) {
+            break;
+        }
+        accept_latest(self);
+    }
+    return NLDS_OK;
+}
+
+static nlds_status tune(search *self, size_t setting, double step)
+{
+    const double before = self->best.settings[setting];
+    NLDS_TRY(descend(self, setting, step));
+    return self->best.settings[setting] == before ? descend(self, setting, 1 / step) : NLDS_OK;
+}
+
+/* A model goes on taking what it was trained on: the caller's features, and frames. */
+static bool may_leave_out(const search *self, size_t cue)
+{
+    return is_free(self, cue) && nlds_cue_takes_frames(cue) &&
+           nlds_cue_options(&self->model->options, cue)[NLDS_CUE_MAY_BE_LEFT_OUT] != 0 &&
+           sum_other_weights(self, cue, true) > 0;
+}
+
+/* Takes the lightest cues first. All that go may together cost no more than chance could. */
+static nlds_status leave_out_idle_cues(search *self)
+{
+    const double most_loss =
+        self->best.fit.loss +
+        fmin(LEAST_GAIN, USEFUL_GAIN_PER_CLIP * (double)self->best.fit.scored_count);
+    bool is_tried[NLDS_CUE_COUNT] = {0};
+    for (size_t round = 0; round < NLDS_CUE_COUNT; round++) {
+        const double *weights = self->best.settings;
+        size_t cue = 0;
+        for (size_t other = 1; other < NLDS_CUE_COUNT; other++) {
+            cue =
+                is_tried[cue] || (!is_tried[other] && weights[other] < weights[cue]) ? other : cue;
+        }
+        is_tried[cue] = true;
+        if (weights[cue] > 0 && nlds_cues[cue]->lender == NULL && may_leave_out(self, cue)) {
+            NLDS_TRY(try_setting(self, cue, 0));
+            if (self->latest.fit.loss < most_loss) {
+                accept_latest(self);
+            }
+        }
+    }
+    return NLDS_OK;
+}
+
+static nlds_status choose_settings(search *self)
+{
+    const double *settings = self->best.settings;
+    NLDS_TRY(fit(self, &self->best, 0, self->fitter.pairs->whole_count));
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT && LEAST_GAIN < self->best.fit.loss; cue++) {
+        if (is_free(self, cue) && settings[cue] == 0) {
+            NLDS_TRY(try_adding(self, cue));
+        }
+    }
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (is_free(self, cue) && settings[cue] > 0 && sum_other_weights(self, cue, false) > 0) {
+            NLDS_TRY(tune(self, cue, WEIGHT_STEP));
+        }
+    }
+    if (is_free(self, PENALTY)) {
+        NLDS_TRY(tune(self, PENALTY, PENALTY_STEP));
+    }
+    return self->best.fit.scored_count >= LEAST_SCORED ? leave_out_idle_cues(self) : NLDS_OK;
+}
+
+static void adopt(const search *self, nlds_classifier *classifier)
+{
+    const nlds_model *model = self->model;
+    memcpy(classifier->weights, self->best.fit.weights,
+           model->labels.count * model->fusion.count * sizeof *classifier->weights);
+    classifier->inverse_temperature = self->best.fit.inverse_temperature;
+}
+
+static nlds_status run(search *self, nlds_context *context, const nlds_landmark_pairs *pairs)
+{
     nlds_model *model = self->model;
-    const size_t wholes = pairs->whole_count;
-    double loss = 0;
-    NLDS_TRY(NLDS_NEW(self->kernel, pairs->count * pairs->count));
-    NLDS_TRY(NLDS_NEW(self->sample_weights, pairs->count));
-    NLDS_TRY(NLDS_NEW_ZEROED(self->class_sizes, model->labels.count));
-    NLDS_TRY(NLDS_NEW(self->gains, model->labels.count));
-    for (size_t i = 0; i < wholes; i++) {
-        self->class_sizes[pairs->classes[i]]++;
-    }
-    nlds_find_class_gains(self->class_sizes, model->labels.count, self->gains);
+    NLDS_TRY(nlds_fitter_init(&self->fitter, context, pairs, model->labels.count));
+    NLDS_TRY(nlds_fit_init(&self->best.fit, &self->fitter));
+    NLDS_TRY(nlds_fit_init(&self->latest.fit, &self->fitter));
     NLDS_TRY(choose_settings(self));
-    NLDS_TRY(find_familiar_distance(self, 0, wholes, &model->for_clips.familiar_distance));
-    if (pairs->count == wholes) {
-        return NLDS_OK;
+    nlds_fusion_weigh(&model->fusion, self->best.settings);
+    model->penalty = self->best.settings[PENALTY];
+    adopt(self, &model->for_clips);
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (self->best.settings[cue] == 0 && may_leave_out(self, cue)) {
+            nlds_fusion_leave_out(&model->fusion, cue);
+        }
     }
-    NLDS_TRY(fit(self, wholes, pairs->count, &model->for_windows, &loss));
-    return find_familiar_distance(self, wholes, pairs->count,
-                                  &model->for_windows.familiar_distance);
+    if (pairs->count > pairs->whole_count) {
+        NLDS_TRY(fit(self, &self->best, pairs->whole_count, pairs->count));
+        adopt(self, &model->for_windows);
+    }
+    return NLDS_OK;
 }
 
 nlds_status nlds_fit_classifiers(nlds_model *model, nlds_context *context,
                                  const nlds_landmark_pairs *pairs)
 {
-    fitting self = {.model = model, .context = context, .pairs = pairs};
+    search self = {.model = model};
+    double *settings = self.best.settings;
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        self.settings[cue] = nlds_cue_options(&model->options, cue)[NLDS_CUE_WEIGHT];
+        settings[cue] = nlds_cue_options(&model->options, cue)[NLDS_CUE_WEIGHT];
     }
-    self.settings[PENALTY] =
+    settings[PENALTY] =
         is_free(&self, PENALTY) ? FIRST_PENALTY : nlds_own_option(&model->options, NLDS_PENALTY);
-    const nlds_status status = run(&self);
-    model->penalty = self.settings[PENALTY];
-    nlds_free(self.kernel);
-    nlds_free(self.sample_weights);
-    nlds_free(self.class_sizes);
-    nlds_free(self.gains);
+    const nlds_status status = run(&self, context, pairs);
+    nlds_fitter_release(&self.fitter);
+    nlds_fit_release(&self.best.fit);
+    nlds_fit_release(&self.latest.fit);
     return status;
 }

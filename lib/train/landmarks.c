@@ -4,6 +4,21 @@
 #include "core/random.h"
 #include "core/size.h"
 
+/* Every class needs directions of its own in the space that the landmarks span. */
+enum {
+    LANDMARKS_PER_CLASS = 32,
+    LEAST_LANDMARKS = 1024,
+    MOST_LANDMARKS = 4096
+};
+
+size_t nlds_count_most_landmarks(const nlds_options *options, size_t class_count)
+{
+    const size_t fixed = (size_t)nlds_own_option(options, NLDS_MOST_LANDMARKS);
+    return fixed > 0 ? nlds_max(fixed, 2)
+                     : nlds_min(nlds_max(LANDMARKS_PER_CLASS * class_count, LEAST_LANDMARKS),
+                                MOST_LANDMARKS);
+}
+
 static void append(nlds_landmarks *self, size_t clip, nlds_timeline timeline)
 {
     self->clips[self->count] = clip;
@@ -87,7 +102,7 @@ static nlds_status append_whole_clips(nlds_landmarks *self, const nlds_training_
 nlds_status nlds_landmarks_choose(nlds_landmarks *landmarks, const nlds_training_set *set,
                                   const nlds_options *options)
 {
-    const size_t most = nlds_min(set->count, (size_t)nlds_own_option(options, NLDS_MOST_LANDMARKS));
+    const size_t most = nlds_min(set->count, nlds_count_most_landmarks(options, set->labels.count));
     NLDS_TRY(NLDS_NEW(landmarks->clips, most + NLDS_MOST_WINDOWS));
     NLDS_TRY(NLDS_NEW(landmarks->timelines, most + NLDS_MOST_WINDOWS));
     NLDS_TRY(NLDS_NEW_ZEROED(landmarks->class_sizes, set->labels.count));

@@ -18,6 +18,9 @@ typedef struct nlds_landmarks {
     size_t *class_sizes;      /* among those */
 } nlds_landmarks;
 
+/* Of whole clips. */
+size_t nlds_count_most_landmarks(const nlds_options *options, size_t class_count);
+
 /* Fills a zeroed list. After a failure too, it is to be released. */
 nlds_status nlds_landmarks_choose(nlds_landmarks *landmarks, const nlds_training_set *set,
                                   const nlds_options *options);

@@ -7,9 +7,9 @@
 #include "core/random.h"
 #include "core/size.h"
 #include "linalg/dense.h"
-#include "train/classifier.h"
+#include "train/familiarity.h"
+#include "train/held_out.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -32,7 +32,8 @@ typedef struct learning {
     nlds_normal_equations equations;
     size_t *learnt_sizes; /* the clips of each class that are in the equations */
     double *gains;
-    double *weights; /* classes x side */
+    double *weights;  /* classes x side */
+    float *novelties; /* for each clip that is no landmark, and 0 for the others */
 
     /* The clips in hand, with their rows of kernel values. */
     size_t count;
@@ -63,9 +64,11 @@ static nlds_status measure_clip(learning *self, size_t clip, double *row)
     NLDS_TRY_OR_CLEAN_UP(
         nlds_fusion_measure(fusion, self->context, &description, self->side, distances));
     nlds_fusion_scale(fusion, distances, self->side);
+    self->novelties[clip] =
+        nlds_find_clip_novelty(self->model, self->pairs, self->set, clip, distances);
     *nearest = 0;
     for (size_t i = 0; i < self->side; i++) {
-        row[i] = exp(-nlds_fusion_join(fusion, &distances[i]));
+        row[i] = nlds_fusion_kernel(fusion, &distances[i]);
         *nearest = row[i] > row[*nearest] ? i : *nearest;
     }
 clean_up:
@@ -121,7 +124,8 @@ static nlds_status add_clips(learning *self, bool held_out, size_t next)
 
 static nlds_status solve(learning *self)
 {
-    NLDS_TRY(nlds_normal_equations_solve(&self->equations, &self->basis, self->model->penalty,
+    NLDS_TRY(nlds_normal_equations_solve(&self->equations, &self->basis,
+                                         self->model->penalty * self->model->fusion.gamma,
                                          self->weights));
     for (size_t i = 0; i < self->model->labels.count * self->side; i++) {
         self->weights[i] *= self->gains[i / self->side];
@@ -166,6 +170,7 @@ static nlds_status prepare(learning *self, const nlds_landmarks *landmarks)
     NLDS_TRY(NLDS_NEW(self->gains, model->labels.count));
     NLDS_TRY(NLDS_NEW(self->weights, model->labels.count * side));
     NLDS_TRY(NLDS_NEW(self->rows, nlds_min(MOST_HELD_OUT, landmarks->moving_count) * side));
+    NLDS_TRY(NLDS_NEW_ZEROED(self->novelties, self->set->count));
     NLDS_TRY(nlds_normal_equations_init(&self->equations, side, model->labels.count));
     NLDS_TRY(nlds_model_allocate_index(model, side));
     nlds_find_class_gains(landmarks->class_sizes, model->labels.count, self->gains);
@@ -174,6 +179,19 @@ static nlds_status prepare(learning *self, const nlds_landmarks *landmarks)
     memcpy(model->sketching, self->basis.rows,
            nlds_min(self->basis.rank, NLDS_SKETCH_SIZE) * side * sizeof *model->sketching);
     return NLDS_OK;
+}
+
+static void learn_familiarity(learning *self)
+{
+    const nlds_model *model = self->model;
+    size_t count = 0;
+    for (size_t clip = 0; clip < model->clip_count; clip++) {
+        const size_t landmark = model->clips[clip].landmark;
+        if (landmark != NLDS_NO_LANDMARK && model->landmark_clips[landmark] != clip) {
+            self->novelties[count++] = self->novelties[clip];
+        }
+    }
+    nlds_relearn_familiarity(self->model, self->pairs, self->novelties, count);
 }
 
 static nlds_status run(learning *self, const nlds_landmarks *landmarks)
@@ -190,6 +208,7 @@ static nlds_status run(learning *self, const nlds_landmarks *landmarks)
         memcpy(model->for_clips.weights + label * model->fusion.count,
                self->weights + label * self->side, self->side * sizeof *self->weights);
     }
+    learn_familiarity(self);
     return NLDS_OK;
 }
 
@@ -211,6 +230,7 @@ nlds_status nlds_learn_from_all_clips(nlds_model *model, nlds_context *context,
     nlds_free(self->learnt_sizes);
     nlds_free(self->gains);
     nlds_free(self->weights);
+    nlds_free(self->novelties);
     nlds_free(self->rows);
     nlds_free(self);
     return status;

@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "core/quantile.h"
 #include "motion/options.h"
+#include "train/landmarks.h"
 #include "train/normal_windows.h"
 
 #include <math.h>
@@ -69,8 +70,7 @@ static nlds_status fit_landmarks(const learning *self, size_t fold, nlds_fusion 
                          "shorten the window of %zu frames",
                          self->windows.layout.length);
     }
-    const size_t count =
-        nlds_min(apart, (size_t)nlds_own_option(fusion->options, NLDS_MOST_LANDMARKS));
+    const size_t count = nlds_min(apart, nlds_count_most_landmarks(fusion->options, 1));
     NLDS_TRY(NLDS_NEW(landmarks, count));
     for (size_t i = 0, seen = 0, taken = 0; taken < count; i++) {
         if (nlds_normal_windows_is_apart(&self->windows, i, fold) &&

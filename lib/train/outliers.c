@@ -69,8 +69,9 @@ nlds_status nlds_find_far_landmarks(const nlds_landmarks *landmarks, const nlds_
         for (size_t i = 0; i < wholes; i++) {
             remoteness[i] = find_remoteness(pairs, wholes, cue, i);
         }
-        /* Where a cue says nothing of most clips, or the same, the few others are all it has. */
-        if (nlds_median(remoteness, wholes) > 0) {
+        /* Where a cue says nothing of most clips, or the same, the few others are all it has. An
+         * unusual side or place is no flaw. */
+        if (nlds_median(remoteness, wholes) > 0 && nlds_cues[cue]->lender == NULL) {
             status = mark_outliers(remoteness, 0, classes, wholes, class_count, is_far);
         }
     }

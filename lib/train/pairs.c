@@ -82,7 +82,9 @@ static nlds_status unite_copies(nlds_landmark_pairs *self, const nlds_fusion *fu
         double *reach = reaches + a * NLDS_CUE_COUNT;
         for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
             reach[cue] =
-                fusion->landmarks[a].encodings[cue] != NULL ? find_reach(self, cue, a) : -1;
+                fusion->landmarks[a].encodings[cue] != NULL && nlds_cues[cue]->lender == NULL
+                    ? find_reach(self, cue, a)
+                    : -1;
         }
         for (size_t b = 0; b < a; b++) {
             const nlds_distances *pair = nlds_pair(self, a, b);
@@ -195,7 +197,7 @@ void nlds_landmark_pairs_fill_kernel(const nlds_landmark_pairs *pairs, const nld
         kernel[row * count + row] = 1;
         for (size_t column = 0; column < row; column++) {
             kernel[row * count + column] = kernel[column * count + row] =
-                exp(-nlds_fusion_join(fusion, nlds_pair(pairs, row, column)));
+                nlds_fusion_kernel(fusion, nlds_pair(pairs, row, column));
         }
     }
 }

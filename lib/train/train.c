@@ -3,8 +3,10 @@
 #include "core/memory.h"
 #include "core/quantile.h"
 #include "train/classifier.h"
+#include "train/familiarity.h"
 #include "train/many_clips.h"
 #include "train/outliers.h"
+#include "train/stillness.h"
 
 #include <math.h>
 
@@ -42,9 +44,8 @@ static nlds_status lay_out_model(nlds_model *model, const nlds_training_set *set
     }
     NLDS_TRY(nlds_model_allocate(model, set->count, landmarks->count));
     for (size_t i = 0; i < set->count; i++) {
-        model->clips[i] = (nlds_known_clip){set->clips[i].class_index, NLDS_NO_LANDMARK};
-        model->knows_drift |=
-            nlds_timeline_count_kind(&set->clips[i].timeline, NLDS_STEP_DRIFT) > 0;
+        model->clips[i] = (nlds_known_clip){.class_index = set->clips[i].class_index,
+                                            .landmark = NLDS_NO_LANDMARK};
     }
     for (size_t i = 0; i < landmarks->count; i++) {
         model->landmark_clips[i] = landmarks->clips[i];
@@ -52,6 +53,7 @@ static nlds_status lay_out_model(nlds_model *model, const nlds_training_set *set
             model->clips[landmarks->clips[i]].landmark = i;
         }
     }
+    NLDS_TRY(nlds_learn_stillness(model, set));
     return find_clip_length(model, landmarks);
 }
 
@@ -61,6 +63,7 @@ static nlds_status run_training(training *self, const nlds_options *options)
     NLDS_TRY(nlds_model_create(&self->model));
     self->model->options = *options;
     nlds_fusion *fusion = &self->model->fusion;
+    fusion->tries_borrowers = true;
     NLDS_TRY(nlds_landmarks_choose(landmarks, self->set, options));
     if (landmarks->count == 0) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "no training clip has motion or features");
@@ -73,6 +76,7 @@ static nlds_status run_training(training *self, const nlds_options *options)
     NLDS_TRY(nlds_note_outliers(self->model, self->set, landmarks, self->pairs.distances,
                                 self->pairs.is_far));
     NLDS_TRY(nlds_fit_classifiers(self->model, self->context, &self->pairs));
+    NLDS_TRY(nlds_learn_familiarity(self->model, &self->pairs));
     return landmarks->moving_count > landmarks->whole_count
                ? nlds_learn_from_all_clips(self->model, self->context, self->set, landmarks,
                                            &self->pairs)

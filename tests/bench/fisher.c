@@ -21,7 +21,7 @@ typedef struct job {
 static void fit(void *argument)
 {
     job *self = argument;
-    const nlds_fisher_settings settings = {COMPONENTS, GAUSSIANS, 0.02, 0};
+    const nlds_fisher_settings settings = {COMPONENTS, GAUSSIANS, 0.02, 0, 0};
     nlds_fisher_destroy(self->fisher);
     require_ok(nlds_fisher_fit_floats(self->context, &settings, self->dimension, self->rows, COUNT,
                                       &self->fisher));

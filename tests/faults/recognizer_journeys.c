@@ -95,6 +95,8 @@ void recognition(journey *trip)
     /* Training is repeated for each of its faults, so its vocabularies are small. */
     assert_ok(nlds_options_set(&recognizer->options, "dense/components", 3));
     assert_ok(nlds_options_set(&recognizer->options, "dense/gaussians", 3));
+    assert_ok(nlds_options_set(&recognizer->options, "side/components", 2));
+    assert_ok(nlds_options_set(&recognizer->options, "side/gaussians", 2));
     for (size_t i = 0; i < 3; i++) {
         const take plan = {
             .action = i == 0 ? FIGURE_WALK : FIGURE_JUMP, .seed = i, .frames = i == 0 ? 28 : 12};
@@ -137,7 +139,9 @@ void landmarks(journey *trip)
         STEP(nlds_recognizer_set_cue(recognizer, cue, cue == NLDS_CUE_MEAN));
     }
     for (size_t i = 0; i < CLIPS; i++) {
-        const take plan = {.action = i % 2 == 0 ? FIGURE_WALK : FIGURE_JUMP,
+        const take plan = {.action = i < 2        ? FIGURE_BEND
+                                     : i % 2 == 0 ? FIGURE_WALK
+                                                  : FIGURE_JUMP,
                            .seed = i,
                            .frames = i < 2 ? 1 : 12,
                            .lead_in = i < 2 ? 4 : 0};

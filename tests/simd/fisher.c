@@ -26,7 +26,7 @@ static nlds_fisher *fit(nlds_context *context, size_t components, size_t gaussia
                         size_t dimension, const float *rows, size_t count)
 {
     nlds_fisher *fisher = NULL;
-    const nlds_fisher_settings settings = {components, gaussians, 0.02, 1};
+    const nlds_fisher_settings settings = {components, gaussians, 0.02, 1, 0};
     assert_ok(nlds_fisher_fit_floats(context, &settings, dimension, rows, count, &fisher));
     return fisher;
 }

@@ -85,8 +85,11 @@ std::string settings(const nlds_recognizer *model)
                        line("rate", shortest(nlds_recognizer_get_frame_rate(model))) +
                        line("height", to_string(nlds_recognizer_get_working_height(model)));
     for (const OptionFlag &flag : option_flags) {
-        double value = option_of(model, flag.option); // only the penalty can be 0
-        text += line(flag.name, value > 0 ? shortest(value) : chosen_penalty(model));
+        double value = option_of(model, flag.option); // 0 leaves these two to training
+        text += line(flag.name, value > 0 ? shortest(value)
+                                : std::string(flag.name) == "penalty"
+                                    ? chosen_penalty(model)
+                                    : to_string(nlds_recognizer_get_landmark_count(model)));
     }
     return text + line("seed", to_string(nlds_recognizer_get_seed(model)));
 }

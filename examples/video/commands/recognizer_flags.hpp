@@ -19,7 +19,8 @@ inline const OptionFlag option_flags[] = {
     {"bands", "dynamics/bands", "horizontal bands in a histogram"},
     {"order", "dynamics/order", "order of the dynamical systems; 3 for hoof"},
     {"words", "cuboids/word count", "words in the codebook"},
-    {"landmarks", "recognizer/landmarks", "the most clips that the model compares others with"},
+    {"landmarks", "recognizer/landmarks",
+     "the most clips that the model keeps; at 0, 1024 or 32 a class"},
     {"penalty", "recognizer/penalty", "the ridge penalty; at 0, training chooses it"},
 };
 

@@ -6,4 +6,7 @@
 
 extern const nlds_observer nlds_block_observer;
 
+/* It lends its blocks to the cues of side and place. */
+extern const nlds_cue_methods nlds_dense_cue;
+
 #endif

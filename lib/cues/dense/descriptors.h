@@ -4,25 +4,8 @@
 #ifndef NLDS_CUES_DENSE_DESCRIPTORS_H
 #define NLDS_CUES_DENSE_DESCRIPTORS_H
 
-#include "cues/cue.h"
+#include "cues/dense/options.h"
 #include "cues/dense/strips.h"
-
-/* The dense cue's own options. */
-enum {
-    NLDS_DENSE_SLAB_STEPS = NLDS_CUE_OWN_OPTIONS,
-    NLDS_DENSE_RESTING_SPEED,
-    NLDS_DENSE_LEAST_FOREGROUND,
-    NLDS_DENSE_SLAB_BLOCKS,
-    NLDS_DENSE_CLIP_BLOCKS,
-    NLDS_DENSE_GRADIENT_SIZE,
-    NLDS_DENSE_BOUNDARY_GAIN,
-    NLDS_DENSE_RIDGE,
-    NLDS_DENSE_KEEPS_PLACES,
-    NLDS_DENSE_COMPONENTS,
-    NLDS_DENSE_GAUSSIANS,
-    NLDS_DENSE_LEAST_VARIANCE,
-    NLDS_DENSE_KIND_WEIGHTS /* one for each descriptor */
-};
 
 enum {
     NLDS_BLOCK_SIDE = 3,

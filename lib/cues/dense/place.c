@@ -3,20 +3,19 @@
 #include <math.h>
 
 enum {
-    UNITS_PER_HEIGHT = 2048,
     ZERO = 1 << 15
 };
 
 static void pack(float length, unsigned char *bytes)
 {
-    const long units = ZERO + lrintf(fminf(fmaxf(length * UNITS_PER_HEIGHT, -ZERO), ZERO - 1));
+    const long units = ZERO + lrintf(fminf(fmaxf(length / NLDS_PLACE_UNIT, -ZERO), ZERO - 1));
     bytes[0] = (unsigned char)units;
     bytes[1] = (unsigned char)(units >> 8);
 }
 
 static float unpack(const unsigned char *bytes)
 {
-    return (float)((bytes[0] | bytes[1] << 8) - ZERO) / UNITS_PER_HEIGHT;
+    return (float)((bytes[0] | bytes[1] << 8) - ZERO) * NLDS_PLACE_UNIT;
 }
 
 void nlds_block_set_place(nlds_block *block, nlds_block_place place)

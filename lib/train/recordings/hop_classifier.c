@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "core/quantile.h"
 #include "core/size.h"
+#include "train/landmarks.h"
 
 #include <math.h>
 #include <string.h>
@@ -284,9 +285,8 @@ static nlds_status fit_candidate(fitting *self, bool uses_places, nlds_hop_class
 
 static nlds_status prepare(fitting *self)
 {
-    const size_t most_landmarks =
-        nlds_min((size_t)nlds_own_option(self->hops->fusion->options, NLDS_MOST_LANDMARKS),
-                 NLDS_SEGMENTER_MOST_LANDMARKS);
+    const size_t most_landmarks = nlds_min(
+        nlds_count_most_landmarks(self->hops->fusion->options, 1), NLDS_SEGMENTER_MOST_LANDMARKS);
     NLDS_TRY(choose_samples(self));
     NLDS_TRY(nlds_hop_examples_sample(self->examples, most_landmarks, &self->landmark_picks,
                                       &self->landmark_count));

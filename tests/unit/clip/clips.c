@@ -18,14 +18,16 @@ START_TEST(a_still_clip_gets_the_commonest_label_of_still_ones)
     add_still(trained, "idle");
     add_take(trained, short_take(FIGURE_WAVE, 2));
     add_still(trained, "idle");
+    add_still(trained, "idle");
+    add_still(trained, "walk");
     assert_ok(nlds_recognizer_train(trained, NULL));
     nlds_recognizer *loaded = load_recognizer(store_recognizer(trained));
 
     const take other_still = {.seed = 41, .frames = 1, .lead_in = 5};
     const verdict still = judge_take(trained, other_still);
     ck_assert_str_eq(nlds_recognizer_get_label(trained, still.class_index), "idle");
-    assert_all_close(still.scores, ((double[]){1.0 / 3, 2.0 / 3, 0}), 3, 1e-15);
-    assert_all_close(still.probabilities, ((double[]){4.0 / 12, 7.0 / 12, 1.0 / 12}), 3, 1e-15);
+    assert_all_close(still.scores, ((double[]){2.0 / 5, 3.0 / 5, 0}), 3, 1e-15);
+    assert_all_close(still.probabilities, ((double[]){7.0 / 18, 10.0 / 18, 1.0 / 18}), 3, 1e-15);
     assert_true(still.familiarity == 1 && still.nearest_clip == 0);
     assert_same_verdict(judge_take(loaded, other_still), still);
 

@@ -226,13 +226,13 @@ START_TEST(scores_follow_from_the_weighted_distances)
     nlds_prediction *prediction = NULL;
     assert_ok(nlds_recognizer_predict(recognizer, NULL, clip, &prediction));
 
-    double row[2] = {1, 1};
+    double row[2] = {0};
     double novelty = 0;
     for (nlds_cue cue = 0; cue <= NLDS_CUE_CUBOIDS; cue++) {
         double distances[2];
         assert_ok(nlds_prediction_get_distances(prediction, cue, distances, 2));
-        row[0] *= exp(-weights[cue] / 5 * distances[0]);
-        row[1] *= exp(-weights[cue] / 5 * distances[1]);
+        row[0] += weights[cue] / 5 * exp(-distances[0]);
+        row[1] += weights[cue] / 5 * exp(-distances[1]);
         novelty += sqrt(weights[cue]) * distances[1] / (sqrt(0.5) + sqrt(3) + sqrt(1.5));
     }
     const double determinant = 1.1 * 1.1 - exp(-2);

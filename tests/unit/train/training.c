@@ -66,6 +66,10 @@ START_TEST(copies_of_the_training_clips_leave_familiarity_as_it_was)
 {
     nlds_recognizer *plain = small_recognizer();
     nlds_recognizer *doubled = small_recognizer();
+    for (nlds_cue cue = 0; cue <= NLDS_CUE_DENSE; cue++) {
+        assert_ok(nlds_recognizer_set_cue(plain, cue, true));
+        assert_ok(nlds_recognizer_set_cue(doubled, cue, true));
+    }
     for (size_t i = 0; i < 10; i++) {
         take plan = short_take(i % 2, i);
         nlds_clip *clip = film_clip(plain, NULL, plan);
@@ -156,7 +160,7 @@ START_TEST(a_useless_cue_loses_weight_unless_it_is_fixed)
     const double first_share = features / (mean + features);
     assert_ok(nlds_recognizer_train(recognizer, NULL));
     const double share = nlds_recognizer_get_trained_weight(recognizer, NLDS_CUE_FEATURES);
-    assert_true(share < 0.7 * first_share);
+    assert_true(share < 0.8 * first_share);
     assert_close(share + nlds_recognizer_get_trained_weight(recognizer, NLDS_CUE_MEAN), 1, 1e-15);
 
     assert_ok(nlds_recognizer_set_weight(recognizer, NLDS_CUE_MEAN, mean));

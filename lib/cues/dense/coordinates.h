@@ -1,0 +1,34 @@
+/* Where and when in its action each block of a segment was taken.
+ *
+ * Blocks whose places touch form a cluster: one actor, or several together. A block's place is
+ * measured from its own cluster's centre, so a passer-by does not move the main actor's. */
+#ifndef NLDS_CUES_DENSE_COORDINATES_H
+#define NLDS_CUES_DENSE_COORDINATES_H
+
+#include "cues/dense/place.h"
+
+enum {
+    NLDS_BLOCK_COORDINATES = 3
+};
+
+typedef struct nlds_located_block {
+    const nlds_block *block;
+    float coordinates[NLDS_BLOCK_COORDINATES]; /* x, y and time, with deviations near 1 */
+} nlds_located_block;
+
+typedef struct nlds_located_blocks {
+    nlds_located_block *list; /* for the caller to free, after a failure too */
+    size_t count;             /* at least 1 */
+
+    /* The main cluster, in the frame: its centre, its deviation, and the finest blocks' side. */
+    float x, y;
+    float spread;
+    float side;
+} nlds_located_blocks;
+
+/* Lists an even sample of at most `most` of one or more blocks. With `locates` they have places and
+ * get coordinates, and the lesser clusters are thinned out. */
+nlds_status nlds_locate_blocks(const nlds_observations *blocks, size_t most, bool locates,
+                               nlds_located_blocks *out);
+
+#endif
