@@ -53,5 +53,13 @@ class Leaks(Trained):
         self.assertIn("show 9 test clips too",
                       self.run_program("evaluate", "data", "--model", "model").stderr)
 
+    def test_a_stray_still_clip_is_named(self):
+        film(self.data / "walk/frozen.y4m", "walk", 7, still=True)
+        note = "walk/frozen.y4m: it shows no motion"
+        self.assertIn(note, self.run_program("train", "data", "-o", "new", "--cues", "mean").stderr)
+        self.assertIn("note: " + note, self.run_program("info", "new").stdout)
+        result = self.run_program("evaluate", "data", "--cues", "mean")
+        self.assertEqual(result.stderr.count(note), 1)
+
 
 unittest.main()

@@ -118,7 +118,7 @@ class Recordings(Trained):
             self.write("list.csv", rows, "path,label,start,end,group\n")
             self.assert_refused(["evaluate", "list.csv", "--recordings"], *phrases)
         self.assert_refused(["evaluate", "data", "--recordings"], "takes a list")
-        for flags in ["--recordings --method hoof", "--overlap 0.25"]:
+        for flags in ["--recordings --method hoof", "--recordings --words 9", "--overlap 0.25"]:
             self.assert_refused(["evaluate", "list.csv", *flags.split()], "not apply", status=2)
 
 

@@ -1,7 +1,6 @@
 #include "commands/recordings.hpp"
 
 #include "commands/model.hpp"
-#include "commands/recognizer_flags.hpp"
 #include "commands/settings_flags.hpp"
 #include "common/text.hpp"
 #include "dataset/leaks.hpp"
@@ -30,7 +29,12 @@ Recordings read(const Arguments &arguments, const std::vector<std::string> &list
 
 Settings recording_settings(const Arguments &arguments)
 {
-    arguments.refuse_beside("recordings", method_flags() + Flags{window_flag()});
+    // Recordings have only the dense cue, and training chooses their windows.
+    Flags unused = method_flags();
+    for (const char *name : {"cues", "weights", "bins", "bands", "order", "words", "window"}) {
+        unused.push_back({name, "", ""});
+    }
+    arguments.refuse_beside("recordings", unused);
     return settings_of(arguments, true);
 }
 

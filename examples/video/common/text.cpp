@@ -2,7 +2,6 @@
 
 #include <nlds/nlds.hpp>
 
-#include <nlds/nlds.hpp>
 #include <utf8proc.h>
 
 #include <algorithm>

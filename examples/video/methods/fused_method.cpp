@@ -56,6 +56,16 @@ std::string describe(const Settings &settings)
     return describe_recognizer(make_recognizer(settings, {NLDS_RECOGNIZER_MAX_HEIGHT, 1}).get());
 }
 
+std::string remedy_advice(std::size_t remedy)
+{
+    auto named = std::find_if(remedies.begin(), remedies.end(), [&](const auto &each) {
+        return static_cast<std::size_t>(each.second) == remedy;
+    });
+    return named == remedies.end()
+               ? "a remedy"
+               : "the remedy " + named->first + " (try --remedies no-" + named->first + ")";
+}
+
 } // namespace
 
 const Method fused_method = {
@@ -144,11 +154,7 @@ std::vector<std::string> training_notes(const nlds_recognizer *model)
         std::size_t subject = nlds_recognizer_get_note_subject(model, i);
         std::string name;
         if (nlds_recognizer_get_note_kind(model, i) == NLDS_NOTE_REMEDY) {
-            for (const auto &[flag, remedy] : remedies) {
-                name = static_cast<std::size_t>(remedy) == subject
-                           ? "the remedy " + flag + " (try --remedies no-" + flag + ")"
-                           : name;
-            }
+            name = remedy_advice(subject);
         } else if (const char *clip = nlds_recognizer_get_clip_name(model, subject)) {
             name = *clip ? printable(clip) : "clip " + std::to_string(subject);
         }

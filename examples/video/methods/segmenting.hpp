@@ -24,7 +24,7 @@ class ShelvedRecordings
 {
   public:
     // Reads every video once, with the dataset's format and the recognizer's options.
-    ShelvedRecordings(Recordings recordings, const nlds_recognizer *recognizer);
+    ShelvedRecordings(Recordings all, const nlds_recognizer *recognizer);
 
     Recordings recordings;
     Indices kept; // the old indices of those that are left: see deal_with_bad()
