@@ -38,7 +38,7 @@ static double find_reach_of_landmarks(const nlds_fusion *fusion, const nlds_land
     for (size_t i = first; i < end; i++) {
         const double nearest = find_landmark_novelty(fusion, pairs, i);
         novelties[count] = (float)(pairs->class_in_other_group[i] ? nearest : LONE_REACH * nearest);
-        count += nearest < INFINITY;
+        count += nearest < INFINITY && !pairs->is_outlier[i];
     }
     return find_familiar_distance(novelties, count);
 }
@@ -81,7 +81,7 @@ void nlds_relearn_familiarity(nlds_model *model, const nlds_landmark_pairs *pair
                               size_t count)
 {
     for (size_t i = 0; i < pairs->whole_count; i++) {
-        if (pairs->class_in_other_group[i]) {
+        if (pairs->class_in_other_group[i] && !pairs->is_outlier[i]) {
             novelties[count++] = (float)find_landmark_novelty(&model->fusion, pairs, i);
         }
     }

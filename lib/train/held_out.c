@@ -72,7 +72,8 @@ nlds_status nlds_fitter_fit(nlds_fitter *fitter, double penalty, size_t first_sc
     double *scores = ridge->held_out_scores;
     out->scored_count = 0;
     for (size_t i = 0; i < count; i++) {
-        const bool is_scored = i >= first_scored && pairs->class_in_other_group[i];
+        const bool is_scored =
+            i >= first_scored && pairs->class_in_other_group[i] && !pairs->is_outlier[i];
         fitter->sample_weights[i] = is_scored;
         out->scored_count += is_scored;
         for (size_t label = 0; label < class_count; label++) {

@@ -137,7 +137,7 @@ static nlds_status mark_flawed(const nlds_model *model, const nlds_training_set 
 
 nlds_status nlds_note_outliers(nlds_model *model, const nlds_training_set *set,
                                const nlds_landmarks *landmarks, const nlds_distances *pairs,
-                               const bool *is_far)
+                               bool *is_outlier)
 {
     nlds_status status = NLDS_OK;
     survey of_landmarks = {0};
@@ -151,12 +151,16 @@ nlds_status nlds_note_outliers(nlds_model *model, const nlds_training_set *set,
         NLDS_TRY_OR_CLEAN_UP(mark_flawed(model, set, flaw, &of_clips));
     }
     for (size_t i = 0; i < landmarks->whole_count; i++) {
-        of_clips.flags[landmarks->clips[i]] |= is_far[i] || of_landmarks.flags[i];
+        of_clips.flags[landmarks->clips[i]] |= is_outlier[i] || of_landmarks.flags[i];
     }
     for (size_t i = 0; i < set->count; i++) {
-        if (of_clips.flags[i] && landmarks->class_sizes[set->clips[i].class_index] > 1) {
+        of_clips.flags[i] &= landmarks->class_sizes[set->clips[i].class_index] > 1;
+        if (of_clips.flags[i]) {
             NLDS_TRY_OR_CLEAN_UP(nlds_notes_add(&model->notes, NLDS_NOTE_OUTLIER, i));
         }
+    }
+    for (size_t i = 0; i < landmarks->count; i++) {
+        is_outlier[i] |= of_clips.flags[landmarks->clips[i]];
     }
 clean_up:
     nlds_free(of_landmarks.measures);

@@ -12,9 +12,10 @@ nlds_status nlds_find_far_landmarks(const nlds_landmarks *landmarks, const nlds_
                                     const size_t *classes, size_t class_count, bool *is_far);
 
 /* Notes the clips of far landmarks, those with no other nearby by the scaled distances, and those
- * in which a cue finds unusually many flaws. A class's only clip is never one of them. */
+ * in which a cue finds unusually many flaws. A class's only clip is never one of them.
+ * The flags come with the far landmarks marked, and leave with those of all noted clips too. */
 nlds_status nlds_note_outliers(nlds_model *model, const nlds_training_set *set,
                                const nlds_landmarks *landmarks, const nlds_distances *pairs,
-                               const bool *is_far);
+                               bool *is_outlier);
 
 #endif

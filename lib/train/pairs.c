@@ -50,13 +50,15 @@ static void unite(size_t *groups, size_t a, size_t b)
     groups[nlds_max(a, b)] = nlds_min(a, b);
 }
 
-/* How far a whole landmark's copies reach by one cue: to the last wide gap between its nearest. */
+/* How far a whole landmark's copies reach by one cue: to the last wide gap between its nearest.
+ * Beside an outlier, all of a class would seem to be copies. */
 static double find_reach(const nlds_landmark_pairs *self, size_t cue, size_t landmark)
 {
     double nearest[MOST_COPIES + 2];
     size_t count = 0;
     for (size_t other = 0; other < self->whole_count; other++) {
-        if (other != landmark && self->classes[other] == self->classes[landmark]) {
+        if (other != landmark && self->classes[other] == self->classes[landmark] &&
+            !self->is_outlier[other]) {
             const double distance = nlds_pair(self, landmark, other)->by_cue[cue];
             size_t place = count;
             for (; place > 0 && nearest[place - 1] > distance; place--) {
@@ -164,14 +166,20 @@ nlds_status nlds_landmark_pairs_measure(nlds_landmark_pairs *pairs, nlds_context
         pairs->classes[i] = set->clips[landmarks->clips[i]].class_index;
         pairs->groups[i] = i;
     }
-    NLDS_TRY(NLDS_NEW_ZEROED(pairs->is_far, count));
+    NLDS_TRY(NLDS_NEW_ZEROED(pairs->is_outlier, count));
     NLDS_TRY(nlds_find_far_landmarks(landmarks, pairs->distances, pairs->classes, set->labels.count,
-                                     pairs->is_far));
-    nlds_fusion_learn_scales(fusion, pairs->distances, pairs->is_far);
+                                     pairs->is_outlier));
+    nlds_fusion_learn_scales(fusion, pairs->distances, pairs->is_outlier);
     nlds_fusion_scale(fusion, pairs->distances, pair_count);
+    return NLDS_OK;
+}
+
+nlds_status nlds_landmark_pairs_group(nlds_landmark_pairs *pairs, const nlds_fusion *fusion,
+                                      const nlds_landmarks *landmarks, const nlds_training_set *set)
+{
     NLDS_TRY(unite_copies(pairs, fusion));
     NLDS_TRY(unite_groups(pairs, landmarks, set));
-    for (size_t window = pairs->whole_count, whole = 0; window < count; window++) {
+    for (size_t window = pairs->whole_count, whole = 0; window < pairs->count; window++) {
         while (landmarks->clips[whole] != landmarks->clips[window]) {
             whole++;
         }
@@ -186,7 +194,7 @@ void nlds_landmark_pairs_release(nlds_landmark_pairs *pairs)
     nlds_free(pairs->distances);
     nlds_free(pairs->classes);
     nlds_free(pairs->groups);
-    nlds_free(pairs->is_far);
+    nlds_free(pairs->is_outlier);
     nlds_free(pairs->class_in_other_group);
 }
 

@@ -14,7 +14,7 @@ typedef struct nlds_landmark_pairs {
     size_t *groups;
     /* Whether another group has the landmark's class. Only then does holding it out tell much. */
     bool *class_in_other_group;
-    bool *is_far; /* from all others: see outliers.h */
+    bool *is_outlier; /* then it counts in no held-out figure; see outliers.h */
 } nlds_landmark_pairs;
 
 /* Fills zeroed pairs from a prepared fusion, which learns its scales from them. After a failure
@@ -22,6 +22,11 @@ typedef struct nlds_landmark_pairs {
 nlds_status nlds_landmark_pairs_measure(nlds_landmark_pairs *pairs, nlds_context *context,
                                         nlds_fusion *fusion, const nlds_landmarks *landmarks,
                                         const nlds_training_set *set);
+
+/* Finds the groups, once the outliers are known. */
+nlds_status nlds_landmark_pairs_group(nlds_landmark_pairs *pairs, const nlds_fusion *fusion,
+                                      const nlds_landmarks *landmarks,
+                                      const nlds_training_set *set);
 void nlds_landmark_pairs_release(nlds_landmark_pairs *pairs);
 
 /* Of two different landmarks. */

@@ -74,7 +74,8 @@ static nlds_status run_training(training *self, const nlds_options *options)
     NLDS_TRY(
         nlds_landmark_pairs_measure(&self->pairs, self->context, fusion, landmarks, self->set));
     NLDS_TRY(nlds_note_outliers(self->model, self->set, landmarks, self->pairs.distances,
-                                self->pairs.is_far));
+                                self->pairs.is_outlier));
+    NLDS_TRY(nlds_landmark_pairs_group(&self->pairs, fusion, landmarks, self->set));
     NLDS_TRY(nlds_fit_classifiers(self->model, self->context, &self->pairs));
     NLDS_TRY(nlds_learn_familiarity(self->model, &self->pairs));
     return landmarks->moving_count > landmarks->whole_count

@@ -10,7 +10,7 @@ enum {
     CHANNELS = 2 * JOINTS,
     FRAMES = 48,
     VALUES = FRAMES * CHANNELS,
-    TRAINING = 36,
+    TRAINING = 24,
     TESTS = 30,
     ODD = 7, /* the number of the odd training sequence */
     MOST_SPANS = 8
