@@ -200,6 +200,7 @@ python_scripts = [
   '../examples/python/classify.py',
   '../examples/python/papers.py',
   '../examples/python/sequences.py',
+  '../examples/python/clusters.py',
   'python/arrays.py',
   'python/classifiers.py',
   'python/segmenters.py',
@@ -208,6 +209,7 @@ python_scripts = [
   'python/layouts.py',
   'python/loader.py',
   'python/standalone.py',
+  'python/without_labels.py',
 ]
 
 # These need the library as users get it: for this processor, and not instrumented.

@@ -70,6 +70,7 @@ video_dep = declare_dependency(
 nlds_video = executable(
   'nlds-video',
   'commands/command_line.cpp',
+  'commands/embed.cpp',
   'commands/evaluate.cpp',
   'commands/info.cpp',
   'commands/interruption.cpp',
@@ -81,6 +82,7 @@ nlds_video = executable(
   'commands/scan.cpp',
   'commands/settings_flags.cpp',
   'commands/train.cpp',
+  'commands/unlabelled.cpp',
   'output/drawing.cpp',
   'output/encoder.cpp',
   'output/json_report.cpp',
@@ -90,6 +92,7 @@ nlds_video = executable(
   'output/scan_lines.cpp',
   'output/timeline.cpp',
   'output/trace.cpp',
+  'output/vectors.cpp',
   dependencies: video_dep,
   override_options: cpp17,
   install: true,

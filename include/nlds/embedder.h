@@ -1,9 +1,11 @@
 /** @file
  *  Clips as vectors, to cluster, plot and search.
  *
- *  A vector has a length of 1, or is all 0 for a clip without motion. Euclidean distances rise with
- *  the model's joint distance. The coordinates are principal components, strongest first, and with
- *  few training clips the last are 0. Only vectors of one model can be compared. */
+ *  A vector has a length of 1. With labels, two clips at the model's joint distance D are about
+ *  sqrt(2 - 2 exp(-D)) apart; without, vectors are directions from the mean training clip. The
+ *  coordinates are principal components, strongest first, and with few training clips the later
+ * ones are 0. The very last is 1 for a clip without motion, and otherwise 0. Only vectors of one
+ * model can be compared. */
 #ifndef NLDS_EMBEDDER_H
 #define NLDS_EMBEDDER_H
 

@@ -8,6 +8,12 @@
 
 #include <math.h>
 
+enum {
+    /* The last coordinate is for stillness. At the origin, it would be nearer to every clip than
+     * most clips are to one another. */
+    MOST_AXES = NLDS_EMBEDDING_SIZE - 1
+};
+
 /* A larger one belongs to an axis along which the landmarks differ by little more than rounding. */
 static const float LARGEST_ENTRY = 1e3F;
 
@@ -83,13 +89,16 @@ static size_t count_entries(const nlds_embedding *self)
     return (1 + self->rank) * self->count;
 }
 
-nlds_status nlds_embedding_fit(nlds_embedding *embedding, double *kernel, size_t count)
+nlds_status nlds_embedding_fit(nlds_embedding *embedding, double *kernel, size_t count,
+                               bool centres)
 {
     nlds_nystrom_basis basis = {0};
-    const size_t most = nlds_min(count - 1, NLDS_EMBEDDING_SIZE);
+    const size_t most = nlds_min(count - centres, MOST_AXES);
     *embedding = (nlds_embedding){.count = count};
-    NLDS_TRY(NLDS_NEW(embedding->rows, (1 + most) * count));
-    centre(kernel, count, embedding->rows);
+    NLDS_TRY(NLDS_NEW_ZEROED(embedding->rows, (1 + most) * count));
+    if (centres) {
+        centre(kernel, count, embedding->rows);
+    }
     const nlds_status status = nlds_nystrom_basis_fit(&basis, kernel, count);
     while (embedding->rank < nlds_min(basis.rank, most) &&
            store_axis(basis.rows + embedding->rank * count, count,
@@ -118,8 +127,7 @@ nlds_status nlds_embedding_read(nlds_reader *reader, size_t landmark_count,
 {
     NLDS_TRY(nlds_read_size(reader, "the embedding's count of landmarks", 1, landmark_count,
                             &embedding->count));
-    NLDS_TRY(
-        nlds_read_size(reader, "the embedding's rank", 0, NLDS_EMBEDDING_SIZE, &embedding->rank));
+    NLDS_TRY(nlds_read_size(reader, "the embedding's rank", 0, MOST_AXES, &embedding->rank));
     const size_t size = count_entries(embedding);
     NLDS_TRY(nlds_reader_expect(reader, "the embedding", size, sizeof(float)));
     NLDS_TRY(NLDS_NEW(embedding->rows, size));
@@ -154,7 +162,7 @@ nlds_status nlds_embed_timeline(const nlds_embedding *embedding, const nlds_fusi
         NLDS_TRY(nlds_fusion_measure_timeline(fusion, context, timeline, &distances));
     }
     for (size_t i = 0; i < NLDS_EMBEDDING_SIZE; i++) {
-        out[i] = 0;
+        out[i] = i == MOST_AXES && distances == NULL;
     }
     if (distances != NULL) {
         project(embedding, fusion, distances, out);

@@ -14,7 +14,7 @@ enum {
 typedef struct nlds_embedding {
     size_t count; /* it uses so many of the first landmarks */
     size_t rank;  /* later coordinates are 0 */
-    /* (1 + rank) x count: each landmark's mean kernel value, and then the principal axes. */
+    /* (1 + rank) x count: each landmark's mean kernel value or 0, and then the principal axes. */
     float *rows;
 } nlds_embedding;
 
@@ -22,15 +22,18 @@ typedef struct nlds_embedding {
 nlds_status nlds_embedding_measure_kernel(const nlds_fusion *fusion, nlds_context *context,
                                           size_t count, double *kernel);
 
-/* After a failure of these three too, the rows are to be freed. The fit overwrites the kernel. */
-nlds_status nlds_embedding_fit(nlds_embedding *embedding, double *kernel, size_t count);
+/* After a failure of these three too, the rows are to be freed. The fit overwrites the kernel.
+ * Uncentred vectors keep the kernel's distances. Centred ones are directions from the mean clip, so
+ * a nondescript clip is no longer near to all others, and neighbours and clusters are better. */
+nlds_status nlds_embedding_fit(nlds_embedding *embedding, double *kernel, size_t count,
+                               bool centres);
 nlds_status nlds_embedding_copy(const nlds_embedding *embedding, nlds_embedding *copy);
 nlds_status nlds_embedding_read(nlds_reader *reader, size_t landmark_count,
                                 nlds_embedding *embedding);
 
 void nlds_embedding_write(nlds_writer *writer, const nlds_embedding *embedding);
 
-/* Writes NLDS_EMBEDDING_SIZE numbers; all 0 for an empty timeline. A failure writes none. */
+/* Writes NLDS_EMBEDDING_SIZE numbers. A failure writes none. */
 nlds_status nlds_embed_timeline(const nlds_embedding *embedding, const nlds_fusion *fusion,
                                 nlds_context *context, const nlds_timeline *timeline, double *out);
 

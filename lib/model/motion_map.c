@@ -17,10 +17,14 @@ enum {
     FIRST_COHERENCE = SPEEDS + DIRECTIONS,
     BINS = FIRST_COHERENCE + COHERENCES,
 
-    /* About as many as a small actor covers, so that one stray patch counts for little. */
-    TOP_PATCHES = 8,
+    MOST_TOP_PATCHES = 16,
     GREATEST_SURPRISE = 40
 };
+
+/* A slab is judged by about as many patches as a small actor covers, so that a stray one counts for
+ * little. A few erratic ones are only limbs, or people who pass each other. */
+static const size_t TOP_PATCHES[NLDS_ODDITIES] = {
+    [NLDS_TOO_FAST] = 8, [NLDS_TOO_SLOW] = 8, [NLDS_ASTRAY] = 8, [NLDS_ERRATIC] = MOST_TOP_PATCHES};
 
 /* A count reaches its neighbours, and falls by e over so many rows, columns and bins. So a surprise
  * keeps growing with the distance from all that was seen. Perspective makes rows differ more than
@@ -182,7 +186,7 @@ void nlds_motion_map_look_up(const nlds_motion_map *map, const nlds_flow_patch *
 /* `top` falls. */
 static void keep_greatest(float *top, float value)
 {
-    for (size_t i = TOP_PATCHES; i-- > 0 && value > top[i];) {
+    for (size_t i = MOST_TOP_PATCHES; i-- > 0 && value > top[i];) {
         top[i] = i > 0 && value > top[i - 1] ? top[i - 1] : value;
     }
 }
@@ -191,7 +195,7 @@ void nlds_motion_map_measure(const nlds_motion_map *map, const nlds_observations
                              float *sums)
 {
     for (size_t next = 0; next < patches->count;) {
-        float top[NLDS_ODDITIES][TOP_PATCHES] = {{0}};
+        float top[NLDS_ODDITIES][MOST_TOP_PATCHES] = {{0}};
         const size_t frame = patches->frames[next];
         for (; next < patches->count && patches->frames[next] == frame; next++) {
             float surprises[NLDS_ODDITIES];
@@ -201,8 +205,8 @@ void nlds_motion_map_measure(const nlds_motion_map *map, const nlds_observations
             }
         }
         for (size_t oddity = 0; oddity < NLDS_ODDITIES; oddity++) {
-            for (size_t i = 0; i < TOP_PATCHES; i++) {
-                sums[oddity] += top[oddity][i] / TOP_PATCHES;
+            for (size_t i = 0; i < TOP_PATCHES[oddity]; i++) {
+                sums[oddity] += top[oddity][i] / (float)TOP_PATCHES[oddity];
             }
         }
     }

@@ -33,7 +33,7 @@ static nlds_status find_embedding(const nlds_model *model, nlds_context *context
     double *kernel = NULL;
     NLDS_TRY(NLDS_NEW(kernel, count * count));
     NLDS_TRY_OR_CLEAN_UP(nlds_embedding_measure_kernel(&model->fusion, context, count, kernel));
-    status = nlds_embedding_fit(out, kernel, count);
+    status = nlds_embedding_fit(out, kernel, count, false);
 clean_up:
     nlds_free(kernel);
     return status;

@@ -21,6 +21,9 @@ static const double WEIGHTS[NLDS_ODDITIES] = {
     [NLDS_TOO_FAST] = 1, [NLDS_TOO_SLOW] = 0.8, [NLDS_ASTRAY] = 0.5, [NLDS_ERRATIC] = 1.3};
 /* Of a measure, lest one that hardly varies drown the others. */
 static const double LEAST_SPREAD = 0.12;
+/* In footage of many scenes all measures vary widely. Speeds and places then mean little, but
+ * erratic motion means the same in any scene, and must not be scaled down with them. */
+static const double MOST_ERRATIC_SPREAD = 0.25;
 /* The spread is that of this share of the measures, the highest. */
 static const double TAIL_SHARE = 0.1;
 /* Onsets are counted among this share of the windows, the strangest. */
@@ -129,7 +132,8 @@ static void scale_oddities(const learning *self, nlds_novelty *novelty)
             self->values[i] = self->measures[i].by_oddity[oddity];
         }
         const float tail = nlds_quantile(self->values, self->measured_count, 1 - TAIL_SHARE);
-        const double spread = nlds_mean_excess(self->values, self->measured_count, tail);
+        const double spread = fmin(nlds_mean_excess(self->values, self->measured_count, tail),
+                                   oddity == NLDS_ERRATIC ? MOST_ERRATIC_SPREAD : INFINITY);
         novelty->usual.by_oddity[oddity] = nlds_quantile(self->values, self->measured_count, 0.5);
         novelty->gains.by_oddity[oddity] = (float)(WEIGHTS[oddity] / fmax(spread, LEAST_SPREAD));
     }

@@ -32,7 +32,7 @@ static nlds_status learn_embedding(nlds_model *model, nlds_context *context,
     NLDS_TRY_OR_CLEAN_UP(nlds_landmark_pairs_measure(&pairs, context, fusion, &landmarks, set));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(kernel, pairs.count * pairs.count));
     nlds_landmark_pairs_fill_kernel(&pairs, fusion, pairs.count, kernel);
-    status = nlds_embedding_fit(&model->embedding, kernel, pairs.count);
+    status = nlds_embedding_fit(&model->embedding, kernel, pairs.count, true);
 clean_up:
     nlds_landmarks_release(&landmarks);
     nlds_landmark_pairs_release(&pairs);

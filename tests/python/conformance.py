@@ -12,6 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 OTHER_LENGTH = "it wants a matrix of another width refused, but sequences may differ in length"
+OWN_WORDS = "one short sequence is refused, but in the library's words"
+NEW_ITEMS = "it wants outliers among the training items, but those are what is normal"
 
 # Each estimator, with the checks that cannot apply to it and why.
 ESTIMATORS = [
@@ -20,6 +22,15 @@ ESTIMATORS = [
     # These take videos or a label for each frame. Their tags say that they learn from no matrices,
     # so scikit-learn leaves out the checks on data.
     (nlds.VideoClassifier(), {}),
+    (nlds.VideoEmbedder(), {}),
+    (nlds.VideoNoveltyDetector(), {}),
+    (nlds.SequenceEmbedder(), {"check_fit2d_1sample": OWN_WORDS,
+                               "check_n_features_in_after_fitting": OTHER_LENGTH,
+                               "check_transformer_general": OTHER_LENGTH}),
+    (nlds.SequenceNoveltyDetector(), {"check_fit2d_1sample": OWN_WORDS,
+                                      "check_n_features_in_after_fitting": OTHER_LENGTH,
+                                      "check_outliers_fit_predict": NEW_ITEMS,
+                                      "check_outliers_train": NEW_ITEMS}),
     (nlds.SequenceSegmenter(), {}),
     (nlds.VideoSegmenter(), {}),
 ]

@@ -37,7 +37,7 @@ video_environment = {
   'AVCODEC_VERSION': ffmpeg_modules[1].version(),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
-foreach name : ['accuracy', 'awkward', 'caching', 'evaluate', 'evidence', 'folders', 'footage', 'inputs', 'leaks', 'limits', 'lists', 'models', 'outputs', 'recordings', 'released', 'scanning', 'settings', 'spans']
+foreach name : ['accuracy', 'awkward', 'caching', 'evaluate', 'evidence', 'folders', 'footage', 'inputs', 'leaks', 'limits', 'lists', 'models', 'outputs', 'recordings', 'released', 'scanning', 'settings', 'spans', 'unlabelled']
   test(
     name,
     video_python,

@@ -16,6 +16,8 @@ from ._sklearn import NotFittedError
 from ._spans import ActorSpan, Span
 from ._systems import (System, hoof, identify, kernel_distances, kernel_values, nearest_systems,
                        system_distances)
+from ._unlabelled import (SequenceEmbedder, SequenceNoveltyDetector, VideoEmbedder,
+                          VideoNoveltyDetector)
 from ._vocabularies import Codebook, FisherEncoder, Mixture
 
 __version__: str = _built_declarations().constants["VERSION_STRING"]
@@ -23,6 +25,7 @@ __version__: str = _built_declarations().constants["VERSION_STRING"]
 __all__ = [
     "SequenceClassifier", "VideoClassifier", "Video", "Span", "ActorSpan",
     "SequenceSegmenter", "VideoSegmenter",
+    "SequenceEmbedder", "VideoEmbedder", "SequenceNoveltyDetector", "VideoNoveltyDetector",
     "NotFittedError", "Error", "set_threads",
     "covariances", "to_descriptors", "from_descriptors", "affine_distances", "affine_mean",
     "frames_and_flow", "cuboids", "Cuboids", "hoof", "kernel_values", "kernel_distances",

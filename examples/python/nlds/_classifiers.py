@@ -12,6 +12,7 @@ from ._library import Handle
 from ._sequences import SequenceInput
 from ._sklearn import ClassifierMixin
 from ._spans import ActorSpan, Clock, Span, SpanCollector
+from ._unlabelled import vectors_of
 from ._video import VideoInput
 
 Self = TypeVar("Self", bound="Classifier")
@@ -75,6 +76,10 @@ class Classifier(ClassifierMixin, Estimator):
                                                                (k,), prediction, k))
         return (np.array([row[0] for row in rows], np.intp).reshape(len(rows), k),
                 np.array([row[1] for row in rows]).reshape(len(rows), k))
+
+    def embed(self, X: Any) -> Doubles:
+        """A vector for each item, as an embedder gives, by this classifier's own distances."""
+        return vectors_of(self, X)
 
     def scan(self, item: Any, threshold: Optional[float] = None) -> list[Span]:
         """The labelled spans of one long, untrimmed item.

@@ -21,7 +21,8 @@ Options = Optional[dict[str, float]]
 
 # The parameters that stand for one option each, in the estimators that have them.
 OPTION_NAMES = {"window": "recognizer/window", "penalty": "recognizer/penalty",
-                "height": "motion/working height", "rate": "recognizer/frame rate"}
+                "height": "motion/working height", "rate": "recognizer/frame rate",
+                "false_alarm_rate": "recognizer/false alarm rate"}
 
 
 def options_of(recognizer: Handle) -> dict[str, float]:
@@ -35,6 +36,9 @@ class Estimator(BaseEstimator):
 
     noun: str
     recognizer_: Handle
+
+    # As in nlds_purpose: the one that it fits for, and any others of models that it loads.
+    purposes: tuple[str, ...] = ("CLASSIFY",)
 
     # The fitted arrays that a model file keeps, in the estimators that have them.
     stored_arrays: tuple[str, ...] = ("classes_", "feature_names_in_", "channel_names_")
@@ -120,6 +124,7 @@ class Estimator(BaseEstimator):
     def _make_recognizer(self, items: Sequence[Any]) -> Handle:
         parameters = self.get_params(deep=False)
         recognizer = configured("recognizer", seed=parameters.get("seed"))
+        lib.recognizer_set_purpose(recognizer, getattr(lib, f"PURPOSE_{self.purposes[0]}"))
         self._suit_input(recognizer, items)
         named = {option: parameters.get(name) for name, option in OPTION_NAMES.items()}
         for option, value in [*named.items(), *(parameters.get("options") or {}).items()]:
@@ -136,6 +141,10 @@ class Estimator(BaseEstimator):
 
     def _adopt(self, recognizer: Handle) -> None:
         """Takes a loaded recognizer, with the parameters and arrays that belong to it."""
+        purpose = lib.declarations.enums["PURPOSE"][lib.recognizer_get_purpose(recognizer)].upper()
+        if purpose not in self.purposes:
+            raise ValueError(f"the model was trained to {purpose.lower().replace('_', ' ')}, which "
+                             f"is not what {type(self).__name__} does")
         self.recognizer_ = recognizer
         parameters, arrays = read_metadata(recognizer)
         found = parameters or self._parameters_of_model()

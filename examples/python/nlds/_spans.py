@@ -53,7 +53,8 @@ class ActorSpan(ActorSpanFields, SpanAttributes):
 class SpanCollector:
     """A scanner's listener. It keeps the scanner's frames until the item's clock is known."""
 
-    def __init__(self, classes: Iterable[Any]) -> None:
+    def __init__(self, classes: Iterable[Any], boxes_scene: bool = False) -> None:
+        self.boxes_scene = boxes_scene
         self.classes = {str(label): label for label in classes}
         self.heard: list[Union[Span, ActorSpan]] = []
 
@@ -61,7 +62,8 @@ class SpanCollector:
         text, actor = os.fsdecode(lib.span_get_label(span)), lib.span_get_actor(span)
         plain = Span(lib.span_get_start(span), lib.span_get_end(span),
                      self.classes.get(text, text), lib.span_get_probability(span))
-        self.heard.append(plain if actor == lib.SCENE else ActorSpan(*plain, actor, boxes_of(span)))
+        has_boxes = actor != lib.SCENE or self.boxes_scene
+        self.heard.append(ActorSpan(*plain, actor, boxes_of(span)) if has_boxes else plain)
         vars(self.heard[-1]).update(start_seconds=lib.span_get_start_seconds(span),
                                     end_seconds=lib.span_get_end_seconds(span),
                                     familiarity=lib.span_get_familiarity(span))

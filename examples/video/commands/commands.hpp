@@ -11,6 +11,8 @@ Command evaluate_command();
 Command train_command();
 Command predict_command();
 Command scan_command();
+Command embed_command();
+Command similar_command();
 Command info_command();
 
 } // namespace video

@@ -20,6 +20,9 @@ std::string line(const std::string &name, const std::string &value)
 
 std::string classes(const nlds_recognizer *model)
 {
+    if (nlds_recognizer_get_purpose(model) == NLDS_PURPOSE_EMBED) {
+        return line("classes", "none; it gives vectors");
+    }
     Indices sizes(nlds_recognizer_get_class_count(model));
     for (std::size_t clip = 0; clip < nlds_recognizer_get_clip_count(model); clip++) {
         sizes[nlds_recognizer_get_clip_class(model, clip)]++;
@@ -62,6 +65,12 @@ std::string remedies_with(const nlds_recognizer *model, bool state)
     return names.empty() ? "none" : joined(names);
 }
 
+std::string remedy_lines(const nlds_recognizer *model)
+{
+    return line("remedies", remedies_with(model, true)) +
+           line("remedies off", remedies_with(model, false));
+}
+
 std::string chosen_penalty(const nlds_recognizer *model)
 {
     double penalty = nlds_recognizer_get_trained_penalty(model);
@@ -77,19 +86,26 @@ std::string notes(const nlds_recognizer *model)
     return text;
 }
 
+std::string format_lines(const nlds_recognizer *model)
+{
+    std::string flow = nlds_recognizer_get_flow_description(model);
+    return line("flow", flow.empty() ? "not recorded" : printable(flow)) +
+           line("rate", shortest(nlds_recognizer_get_frame_rate(model))) +
+           line("height", to_string(nlds_recognizer_get_working_height(model)));
+}
+
 // Each is named as its flag is.
 std::string settings(const nlds_recognizer *model)
 {
-    std::string flow = nlds_recognizer_get_flow_description(model);
-    std::string text = line("flow", flow.empty() ? "not recorded" : printable(flow)) +
-                       line("rate", shortest(nlds_recognizer_get_frame_rate(model))) +
-                       line("height", to_string(nlds_recognizer_get_working_height(model)));
+    std::string text = format_lines(model);
     for (const OptionFlag &flag : option_flags) {
         double value = option_of(model, flag.option); // 0 leaves these two to training
-        text += line(flag.name, value > 0 ? shortest(value)
-                                : std::string(flag.name) == "penalty"
-                                    ? chosen_penalty(model)
-                                    : to_string(nlds_recognizer_get_landmark_count(model)));
+        if (value > 0 || nlds_recognizer_get_purpose(model) == NLDS_PURPOSE_CLASSIFY) {
+            text += line(flag.name, value > 0 ? shortest(value)
+                                    : std::string(flag.name) == "penalty"
+                                        ? chosen_penalty(model)
+                                        : to_string(nlds_recognizer_get_landmark_count(model)));
+        }
     }
     return text + line("seed", to_string(nlds_recognizer_get_seed(model)));
 }
@@ -123,11 +139,16 @@ int run(const Arguments &arguments)
         print(option_table(model));
         return 0;
     }
+    if (nlds_recognizer_get_purpose(model) == NLDS_PURPOSE_FIND_UNUSUAL) {
+        print(line("normal clips", to_string(nlds_recognizer_get_clip_count(model))) +
+              line("false alarms", shortest(nlds_recognizer_get_false_alarm_rate(model))) +
+              remedy_lines(model) + format_lines(model));
+        return 0;
+    }
     std::size_t recordings = nlds_recognizer_get_recording_count(model);
     print((recordings > 0 ? line("recordings", to_string(recordings))
                           : line("clips", to_string(nlds_recognizer_get_clip_count(model)))) +
-          classes(model) + cues(model) + line("remedies", remedies_with(model, true)) +
-          line("remedies off", remedies_with(model, false)) + settings(model) + notes(model));
+          classes(model) + cues(model) + remedy_lines(model) + settings(model) + notes(model));
     return 0;
 }
 

@@ -18,7 +18,8 @@ int run(int count, char **arguments)
         video::set_up_libraries();
         const std::vector<video::Command> commands = {
             video::evaluate_command(), video::train_command(), video::predict_command(),
-            video::scan_command(),     video::info_command(),
+            video::scan_command(),     video::embed_command(), video::similar_command(),
+            video::info_command(),
         };
         return video::run_command_line(commands, count, arguments);
     } catch (const video::UsageError &mistake) {

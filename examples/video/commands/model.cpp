@@ -53,6 +53,28 @@ Flag sensitivity_flag()
             "multiply a class's odds by X: 3 finds more of it, and 0.3 less;\nmay be repeated"};
 }
 
+Flag false_alarms_flag()
+{
+    return {"false-alarms", "RATE",
+            "with a model of normal footage: the share of normal clips, or of\n"
+            "normal motion in a scan, that may be called unusual (default 0.01)"};
+}
+
+void set_false_alarms(const Arguments &arguments, nlds_recognizer *recognizer)
+{
+    std::size_t option = 0;
+    nlds::check(nlds_option_find("recognizer/false alarm rate", &option));
+    if (std::optional<double> rate = arguments.real("false-alarms", nlds_option_get_least(option),
+                                                    nlds_option_get_most(option))) {
+        nlds::check(nlds_recognizer_set_false_alarm_rate(recognizer, *rate));
+    }
+}
+
+bool finds_unusual(const Model &model)
+{
+    return nlds_recognizer_get_purpose(model.recognizer) == NLDS_PURPOSE_FIND_UNUSUAL;
+}
+
 std::optional<double> threshold_of(const Arguments &arguments)
 {
     std::optional<double> threshold = arguments.real("threshold", 0, 1);
@@ -84,6 +106,11 @@ Model load_model(const std::string &path, const Arguments &arguments)
                     flow_for(path, nlds_recognizer_get_flow_description(recognizer), asked)};
     model.format.source_rate = source_rate_of(arguments);
     model.format.mask = mask_of(arguments);
+    if (finds_unusual(model) ? threshold.has_value() : arguments.has("false-alarms")) {
+        throw UsageError("a model of normal footage takes --false-alarms, and any other --reject "
+                         "or --threshold");
+    }
+    set_false_alarms(arguments, model.recognizer);
     std::vector<std::string> names = tidy_class_names(recognizer);
     if (threshold > 0.0 && std::count(names.begin(), names.end(), "unknown") > 0) {
         throw file_error(path, "has a class called unknown, which --reject's answer could not be "
@@ -92,8 +119,20 @@ Model load_model(const std::string &path, const Arguments &arguments)
     return model;
 }
 
+void require_labels(const std::string &path, const Model &model)
+{
+    if (nlds_recognizer_get_purpose(model.recognizer) == NLDS_PURPOSE_EMBED) {
+        throw file_error(path,
+                         "was fitted without labels, and has none to give; use embed or similar");
+    }
+}
+
 void require_model_of_clips(const std::string &path, const Model &model)
 {
+    require_labels(path, model);
+    if (finds_unusual(model)) {
+        throw file_error(path, "knows only what is normal, and no classes; use predict or scan");
+    }
     if (nlds_recognizer_get_recording_count(model.recognizer) > 0) {
         throw file_error(
             path,

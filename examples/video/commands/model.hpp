@@ -21,12 +21,21 @@ using Sensitivities = std::vector<std::pair<std::string, double>>;
 
 Flags reject_flags();
 Flag sensitivity_flag();
+Flag false_alarms_flag();
 
 std::optional<double> threshold_of(const Arguments &arguments);
 Sensitivities sensitivities_of(const Arguments &arguments);
 
-// Heeds --flow, --mask, --reject and --threshold.
+// Heeds --flow, --mask, --reject, --threshold and --false-alarms.
 Model load_model(const std::string &path, const Arguments &arguments);
+
+// Heeds --false-alarms.
+void set_false_alarms(const Arguments &arguments, nlds_recognizer *recognizer);
+
+bool finds_unusual(const Model &model);
+
+// Throws for a model that only gives vectors.
+void require_labels(const std::string &path, const Model &model);
 
 void require_model_of_clips(const std::string &path, const Model &model);
 

@@ -18,10 +18,32 @@ struct Answer {
     std::string line, note;
 };
 
+std::string table_line(const Video &clip, const std::string &label, double score)
+{
+    return table_field(name_of(clip)) + "\t" + table_field(label) + "\t" + decimal(score, 3) + "\n";
+}
+
+// A still clip is usual, since only motion is judged.
+std::string novelty_line(const Model &model, const Video &clip, const Features &features,
+                         bool as_json)
+{
+    double score = 0;
+    if (nlds_recognizer_score_novelty(model.recognizer, nullptr, features.clip, &score) !=
+        NLDS_OK) {
+        throw file_error(name_of(clip), printable(nlds_last_error()));
+    }
+    const char *label =
+        score > nlds_recognizer_get_novelty_threshold(model.recognizer) ? "unusual" : "usual";
+    return as_json ? novelty_json(name_of(clip), label, score) : table_line(clip, label, score);
+}
+
 Answer answer_for(const Model &model, const Video &clip, Cache *cache, bool as_json)
 {
     Features features =
         extract(probe_part(clip), model.format, {{}, false, model.recognizer}, cache);
+    if (finds_unusual(model)) {
+        return {novelty_line(model, clip, features, as_json), notes_on(clip, features)};
+    }
     Verdict verdict =
         verdict_of(model.recognizer, predict_clip(model.recognizer, nullptr, features.clip).get());
     if (model.least_familiarity &&
@@ -32,8 +54,7 @@ Answer answer_for(const Model &model, const Video &clip, Cache *cache, bool as_j
         throw motionless(clip, features);
     }
     std::string line = as_json ? verdict_json(name_of(clip), verdict)
-                               : table_field(name_of(clip)) + "\t" + table_field(*verdict.label) +
-                                     "\t" + decimal(verdict.score.value_or(0), 3) + "\n";
+                               : table_line(clip, *verdict.label, verdict.score.value_or(0));
     return {line, notes_on(clip, features)};
 }
 
@@ -41,7 +62,9 @@ Answer answer_for(const Model &model, const Video &clip, Cache *cache, bool as_j
 int run(const Arguments &arguments)
 {
     Model model = load_model(arguments.operands[0], arguments);
-    require_model_of_clips(arguments.operands[0], model);
+    if (!finds_unusual(model)) {
+        require_model_of_clips(arguments.operands[0], model);
+    }
     std::shared_ptr<Cache> cache = cache_of(arguments);
     std::vector<std::string> failures;
     std::vector<Video> clips =
@@ -68,7 +91,8 @@ int run(const Arguments &arguments)
 Command predict_command()
 {
     Flags flags = {
-        flow_flag(), mask_flag(), source_rate_flag(), cache_flag(), json_flag(),
+        flow_flag(),  mask_flag(), source_rate_flag(),
+        cache_flag(), json_flag(), false_alarms_flag(),
     };
     return {"predict",
             "MODEL VIDEO...",

@@ -192,6 +192,7 @@ Flags recognizer_flags()
 void read_recognizer_flags(const Arguments &arguments, Settings &settings)
 {
     nlds::recognizer recognizer = nlds::make<nlds_recognizer_create>();
+    check(nlds_recognizer_set_purpose(recognizer, settings.purpose));
     for (auto [cue, is_on] : switches_of(arguments, "cues", video_cues)) {
         check(nlds_recognizer_set_cue(recognizer, cue, is_on));
     }
@@ -205,7 +206,9 @@ void read_recognizer_flags(const Arguments &arguments, Settings &settings)
         }
     }
     set_by_name(arguments, recognizer, settings);
-    require_a_weight(recognizer);
+    if (settings.purpose != NLDS_PURPOSE_FIND_UNUSUAL) {
+        require_a_weight(recognizer);
+    }
     settings.options = changed_options(recognizer);
 }
 

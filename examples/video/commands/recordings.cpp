@@ -164,7 +164,7 @@ bool asks_for_recordings(const Arguments &arguments)
         return true;
     }
     if (arguments.operands.size() > 1) {
-        throw UsageError("only --recordings takes more than one DIR");
+        throw UsageError("only --recordings, --unlabelled and --normal take more than one DIR");
     }
     for (const Flag &flag : scoring_flags()) {
         if (arguments.has(flag.name)) {

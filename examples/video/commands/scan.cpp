@@ -6,7 +6,6 @@
 #include "commands/recognizer_flags.hpp"
 #include "commands/settings_flags.hpp"
 #include "common/text.hpp"
-#include "dataset/rows.hpp"
 #include "dataset/work.hpp"
 #include "methods/extraction.hpp"
 #include "output/drawing.hpp"
@@ -99,7 +98,8 @@ bool scan_frames(Job &job, const Video &source, nlds_scanner *scanner, ScanLines
         if (step.index == 0) {
             interruption.emplace(video);
             if (std::optional<std::string> path = job.arguments.text("draw")) {
-                drawing.emplace(*path, video, job.model.format.frame_rate);
+                drawing.emplace(*path, video, job.model.format.frame_rate,
+                                finds_unusual(job.model));
             }
         }
         now = step.seconds;
@@ -161,28 +161,12 @@ bool scan_video(Job &job, const Video &source)
     return is_sound;
 }
 
-double time_of(const Arguments &arguments, const std::string &name, double unless_given)
-{
-    std::optional<std::string> text = arguments.text(name);
-    std::optional<double> seconds = text ? parse_time(*text) : unless_given;
-    if (!seconds) {
-        throw UsageError("--" + name + " must be a time, such as 75.5 or 1:15.5, not " +
-                         printable(*text));
-    }
-    return *seconds;
-}
-
 std::vector<Video> videos_of(const Arguments &arguments, std::vector<std::string> &failures)
 {
-    double start = time_of(arguments, "start", 0), end = time_of(arguments, "end", Video().end);
-    if (end <= start) {
-        throw UsageError("--end must be after --start");
-    }
     std::vector<Video> videos;
     for (Video &video :
          find_clips({arguments.operands.begin() + 1, arguments.operands.end()}, failures)) {
-        video.start = std::max(video.start, start);
-        video.end = std::min(video.end, end);
+        video = within_times(video, arguments);
         if (video.start < video.end) {
             videos.push_back(std::move(video));
         }
@@ -209,6 +193,7 @@ int run(const Arguments &arguments)
     arguments.refuse_beside("cache", {live_flag, draw_flag});
     Job job{arguments, load_model(arguments.operands[0], arguments)};
     const nlds_recognizer *recognizer = job.model.recognizer;
+    require_labels(arguments.operands[0], job.model);
     require_known_classes(tidy_class_names(recognizer), sensitivities_of(arguments));
     std::vector<std::string> failures;
     std::vector<Video> videos = videos_of(arguments, failures);
@@ -258,6 +243,7 @@ Command scan_command()
         {"start", "TIME", "begin each video at this time, such as 75.5 or 1:15.5"},
         {"end", "TIME", "stop at this time"},
         sensitivity_flag(),
+        false_alarms_flag(),
         {"summary", "", "print each class's bouts, their total and mean time, and first onset"},
         {"csv", "", "print the spans as a list that train reads"},
         json_flag(),

@@ -2,6 +2,8 @@
 
 #include "cache/cache.hpp"
 #include "commands/recognizer_flags.hpp"
+#include "common/text.hpp"
+#include "dataset/rows.hpp"
 
 namespace video
 {
@@ -28,6 +30,17 @@ void require_effect(const Arguments &arguments, const Method &method, bool deals
                              (is_seed ? " without stratified folds" : ""));
         }
     }
+}
+
+double time_of(const Arguments &arguments, const std::string &name, double unless_given)
+{
+    std::optional<std::string> text = arguments.text(name);
+    std::optional<double> seconds = text ? parse_time(*text) : unless_given;
+    if (!seconds) {
+        throw UsageError("--" + name + " must be a time, such as 75.5 or 1:15.5, not " +
+                         printable(*text));
+    }
+    return *seconds;
 }
 
 } // namespace
@@ -123,15 +136,27 @@ Mask mask_of(const Arguments &arguments)
     return path ? Mask(nlds::make<nlds_video_mask_load_file>(path->c_str())) : Mask();
 }
 
+Video within_times(Video video, const Arguments &arguments)
+{
+    double start = time_of(arguments, "start", 0), end = time_of(arguments, "end", Video().end);
+    if (end <= start) {
+        throw UsageError("--end must be after --start");
+    }
+    video.start = std::max(video.start, start);
+    video.end = std::min(video.end, end);
+    return video;
+}
+
 std::shared_ptr<Cache> cache_of(const Arguments &arguments)
 {
     std::optional<std::string> folder = arguments.text("cache");
     return folder ? std::make_shared<Cache>(*folder) : nullptr;
 }
 
-Settings settings_of(const Arguments &arguments, bool deals_folds)
+Settings settings_of(const Arguments &arguments, bool deals_folds, nlds_purpose purpose)
 {
     Settings settings;
+    settings.purpose = purpose;
     settings.method = method_of(arguments);
     require_effect(arguments, *settings.method, deals_folds);
     settings.flow = flow_of(arguments);

@@ -29,12 +29,16 @@ std::optional<FlowSettings> flow_of(const Arguments &arguments);
 double source_rate_of(const Arguments &arguments);
 Mask mask_of(const Arguments &arguments);
 
+// The part of the video that lies between --start and --end, which may be empty.
+Video within_times(Video video, const Arguments &arguments);
+
 // Null without --cache.
 std::shared_ptr<Cache> cache_of(const Arguments &arguments);
 
 // Throws UsageError, also for a flag that would have no effect.
 // `deals_folds` says that stratified folds are drawn, which makes --seed apply to every method.
-Settings settings_of(const Arguments &arguments, bool deals_folds);
+Settings settings_of(const Arguments &arguments, bool deals_folds,
+                     nlds_purpose purpose = NLDS_PURPOSE_CLASSIFY);
 
 } // namespace video
 

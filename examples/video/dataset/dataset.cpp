@@ -55,24 +55,46 @@ Format common_format(const std::vector<Video> &videos)
             rates.empty() ? nlds_recognizer_get_frame_rate(defaults) : median(rates)};
 }
 
-std::vector<Video> find_clips(const std::string &path)
+namespace
+{
+
+std::vector<Candidate> find_candidates(const std::string &path)
 {
     std::error_code absent;
-    std::vector<Candidate> found;
-    if (std::filesystem::is_directory(path, absent)) {
-        found = find_all(path);
-        probe_all(found); // a clip that fails here is named when it is read
-        if (found.empty()) {
-            throw file_error(path, "holds no videos, and no numbered pictures");
-        }
-    } else if (has_extension(path, ".csv .tsv .txt .list .lst ")) {
-        found = read_clip_list(path, Listed::any_clips);
-    } else {
-        return {{path}};
+    if (!std::filesystem::is_directory(path, absent)) {
+        return has_extension(path, ".csv .tsv .txt .list .lst ")
+                   ? read_clip_list(path, Listed::any_clips)
+                   : std::vector<Candidate>{{{path}, "", ""}};
     }
+    std::vector<Candidate> found = find_all(path);
+    probe_all(found); // a clip that fails here is named when it is read
+    if (found.empty()) {
+        throw file_error(path, "holds no videos, and no numbered pictures");
+    }
+    return found;
+}
+
+// Fills a dataset that has its classes. `failures` are those of probe_all().
+void take_candidates(Dataset &dataset, const std::vector<Candidate> &candidates,
+                     const std::vector<std::string> &failures)
+{
+    for (const Candidate &each : candidates) {
+        dataset.videos.push_back(each.video);
+        dataset.labels.push_back(class_named(dataset, tidy_label(each.label)));
+        dataset.groups.push_back(tidy_label(each.group));
+        dataset.sources.push_back(identity_of(each.video.path));
+    }
+    merge_similar_groups(dataset);
+    deal_with_bad(dataset, failures);
+    dataset.format = common_format(dataset.videos);
+}
+
+} // namespace
+
+std::vector<Video> find_clips(const std::string &path)
+{
     std::vector<Video> clips;
-    clips.reserve(found.size());
-    for (const Candidate &each : found) {
+    for (const Candidate &each : find_candidates(path)) {
         clips.push_back(each.video);
     }
     return clips;
@@ -146,15 +168,25 @@ Dataset read_dataset(const std::string &origin, bool skips_bad)
     dataset.origin = origin;
     dataset.skips_bad = skips_bad;
     add_classes(dataset, names);
-    for (std::size_t i = 0; i < candidates.size(); i++) {
-        dataset.videos.push_back(candidates[i].video);
-        dataset.labels.push_back(class_named(dataset, names[i]));
-        dataset.groups.push_back(tidy_label(candidates[i].group));
-        dataset.sources.push_back(identity_of(candidates[i].video.path));
+    take_candidates(dataset, candidates, failures);
+    return dataset;
+}
+
+Dataset read_unlabelled(const std::vector<std::string> &paths, bool skips_bad)
+{
+    std::vector<Candidate> candidates;
+    for (const std::string &path : paths) {
+        for (Candidate &each : find_candidates(path)) {
+            each.label = "";
+            candidates.push_back(std::move(each));
+        }
     }
-    merge_similar_groups(dataset);
-    deal_with_bad(dataset, failures);
-    dataset.format = common_format(dataset.videos);
+    std::vector<std::string> failures = probe_all(candidates);
+    Dataset dataset;
+    dataset.origin = paths[0];
+    dataset.skips_bad = skips_bad;
+    dataset.class_names = {""};
+    take_candidates(dataset, candidates, failures);
     return dataset;
 }
 

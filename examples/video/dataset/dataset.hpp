@@ -32,6 +32,9 @@ struct Dataset {
 // Finds and probes the clips, and tells of anything that it skips.
 Dataset read_dataset(const std::string &origin, bool skips_bad = false);
 
+// The same for videos, folders and lists, whose clips are all of one nameless class.
+Dataset read_unlabelled(const std::vector<std::string> &paths, bool skips_bad);
+
 // The clips that a path stands for, labelled or not: a video, all in a folder, or those of a list.
 std::vector<Video> find_clips(const std::string &path);
 

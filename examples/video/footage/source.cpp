@@ -76,6 +76,11 @@ void require_within(const Video &part, double length)
     }
 }
 
+double length_of(const Video &video)
+{
+    return std::max(std::min(video.end, video.seconds) - video.start, 0.0);
+}
+
 std::string name_of(const Video &video)
 {
     return name_of_part(video.path, video.start, video.end);

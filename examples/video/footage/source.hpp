@@ -58,6 +58,9 @@ Video probe_part(Video part);
 // Throws if the part lies past the end of a video of that length, which is 0 if it is unknown.
 void require_within(const Video &part, double length);
 
+// The seconds of a probed video or part; 0 if they are not known.
+double length_of(const Video &video);
+
 // The path and, for a part of the file, its seconds.
 std::string name_of(const Video &video);
 

@@ -88,9 +88,11 @@ double option_of(const nlds_recognizer *recognizer, const char *name)
 Options changed_options(const nlds_recognizer *recognizer)
 {
     Options changed;
+    nlds::recognizer usual = make<nlds_recognizer_create>();
+    check(nlds_recognizer_set_purpose(usual, nlds_recognizer_get_purpose(recognizer)));
     for (std::size_t i = 0; i < nlds_option_get_count(); i++) {
         const char *name = nlds_option_get_name(i);
-        if (double value = option_of(recognizer, name); value != nlds_option_get_default(i)) {
+        if (double value = option_of(recognizer, name); value != option_of(usual, name)) {
             changed[name] = value;
         }
     }
@@ -100,6 +102,7 @@ Options changed_options(const nlds_recognizer *recognizer)
 nlds::recognizer make_recognizer(const Settings &settings, const Format &format)
 {
     nlds::recognizer recognizer = recognizer_for(format);
+    check(nlds_recognizer_set_purpose(recognizer, settings.purpose));
     check(nlds_recognizer_set_seed(recognizer, settings.seed));
     for (const auto &[name, value] : settings.options) {
         check(nlds_recognizer_set_option(recognizer, name.c_str(), value));

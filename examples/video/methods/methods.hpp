@@ -67,7 +67,8 @@ struct Settings {
     nlds_kernel_type kernel = NLDS_KERNEL_GEODESIC;
     Distance distance = Distance::emd;
     std::size_t bins = paper_bins, order = 3, words = 300;
-    // For the recognizer: those that are not at their defaults.
+    // For the recognizer: its purpose, and the options that are not at that purpose's defaults.
+    nlds_purpose purpose = NLDS_PURPOSE_CLASSIFY;
     Options options;
 };
 

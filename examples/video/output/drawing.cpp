@@ -77,9 +77,10 @@ void write_caption(cv::Mat &canvas, const nlds_span *span, cv::Point corner)
 
 } // namespace
 
-Drawing::Drawing(const std::string &path, nlds_video *video, double working_rate)
-    : video_(video), source_size_(static_cast<int>(nlds_video_get_width(video)),
-                                  static_cast<int>(nlds_video_get_height(video))),
+Drawing::Drawing(const std::string &path, nlds_video *video, double working_rate, bool boxes_scene)
+    : video_(video), boxes_scene_(boxes_scene),
+      source_size_(static_cast<int>(nlds_video_get_width(video)),
+                   static_cast<int>(nlds_video_get_height(video))),
       size_(drawn_size(source_size_)), encoder_(path, size_, drawn_rate(video, working_rate))
 {
 }
@@ -93,18 +94,25 @@ void Drawing::add(const Step &step, const nlds_scanner *scanner)
     tint_foreground(canvas, source_size_, scanner);
     double across = size_.width / static_cast<double>(source_size_.width);
     double down = size_.height / static_cast<double>(source_size_.height);
-    for (std::size_t i = 0; i < nlds_scanner_get_actor_count(scanner); i++) {
-        const nlds_span *actor = nlds_scanner_get_actor(scanner, i);
+    auto draw_box = [&](const nlds_span *span) {
         double box[NLDS_BOX_SIZE];
-        nlds::check(nlds_span_get_box(actor, step.index, box, NLDS_BOX_SIZE));
+        nlds::check(nlds_span_get_box(span, step.index, box, NLDS_BOX_SIZE));
         cv::Rect drawn = cv::Rect2d(box[0] * across, box[1] * down, box[2] * across, box[3] * down);
         if (!drawn.empty()) {
-            cv::rectangle(canvas, drawn, colour_of(nlds_span_get_actor(actor)),
-                          nlds_span_get_label(actor) ? 2 : 1);
-            write_caption(canvas, actor, drawn.tl());
+            cv::rectangle(canvas, drawn, colour_of(nlds_span_get_actor(span)),
+                          nlds_span_get_label(span) ? 2 : 1);
+            write_caption(canvas, span, drawn.tl());
         }
+    };
+    for (std::size_t i = 0; i < nlds_scanner_get_actor_count(scanner); i++) {
+        draw_box(nlds_scanner_get_actor(scanner, i));
     }
-    write_caption(canvas, nlds_scanner_get_scene(scanner), {});
+    const nlds_span *scene = nlds_scanner_get_scene(scanner);
+    if (boxes_scene_ && nlds_span_get_label(scene)) {
+        draw_box(scene);
+    } else {
+        write_caption(canvas, scene, {});
+    }
     encoder_.add(canvas, step.seconds);
 }
 

@@ -14,7 +14,7 @@ class Drawing
 {
   public:
     // For the video's listener, since only then is a pipe's size known.
-    Drawing(const std::string &path, nlds_video *video, double working_rate);
+    Drawing(const std::string &path, nlds_video *video, double working_rate, bool boxes_scene);
 
     // The scanner has just taken the step.
     void add(const Step &step, const nlds_scanner *scanner);
@@ -22,6 +22,7 @@ class Drawing
 
   private:
     nlds_video *video_;
+    bool boxes_scene_; // while it has a label, as under a model of normal footage
     cv::Size source_size_, size_;
     Encoder encoder_;
 };

@@ -119,6 +119,11 @@ std::string training_json(const nlds_recognizer *model, const Dataset &dataset,
                       {"classes", classes}});
 }
 
+std::string novelty_json(const std::string &path, const char *label, double score)
+{
+    return json_line({{"path", valid_utf8(path)}, {"label", label}, {"score", rounded(score, 3)}});
+}
+
 std::string verdict_json(const std::string &path, const Verdict &verdict)
 {
     return json_line(with_verdict({{"path", valid_utf8(path)}}, verdict));

@@ -26,6 +26,9 @@ std::string training_json(const nlds_recognizer *model, const Dataset &dataset,
 // The line of `predict --json`.
 std::string verdict_json(const std::string &path, const Verdict &verdict);
 
+// The same from a model of normal footage.
+std::string novelty_json(const std::string &path, const char *label, double score);
+
 // One object on one line, with the verdict on each clip.
 std::string json_report(const Outcome &outcome);
 

@@ -85,18 +85,20 @@ std::string scan_heading(const ScanStyle &style)
 }
 
 ScanLines::ScanLines(const ScanStyle &style, std::string path, const nlds_recognizer *model)
-    : style_(style), path_(std::move(path))
+    : style_(style), path_(std::move(path)),
+      boxes_scene_(style.syntax == ScanStyle::json &&
+                   nlds_recognizer_get_purpose(model) == NLDS_PURPOSE_FIND_UNUSUAL)
 {
     for (std::size_t i = 0; i < nlds_recognizer_get_class_count(model); i++) {
         bouts_[nlds_recognizer_get_label(model, i)] = {};
     }
 }
 
-ScanLines::Verdict ScanLines::verdict_of(const nlds_span *span, std::size_t frame)
+ScanLines::Verdict ScanLines::verdict_of(const nlds_span *span, std::size_t frame) const
 {
     Verdict verdict = {
         nlds_span_get_actor(span), nlds_span_get_label(span), nlds_span_get_probability(span), {}};
-    if (verdict.actor != NLDS_SCENE) {
+    if (verdict.actor != NLDS_SCENE || boxes_scene_) {
         nlds::check(nlds_span_get_box(span, frame, verdict.box.data(), verdict.box.size()));
     }
     return verdict;
@@ -118,6 +120,8 @@ void ScanLines::add_line(const Times &times, const Verdict &verdict)
     record.add_probability(verdict.probability);
     if (verdict.actor != NLDS_SCENE) {
         record.add_count("actor", verdict.actor);
+    }
+    if (verdict.actor != NLDS_SCENE || boxes_scene_) {
         record.add_box(verdict.box);
     }
     lines_ += record.line();

@@ -59,7 +59,7 @@ class ScanLines
     };
     using Times = std::vector<std::pair<const char *, double>>;
 
-    static Verdict verdict_of(const nlds_span *span, std::size_t frame);
+    Verdict verdict_of(const nlds_span *span, std::size_t frame) const;
     void add_span(const nlds_span *span);
     void add_line(const Times &times, const Verdict &verdict);
     void add_summary(const std::string &label, const Bouts &bouts);
@@ -67,6 +67,7 @@ class ScanLines
 
     ScanStyle style_;
     std::string path_;
+    bool boxes_scene_;                       // in JSON, as a model of normal footage does
     std::map<std::size_t, Verdict> current_; // by actor, of those that have a label
     std::map<std::string, Bouts> bouts_;     // by label
     bool has_spans_ = false;

@@ -49,7 +49,7 @@ static nlds_recognizer *add_tones(nlds_purpose purpose, size_t count)
     return recognizer;
 }
 
-/* The vectors' products are the cosines of the centred kernel, which predictions tell too. */
+/* The vectors' products are the kernel, which predictions tell too; without labels, centred. */
 START_TEST(the_training_clips_vectors_are_the_kernels_principal_components)
 {
     enum {
@@ -67,14 +67,14 @@ START_TEST(the_training_clips_vectors_are_the_kernels_principal_components)
         nlds_prediction_destroy(found);
         for (size_t j = 0; j < COUNT; j++) {
             kernel[i][j] = exp(-kernel[i][j]);
-            means[i] += kernel[i][j] / COUNT;
+            means[i] += _i == 1 ? kernel[i][j] / COUNT : 0;
         }
         mean += means[i] / COUNT;
     }
     const double *vectors[COUNT];
     for (size_t i = 0; i < COUNT; i++) {
         vectors[i] = embed_once(embedders[_i], tone_clip(recognizer, tone_number(i)));
-        assert_close(vectors[i][COUNT - 1], 0, 0);
+        assert_close(vectors[i][COUNT], 0, 0);
         for (size_t j = 0; j <= i; j++) {
             assert_close(dot(vectors[i], vectors[j]),
                          (kernel[i][j] - means[i] - means[j] + mean) /
@@ -96,7 +96,7 @@ START_TEST(with_more_clips_than_numbers_new_ones_still_lie_with_their_kind)
     const double *vectors[8];
     for (size_t i = 0; i < 8; i++) {
         vectors[i] = embed_once(embedder, tone_clip(recognizer, tone_number(1000 + i)));
-        assert_true(vectors[i][SIZE - 1] != 0);
+        assert_true(vectors[i][SIZE - 2] != 0 && vectors[i][SIZE - 1] == 0);
     }
     for (size_t i = 0; i < 4; i++) {
         for (size_t j = 0; j < 4; j++) {
@@ -194,7 +194,7 @@ START_TEST(a_scanner_gives_each_window_the_vector_that_it_has_as_a_clip)
 }
 END_TEST
 
-START_TEST(footage_is_found_by_its_action_and_stillness_is_zeros)
+START_TEST(footage_is_found_by_its_action_and_stillness_lies_apart)
 {
     nlds_recognizer *recognizer = small_recognizer();
     assert_ok(nlds_recognizer_set_purpose(recognizer, NLDS_PURPOSE_EMBED));
@@ -202,7 +202,7 @@ START_TEST(footage_is_found_by_its_action_and_stillness_is_zeros)
     nlds_embedder *embedder = make_embedder(recognizer);
     const double *still =
         embed_once(embedder, film_clip(recognizer, NULL, (take){.frames = 1, .lead_in = 9}));
-    assert_close(dot(still, still), 0, 0);
+    assert_true(still[SIZE - 1] == 1 && dot(still, still) == 1);
     const take query = {.action = FIGURE_WAVE, .seed = 70, .frames = 20};
     const double *vector = embed_once(embedder, film_clip(recognizer, NULL, query));
     for (size_t action = 0; action < 3; action++) {
@@ -235,5 +235,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_reloaded_model_gives_the_same_vectors_and_has_no_labels);
     tcase_add_test(tests, one_short_clip_is_refused_and_copies_of_it_give_zeros);
     tcase_add_test(tests, a_scanner_gives_each_window_the_vector_that_it_has_as_a_clip);
-    tcase_add_test(tests, footage_is_found_by_its_action_and_stillness_is_zeros);
+    tcase_add_test(tests, footage_is_found_by_its_action_and_stillness_lies_apart);
 }
