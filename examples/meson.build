@@ -1,5 +1,6 @@
 example_sources = [
   'actors.c',
+  'bouts.c',
   'classify.c',
   'codebook.c',
   'compare_systems.c',

@@ -128,6 +128,7 @@ benchmark_sources = [
   'bench/kernel.c',
   'bench/logcov.c',
   'bench/recognizer.c',
+  'bench/recordings.c',
   'bench/scale.c',
   'bench/threads.c',
 ]

@@ -14,6 +14,10 @@
 #include <nlds/intervals.h>
 #include <nlds/scanner.h>
 
+/** The most frames of video in one recording: 55 hours at 25 a second. */
+#define NLDS_RECORDING_MAX_FRAMES 5000000
+/** The most rows of features in one recording: 11 days at 100 a second. */
+#define NLDS_RECORDING_MAX_ROWS 100000000
 /** The most classes in a recognizer of recordings. */
 #define NLDS_RECORDING_MAX_CLASSES 255
 
@@ -59,7 +63,8 @@ NLDS_API nlds_status nlds_recognizer_add_recording(nlds_recognizer *recognizer,
 NLDS_API size_t nlds_recognizer_get_recording_count(const nlds_recognizer *recognizer);
 
 /** Scans a finished recording in place of frames, and finishes the scanner. The spans and the trace
- *  are those that the frames would give. After a failure it may be called again.
+ *  are those that the frames would give, unless it kept only a sample of its motion, as it does
+ *  past an hour of that. After a failure it may be called again.
  *  @param scanner Of a recognizer that learnt from recordings, and without frames so far.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_MISMATCH, #NLDS_ERROR_STATE, #NLDS_ERROR_NUMERIC,
  *          #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.

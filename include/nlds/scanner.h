@@ -75,7 +75,8 @@ NLDS_API void nlds_scanner_destroy(nlds_scanner *scanner);
 
 /** Sets the length of the window, before the first frame.
  *  @param frames 8 to #NLDS_SCANNER_MAX_WINDOW; nlds_recognizer_get_window() unless set.
- *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE, #NLDS_ERROR_MEMORY.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE (also for a model of
+ *          recordings), #NLDS_ERROR_MEMORY.
  *  @threads Needs the scanner to itself. */
 NLDS_API nlds_status nlds_scanner_set_window(nlds_scanner *scanner, size_t frames);
 
@@ -99,8 +100,8 @@ NLDS_API double nlds_scanner_get_least_familiarity(const nlds_scanner *scanner);
  *  @threads Needs the scanner to itself. */
 NLDS_API nlds_status nlds_scanner_set_unknown_label(nlds_scanner *scanner, const char *label);
 
-/** Makes a class more or less readily found, before the first frame. It changes which spans are
- *  reported, but not the trace.
+/** Makes a class more or less readily found, before the first frame. The trace of a model of
+ *  recordings follows it; that of a model of clips does not.
  *  @param label  One of the model's.
  *  @param factor Multiplies the class's odds: 1e-6 to 1e6; 1 unless set.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_LIMIT, #NLDS_ERROR_STATE.
@@ -124,7 +125,7 @@ NLDS_API nlds_status nlds_scanner_set_trace_listener(nlds_scanner *scanner,
 NLDS_API nlds_status nlds_scanner_set_current_labels(nlds_scanner *scanner, bool enabled);
 
 /** Sets whose actions are labelled, before the first frame; #NLDS_SUBJECTS_SCENE unless set. Actors
- *  need a listener, and a model that was trained without the caller's features.
+ *  need a listener, and a model that was trained on clips without the caller's features.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the scanner to itself. */
 NLDS_API nlds_status nlds_scanner_set_subjects(nlds_scanner *scanner, nlds_subjects subjects);

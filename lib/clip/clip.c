@@ -48,7 +48,7 @@ static nlds_status add_frame(nlds_clip *self, nlds_context *context, const nlds_
                              const nlds_flow *flow, const nlds_image *mask)
 {
     NLDS_TRY(nlds_validate_size("the number of frames", self->extractor.frame_count + 1, 0,
-                                NLDS_CLIP_MAX_FRAMES));
+                                nlds_clip_most_frames(&self->extractor)));
     NLDS_TRY(nlds_extractor_validate(&self->extractor, frame, flow, mask));
     return nlds_scene_add(&self->extractor, &self->finder, true, context, frame, flow, mask);
 }
@@ -108,10 +108,21 @@ nlds_status nlds_clip_add_features(nlds_clip *clip, const double *features, size
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(clip));
-    NLDS_TRY(nlds_validate_size("frame_count", frame_count, 0, NLDS_CLIP_MAX_FRAMES));
+    NLDS_TRY(
+        nlds_validate_size("frame_count", frame_count, 0, nlds_clip_most_rows(&clip->extractor)));
     NLDS_TRY(nlds_validate_size("the number of frames", clip->extractor.feature_count + frame_count,
-                                0, NLDS_CLIP_MAX_FRAMES));
+                                0, nlds_clip_most_rows(&clip->extractor)));
     return nlds_extractor_add_features(&clip->extractor, features, frame_count, channel_count);
+}
+
+static nlds_status finish_with_action(nlds_extractor *extractor, nlds_context *context)
+{
+    float *scratch = NULL;
+    NLDS_TRY(nlds_timeline_prepare_to_keep(&extractor->timeline, &scratch));
+    nlds_extractor_finish(extractor, context);
+    nlds_timeline_keep_action(&extractor->timeline, &extractor->options, scratch);
+    nlds_free(scratch);
+    return NLDS_OK;
 }
 
 nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context)
@@ -126,13 +137,11 @@ nlds_status nlds_clip_finish(nlds_clip *clip, nlds_context *context)
     if (extractor->frame_count == 0) {
         NLDS_TRY(nlds_features_validate_not_missing(&extractor->timeline));
     }
-    float *scratch = NULL;
-    NLDS_TRY(nlds_timeline_prepare_to_keep(&extractor->timeline, &scratch));
-    nlds_extractor_finish(extractor, context);
-    if (!extractor->keeps_all_time) {
-        nlds_timeline_keep_action(&extractor->timeline, &extractor->options, scratch);
+    if (extractor->keeps_all_time) {
+        nlds_extractor_finish(extractor, context);
+    } else {
+        NLDS_TRY(finish_with_action(extractor, context));
     }
-    nlds_free(scratch);
     nlds_mask_release(&clip->mask);
     nlds_finder_destroy(clip->finder);
     clip->finder = NULL;
@@ -147,7 +156,7 @@ size_t nlds_clip_get_frame_count(const nlds_clip *clip)
 bool nlds_clip_has_motion(const nlds_clip *clip)
 {
     return clip != NULL && clip->extractor.is_finished &&
-           (clip->extractor.timeline.count > 0 || clip->extractor.feature_count > 0);
+           (clip->extractor.timeline.count > 0 || clip->extractor.keeps_all_time);
 }
 
 nlds_status nlds_clip_validate_finished(const nlds_clip *clip)

@@ -7,7 +7,7 @@
 #include "feed/working_frame.h"
 #include "motion/mask.h"
 
-#include <nlds/clip.h>
+#include <nlds/recording.h>
 
 struct nlds_clip {
     nlds_extractor extractor;
@@ -15,6 +15,16 @@ struct nlds_clip {
     nlds_mask mask;
     nlds_finder *finder; /* in a wide view, until the clip is finished */
 };
+
+static inline size_t nlds_clip_most_frames(const nlds_extractor *extractor)
+{
+    return extractor->keeps_all_time ? NLDS_RECORDING_MAX_FRAMES : NLDS_CLIP_MAX_FRAMES;
+}
+
+static inline size_t nlds_clip_most_rows(const nlds_extractor *extractor)
+{
+    return extractor->keeps_all_time ? NLDS_RECORDING_MAX_ROWS : NLDS_CLIP_MAX_FRAMES;
+}
 
 nlds_status nlds_clip_create_with(const nlds_options *options, bool is_recording, nlds_clip **out);
 

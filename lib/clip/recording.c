@@ -12,7 +12,7 @@ static const struct {
     const char *path;
     double most;
 } CEILINGS[] = {
-    {"dense/slab blocks", 32},
+    {"dense/slab blocks", 48},
     {"dense/components", 32},
     {"dense/gaussians", 32},
     {"dense/coordinate gain", 0},

@@ -22,9 +22,9 @@ static nlds_status read_steps(nlds_reader *reader, nlds_extractor *extractor)
 {
     nlds_timeline *timeline = &extractor->timeline;
     size_t count = 0;
-    NLDS_TRY(nlds_read_size(reader, "the frame count", 0, NLDS_CLIP_MAX_FRAMES,
+    NLDS_TRY(nlds_read_size(reader, "the frame count", 0, nlds_clip_most_frames(extractor),
                             &extractor->frame_count));
-    NLDS_TRY(nlds_read_size(reader, "the count of features", 0, NLDS_CLIP_MAX_FRAMES,
+    NLDS_TRY(nlds_read_size(reader, "the count of features", 0, nlds_clip_most_rows(extractor),
                             &extractor->feature_count));
     const size_t frames = nlds_max(extractor->frame_count, extractor->feature_count);
     NLDS_TRY(nlds_read_size(reader, "the step count", 0, frames, &count));
@@ -92,8 +92,8 @@ static nlds_status read_observations(nlds_reader *reader, nlds_number_type type,
                                 sizeof(uint64_t) + observations->size));
     NLDS_TRY(nlds_observations_reserve(observations, count));
     for (size_t i = 0, frame = 0; i < count; i++) {
-        NLDS_TRY(
-            nlds_read_size(reader, "an observation's frame", frame, NLDS_CLIP_MAX_FRAMES, &frame));
+        NLDS_TRY(nlds_read_size(reader, "an observation's frame", frame, NLDS_RECORDING_MAX_ROWS,
+                                &frame));
         nlds_observations_append(observations, frame);
     }
     NLDS_TRY(read_numbers(reader, type, largest, observations->bytes, count * numbers));

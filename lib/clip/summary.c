@@ -26,6 +26,7 @@ enum {
  * steps. Areas are shares of the frame, and places are in its heights from its centre. */
 enum {
     STEPS,
+    CAMERA_SPEED,
     SUM_X,
     SUM_Y,
     SUM_XX,
@@ -115,6 +116,7 @@ void nlds_summaries_add(nlds_observations *summaries, const nlds_motion *motion,
     }
     float *summary = nlds_observation_at(summaries, summaries->count - 1);
     summary[STEPS]++;
+    summary[CAMERA_SPEED] += bound_speed(sqrtf(nlds_shift_squared_length(motion->camera.pan)));
     add_foreground(summary, motion, aspect);
 }
 
@@ -149,6 +151,7 @@ static void digest_foreground(const double *means, nlds_digest out)
         totals[FLOW_Y] / area,
         sqrt(speed),
         log(speed + LEAST_AREA),
+        log1p(fabs(means[CAMERA_SPEED])),
     };
     const double centre[NLDS_CENTRE_NUMBERS] = {x, y, totals[FLOW_X] / area};
     memcpy(out.motion, motion, sizeof motion);
@@ -188,7 +191,7 @@ void nlds_summaries_digest(const nlds_observations *summaries, nlds_digest out)
             sums[j] += summary[j];
         }
     }
-    for (size_t j = SUM_X; j < PICTURE; j++) {
+    for (size_t j = CAMERA_SPEED; j < PICTURE; j++) {
         sums[j] /= fmax(sums[STEPS], 1);
     }
     digest_foreground(sums, out);

@@ -13,18 +13,19 @@ enum {
     NLDS_SUMMARY_FRAMES = 4,
 
     /* The numbers in each part of a digest. */
-    NLDS_MOTION_NUMBERS = 10,
+    NLDS_MOTION_NUMBERS = 11,
     NLDS_CENTRE_NUMBERS = 3,
     NLDS_OUTLINE_NUMBERS = 6 * 4,
     NLDS_MAP_NUMBERS = 4 * 5 * 4,
     NLDS_PICTURE_NUMBERS = 6 * 8 * 4,
 
-    NLDS_SUMMARY_NUMBERS = 6 + NLDS_MAP_NUMBERS + NLDS_PICTURE_NUMBERS
+    NLDS_SUMMARY_NUMBERS = 7 + NLDS_MAP_NUMBERS + NLDS_PICTURE_NUMBERS
 };
 
 /* Where to write the parts of a stretch's description. */
 typedef struct nlds_digest {
-    double *motion;  /* the foreground's size, shape and speed; first, the root of its share */
+    double *motion;  /* the foreground's size, shape and speed, and the camera's speed; it starts
+                        with the root of the foreground's share */
     double *centre;  /* its place in the frame, and its way across */
     double *outline; /* how far edges of each direction extend, wherever in the view they are */
     double *map;     /* the foreground's share, flow and speed in a grid over the frame */

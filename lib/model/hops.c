@@ -49,7 +49,7 @@ static const part_plan FEATURES_PLAN = {NLDS_HOP_COORDINATES, 1, 5, 5, false, fa
 static const part_plan SCENE_PLANS[PART_COUNT] = {
     [MOTION] = {NLDS_MOTION_NUMBERS, 1, 4, 1.8, true, false},
     [CENTRE] = {NLDS_CENTRE_NUMBERS, 1, 4, 0.45, true, true},
-    [OUTLINE] = {NLDS_OUTLINE_NUMBERS, 1, 1, 0.6, false, false},
+    [OUTLINE] = {NLDS_OUTLINE_NUMBERS, 1, 1, 0.3, false, false},
     [MAP] = {NLDS_MAP_NUMBERS, 1, 4, 1, false, true},
     [PICTURE] = {NLDS_PICTURE_NUMBERS, 1, 1, 1, false, true},
     [LAST_MOTION] = {NLDS_MOTION_NUMBERS, 0, 1, 0.8, true, false},
@@ -146,6 +146,23 @@ nlds_timeline nlds_hops_view(const nlds_hops *hops, const nlds_timeline *timelin
     return view;
 }
 
+/* No new hop will be as near to a landmark as that landmark's neighbours in time are. Their rows
+ * would stand out, and the classifier would learn them by heart, so they count as no nearer than
+ * the nearest of the others. Negative distances are unmeasured. */
+static void hold_off(nlds_own_landmarks own, size_t count, size_t cue, nlds_distances *distances)
+{
+    double nearest = INFINITY;
+    for (size_t j = 0; j < count; j++) {
+        const double distance = distances[j].by_cue[cue];
+        if ((j < own.first || j >= own.end) && distance >= 0 && distance < nearest) {
+            nearest = distance;
+        }
+    }
+    for (size_t j = own.first; j < own.end && isfinite(nearest); j++) {
+        distances[j].by_cue[cue] = fmax(distances[j].by_cue[cue], nearest);
+    }
+}
+
 /* A cue that has nothing to say gets the landmarks' mean, which is the origin. */
 static void project(const nlds_hops *self, size_t cue, bool is_described,
                     const nlds_distances *distances, double *out)
@@ -162,7 +179,8 @@ static void project(const nlds_hops *self, size_t cue, bool is_described,
 }
 
 nlds_status nlds_hops_describe(const nlds_hops *hops, nlds_context *context,
-                               const nlds_timeline *view, double *row, bool *has_data)
+                               const nlds_timeline *view, nlds_own_landmarks own, double *row,
+                               bool *has_data)
 {
     nlds_status status = NLDS_OK;
     const nlds_fusion *fusion = hops->fusion;
@@ -176,6 +194,7 @@ nlds_status nlds_hops_describe(const nlds_hops *hops, nlds_context *context,
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         if (hops->projections[cue].matrix != NULL) {
             const bool is_described = description.encodings[cue] != NULL;
+            hold_off(own, fusion->count, cue, distances);
             project(hops, cue, is_described, distances, row + start_of(hops, cue));
             *has_data = *has_data || is_described;
         }

@@ -58,10 +58,17 @@ size_t nlds_hops_count_ready(const nlds_hops *hops, size_t frame_count);
 nlds_timeline nlds_hops_view(const nlds_hops *hops, const nlds_timeline *timeline, size_t first,
                              size_t start, size_t end);
 
+/* The landmarks from `first` to before `end`, which were taken from beside a training hop. */
+typedef struct nlds_own_landmarks {
+    size_t first;
+    size_t end;
+} nlds_own_landmarks;
+
 /* Writes a row, but for its memory. Tasks may call it. `has_data` is false if the recording has no
  * frames, and its features are missing here. */
 nlds_status nlds_hops_describe(const nlds_hops *hops, nlds_context *context,
-                               const nlds_timeline *view, double *row, bool *has_data);
+                               const nlds_timeline *view, nlds_own_landmarks own, double *row,
+                               bool *has_data);
 
 /* How much moves in a row's hop. */
 double nlds_hops_get_motion(const nlds_hops *hops, const double *row);

@@ -119,6 +119,7 @@ static void write_classifier(nlds_writer *writer, const nlds_hop_classifier *sel
     nlds_write_doubles(writer, self->scales, self->size);
     nlds_write_doubles(writer, self->landmarks, self->landmark_count * self->size);
     nlds_write_doubles(writer, self->weights, self->class_count * self->landmark_count);
+    nlds_write_double(writer, self->event_offset);
     nlds_write_doubles(writer, self->priors, self->class_count);
 }
 
@@ -148,6 +149,7 @@ static nlds_status read_classifier(nlds_reader *reader, nlds_hop_classifier *sel
                                self->landmark_count * self->size));
     NLDS_TRY(nlds_read_doubles(reader, "a weight", LARGEST, self->weights,
                                self->class_count * self->landmark_count));
+    NLDS_TRY(nlds_read_double(reader, "the offset of events", 0, 1, &self->event_offset));
     return read_shares(reader, "a prior", self->priors, self->class_count);
 }
 

@@ -15,10 +15,11 @@ typedef struct nlds_hop_classifier {
     size_t size; /* of a context */
     size_t class_count;
     size_t landmark_count;
-    double *scales;    /* for each column; the kernel is exp(-squared distance) after them */
-    double *landmarks; /* scaled contexts */
-    double *weights;   /* classes x landmarks */
-    double *priors;    /* the scores far from every landmark; 0 for a class without examples */
+    double *scales;      /* for each column; the kernel is exp(-squared distance) after them */
+    double *landmarks;   /* scaled contexts */
+    double *weights;     /* classes x landmarks */
+    double *priors;      /* the scores far from every landmark; 0 for a class without examples */
+    double event_offset; /* added to all scores but the background's, for decoding */
     double inverse_temperature;
     double familiar_distance;
 } nlds_hop_classifier;

@@ -62,7 +62,7 @@ static nlds_status describe_hop(decoding *self, nlds_context *context,
         nlds_hops_view(hops, timeline, self->described * hops->length, 0, frame_count);
     double *row = self->rows + held * size;
     bool has_data = false;
-    NLDS_TRY(nlds_hops_describe(hops, context, &view, row, &has_data));
+    NLDS_TRY(nlds_hops_describe(hops, context, &view, (nlds_own_landmarks){0}, row, &has_data));
     nlds_hops_remember(hops, held > 0 ? row - size : NULL, row);
     if (held == KEPT_ROWS) {
         memmove(self->rows, self->rows + size, held * size * sizeof *row);
@@ -137,7 +137,9 @@ static nlds_status classify_hop(decoding *self, nlds_context *context)
     double total = 0;
     for (size_t i = 0; i <= background; i++) {
         const double prior = classifier->priors[i];
-        const double bias = i < background ? self->subject.scan->log_sensitivities[i] : 0;
+        const double bias = i < background ? SCORE_GAIN * classifier->event_offset +
+                                                 self->subject.scan->log_sensitivities[i]
+                                           : 0;
         if (prior == 0) {
             self->log_likelihoods[i] = -INFINITY;
         } else if (has_data) {

@@ -282,6 +282,7 @@ const nlds_cue_methods nlds_dense_cue = {
     .number_type = NLDS_BYTES,
     .is_sample = true,
     .is_nearly_linear = true,
+    .is_euclidean = true,
     .observer = &nlds_block_observer,
     .fit = nlds_dense_fit,
     .destroy_vocabulary = nlds_dense_destroy_vocabulary,
@@ -309,6 +310,5 @@ const nlds_cue_methods nlds_side_cue = {
     .destroy_encoding = destroy_encoding,
     .write_encoding = write_encoding,
     .read_encoding = read_encoding,
-    .is_euclidean = true,
     .compare = compare,
 };

@@ -9,7 +9,9 @@
 
 enum {
     /* The hops on which vocabularies and principal components are fitted. */
-    MOST_LANDMARKS = 512
+    MOST_LANDMARKS = 512,
+    /* To either side: about the length of a short event. */
+    NEIGHBOURING_HOPS = 12
 };
 
 /* Keeps the memory's rate finite where nothing ever moves. */
@@ -20,6 +22,7 @@ typedef struct embedding {
     nlds_fusion *fusion;
     nlds_context *context;
     nlds_hop_examples *examples;
+    size_t *picks;         /* the example that each landmark is */
     nlds_timeline *views;  /* of the landmarks */
     nlds_distances *pairs; /* landmarks x landmarks, up to the diagonal */
     double *gram;
@@ -34,27 +37,14 @@ static nlds_status choose_landmarks(embedding *self)
             examples->list[i].is_usable |= view.observations[cue].count > 0;
         }
     }
-    nlds_status status = NLDS_OK;
-    size_t *picks = NULL;
     size_t count = 0;
-    NLDS_TRY(nlds_hop_examples_sample(examples, MOST_LANDMARKS, &picks, &count));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->views, count));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->fusion->landmarks, count));
-    self->fusion->count = count;
+    NLDS_TRY(nlds_hop_examples_sample(examples, MOST_LANDMARKS, &self->picks, &count));
+    NLDS_TRY(NLDS_NEW(self->views, count));
+    NLDS_TRY(nlds_fusion_allocate(self->fusion, count));
     for (size_t i = 0; i < count; i++) {
-        self->views[i] = nlds_hop_example_view(&examples->list[picks[i]], self->hops);
+        self->views[i] = nlds_hop_example_view(&examples->list[self->picks[i]], self->hops);
     }
-clean_up:
-    nlds_free(picks);
-    return status;
-}
-
-static nlds_status describe_landmark(void *argument, size_t index, size_t worker)
-{
-    (void)worker;
-    const embedding *self = argument;
-    return nlds_fusion_describe(self->fusion, self->context, &self->views[index],
-                                &self->fusion->landmarks[index]);
+    return NLDS_OK;
 }
 
 static nlds_status compare_landmark(void *argument, size_t index, size_t worker)
@@ -131,15 +121,10 @@ static nlds_status fit_projections(embedding *self)
 {
     nlds_fusion *fusion = self->fusion;
     const size_t count = fusion->count;
-    double weights[NLDS_CUE_COUNT];
-    NLDS_TRY(nlds_fusion_fit(fusion, self->context, self->views, count));
-    NLDS_TRY(
-        nlds_parallel_for(self->context, "describing landmarks", count, describe_landmark, self));
-    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        weights[cue] = 1;
+    if (count == 0) {
+        return nlds_fusion_prepare(fusion);
     }
-    nlds_fusion_weigh(fusion, weights);
-    NLDS_TRY(nlds_fusion_prepare(fusion));
+    NLDS_TRY(nlds_fusion_learn(fusion, self->context, self->views, count));
     NLDS_TRY(NLDS_NEW(self->pairs, count * count));
     NLDS_TRY(NLDS_NEW(self->gram, count * count + count));
     NLDS_TRY(
@@ -157,14 +142,24 @@ static double *row_of(const embedding *self, size_t index)
     return self->examples->rows + index * nlds_hops_get_row_size(self->hops);
 }
 
+static nlds_own_landmarks find_own_landmarks(const embedding *self, size_t index)
+{
+    nlds_own_landmarks own = {0};
+    for (size_t i = 0; i < self->fusion->count; i++) {
+        own.first += self->picks[i] + NEIGHBOURING_HOPS < index;
+        own.end += self->picks[i] <= index + NEIGHBOURING_HOPS;
+    }
+    return own;
+}
+
 static nlds_status describe_example(void *argument, size_t index, size_t worker)
 {
     (void)worker;
     const embedding *self = argument;
     nlds_hop_example *example = &self->examples->list[index];
     const nlds_timeline view = nlds_hop_example_view(example, self->hops);
-    return nlds_hops_describe(self->hops, self->context, &view, row_of(self, index),
-                              &example->is_usable);
+    return nlds_hops_describe(self->hops, self->context, &view, find_own_landmarks(self, index),
+                              row_of(self, index), &example->is_usable);
 }
 
 static nlds_status describe_examples(embedding *self)
@@ -198,6 +193,7 @@ nlds_status nlds_embed_hops(nlds_hops *hops, nlds_fusion *fusion, nlds_context *
     NLDS_TRY_OR_CLEAN_UP(fit_projections(&self));
     status = describe_examples(&self);
 clean_up:
+    nlds_free(self.picks);
     nlds_free(self.views);
     nlds_free(self.pairs);
     nlds_free(self.gram);

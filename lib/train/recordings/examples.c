@@ -50,21 +50,31 @@ static nlds_status deal_folds(nlds_hop_examples *self)
     return NLDS_OK;
 }
 
+static nlds_status list_excerpts(nlds_hop_examples *self, const bool *chosen, size_t hop_length)
+{
+    const nlds_excerpt *excerpts = self->set->excerpts;
+    size_t count = 0;
+    for (size_t i = 0; i < self->set->excerpt_count; i++) {
+        count += chosen[i] ? nlds_divide_up(excerpts[i].end - excerpts[i].start, hop_length) : 0;
+    }
+    NLDS_TRY(NLDS_NEW(self->list, count));
+    for (size_t i = 0; i < self->set->excerpt_count; i++) {
+        if (chosen[i]) {
+            list_excerpt(self, &excerpts[i], hop_length);
+        }
+    }
+    return NLDS_OK;
+}
+
 nlds_status nlds_hop_examples_list(nlds_hop_examples *examples, const nlds_recording_set *set,
                                    size_t hop_length)
 {
-    const double highest = nlds_recording_set_limit_frames(set, MOST_HOPS * (double)hop_length);
-    size_t capacity = 0;
+    bool *chosen = NULL;
     *examples = (nlds_hop_examples){.set = set, .class_count = set->labels.count + 1};
-    for (const nlds_excerpt *excerpt = set->excerpts; excerpt < set->excerpts + set->excerpt_count;
-         excerpt++) {
-        if (excerpt->key <= highest) {
-            NLDS_TRY(NLDS_RESERVE(examples->list, capacity,
-                                  examples->count +
-                                      nlds_divide_up(excerpt->end - excerpt->start, hop_length)));
-            list_excerpt(examples, excerpt, hop_length);
-        }
-    }
+    NLDS_TRY(nlds_recording_set_sample(set, MOST_HOPS * (double)hop_length, &chosen));
+    const nlds_status status = list_excerpts(examples, chosen, hop_length);
+    nlds_free(chosen);
+    NLDS_TRY(status);
     for (size_t i = examples->count, end = i; i-- > 0;) {
         examples->list[i].run_end = end;
         end = examples->list[i].run_start == i ? i : end;

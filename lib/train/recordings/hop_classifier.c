@@ -5,24 +5,31 @@
 #include "core/memory.h"
 #include "core/quantile.h"
 #include "core/size.h"
+#include "model/prediction.h"
 #include "train/landmarks.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    MOST_SAMPLES = 12000
+    MOST_SAMPLES = 12000,
+    OFFSET_STEPS = 20
 };
 
 /* The mean squared distance between two scaled contexts. */
 static const double MEAN_DISTANCE = 2;
 /* What varies less than this is rounding, and is not magnified any further. */
 static const double LEAST_VARIANCE = 1e-8;
+/* Columns of mixed units are shares, lengths in frames and speeds, all of which mean nothing below
+ * a deviation of about 0.03. */
+static const double LEAST_MIXED_VARIANCE = 1e-3;
 /* Rare events lie furthest from the landmarks and must stay familiar, so the familiar distance is a
  * margin beyond that of nearly all held-out hops. */
 static const double FAMILIAR_SHARE = 0.99;
 static const double FAMILIAR_MARGIN = 1.5;
 static const double LEAST_FAMILIAR_DISTANCE = 0.5;
+/* Of scores, which lie between about 0 and 1. */
+static const double LARGEST_OFFSET = 0.2;
 /* Where no fold can be held out. */
 static const double USUAL_INVERSE_TEMPERATURE = 5;
 
@@ -140,7 +147,8 @@ static void choose_scales(const fitting *self, bool uses_places, nlds_hop_classi
             variance += find_variance(classifier, j);
         }
         for (size_t j = first; j < first + block.size; j++) {
-            const double own = (double)block.size * find_variance(classifier, j);
+            const double own =
+                (double)block.size * fmax(find_variance(classifier, j), LEAST_MIXED_VARIANCE);
             classifier->scales[j] = sqrt(weight / (block.has_mixed_units ? own : variance));
         }
         total_weight += weight;
@@ -219,6 +227,36 @@ static void score_fold(const fitting *self, const nlds_hop_classifier *classifie
     }
 }
 
+/* The held-out time that events lack of their true time, if their scores get this offset. */
+static double find_missing_time(const fitting *self, const nlds_hop_classifier *classifier,
+                                double offset)
+{
+    const size_t background = classifier->class_count - 1;
+    double missing = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        const double *scores = self->held_out_scores + i * classifier->class_count;
+        const bool is_event = self->labels[i] != background;
+        const bool is_found =
+            scores[nlds_best_class(scores, background)] + offset > scores[background];
+        /* Weights and priors each go by the root of a class's time. */
+        missing +=
+            (is_event - is_found) * self->held_out_weights[i] * classifier->priors[self->labels[i]];
+    }
+    return missing;
+}
+
+/* Ridge shrinks the scores of events that are hard to tell, which would then get too little time.
+ */
+static double choose_event_offset(const fitting *self, const nlds_hop_classifier *classifier)
+{
+    const double unit = LARGEST_OFFSET / OFFSET_STEPS;
+    size_t steps = 0;
+    while (steps < OFFSET_STEPS && find_missing_time(self, classifier, (double)steps * unit) > 0) {
+        steps++;
+    }
+    return (double)steps * unit;
+}
+
 static double calibrate(const fitting *self, nlds_hop_classifier *classifier)
 {
     const nlds_held_out items = {self->count, classifier->class_count, self->held_out_scores,
@@ -275,6 +313,7 @@ static nlds_status fit_candidate(fitting *self, bool uses_places, nlds_hop_class
     const nlds_status status = cross_validate(self, &basis, equations, classifier);
     if (status == NLDS_OK) {
         *loss = calibrate(self, classifier);
+        classifier->event_offset = choose_event_offset(self, classifier);
     }
     for (size_t i = 0; i <= NLDS_HOP_FOLDS; i++) {
         nlds_normal_equations_release(&equations[i]);
@@ -286,7 +325,8 @@ static nlds_status fit_candidate(fitting *self, bool uses_places, nlds_hop_class
 static nlds_status prepare(fitting *self)
 {
     const size_t most_landmarks = nlds_min(
-        nlds_count_most_landmarks(self->hops->fusion->options, 1), NLDS_SEGMENTER_MOST_LANDMARKS);
+        nlds_count_most_landmarks(self->hops->fusion->options, self->examples->class_count),
+        NLDS_SEGMENTER_MOST_LANDMARKS);
     NLDS_TRY(choose_samples(self));
     NLDS_TRY(nlds_hop_examples_sample(self->examples, most_landmarks, &self->landmark_picks,
                                       &self->landmark_count));

@@ -1,5 +1,6 @@
 #include "train/recordings/recording_set.h"
 
+#include "classify/labels.h"
 #include "clip/features.h"
 #include "clip/summary.h"
 #include "core/memory.h"
@@ -15,10 +16,13 @@ enum {
     SHORTEST_EXCERPT = 1024,
     LONGEST_EXCERPT = 1 << 16,
     EVENTLESS_EXCERPT = 4096,
-    BISECTIONS = 64
+    /* Keys are sorted as whole numbers. */
+    KEY_UNITS = 1024
 };
 
 static const double MOST_BYTES = 1e9;
+/* Thinning leaves this share of the limit, so that it is seldom needed. */
+static const double THINNED_SHARE = 0.9;
 
 static void release_excerpt(nlds_excerpt *excerpt)
 {
@@ -144,58 +148,68 @@ static double count_bytes(const nlds_excerpt *excerpt)
     return (double)nlds_timeline_count_bytes(&excerpt->timeline) + count_frames(excerpt);
 }
 
-static double limit_key(const nlds_recording_set *self, double (*cost)(const nlds_excerpt *),
-                        double budget)
-{
-    double low = INFINITY;
-    double high = 0;
-    for (size_t i = 0; i < self->excerpt_count; i++) {
-        low = fmin(low, self->excerpts[i].key);
-        high = fmax(high, 2 * self->excerpts[i].key);
-    }
-    for (size_t round = 0; round < BISECTIONS; round++) {
-        const double middle = (low + high) / 2;
-        double total = 0;
-        for (size_t i = 0; i < self->excerpt_count; i++) {
-            total += self->excerpts[i].key <= middle ? cost(&self->excerpts[i]) : 0;
-        }
-        if (total <= budget) {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-double nlds_recording_set_limit_frames(const nlds_recording_set *set, double most_frames)
-{
-    return limit_key(set, count_frames, most_frames);
-}
-
-/* An excerpt's chance to stay is inversely as the frames of its rarest class (priority sampling),
- * so a rare class is the last to be thinned. */
-static void thin_out(nlds_recording_set *self, double most_bytes)
+/* An excerpt's chance is inversely as the frames of its rarest class (priority sampling), so a rare
+ * class is the last to be thinned. `order` is room for one item an excerpt. */
+static void choose(const nlds_recording_set *self, double (*cost)(const nlds_excerpt *),
+                   double budget, nlds_keyed *order, bool *chosen)
 {
     for (size_t i = 0; i < self->excerpt_count; i++) {
-        nlds_excerpt *excerpt = &self->excerpts[i];
+        const nlds_excerpt *excerpt = &self->excerpts[i];
         double rarest = INFINITY;
-        for (size_t class_index = 0; class_index < NLDS_BACKGROUND + 1; class_index++) {
-            rarest = excerpt->has_class[class_index] ? fmin(rarest, self->class_frames[class_index])
-                                                     : rarest;
+        for (size_t j = 0; j <= NLDS_BACKGROUND; j++) {
+            rarest = excerpt->has_class[j] ? fmin(rarest, self->class_frames[j]) : rarest;
         }
-        excerpt->key = excerpt->draw * rarest;
+        order[i] = (nlds_keyed){(uint64_t)(excerpt->draw * rarest * KEY_UNITS), i};
     }
-    const double highest = limit_key(self, count_bytes, most_bytes);
+    nlds_keep_least(order, self->excerpt_count, self->excerpt_count);
+    for (size_t i = 0; i < self->excerpt_count; i++) {
+        budget -= cost(&self->excerpts[order[i].index]);
+        chosen[order[i].index] = i == 0 || budget >= 0;
+    }
+}
+
+nlds_status nlds_recording_set_sample(const nlds_recording_set *set, double most_frames,
+                                      bool **chosen)
+{
+    nlds_keyed *order = NULL;
+    NLDS_TRY(NLDS_NEW(order, set->excerpt_count));
+    const nlds_status status = NLDS_NEW(*chosen, set->excerpt_count);
+    if (status == NLDS_OK) {
+        choose(set, count_frames, most_frames, order, *chosen);
+    }
+    nlds_free(order);
+    return status;
+}
+
+static void thin_out(nlds_recording_set *self, double most_bytes, nlds_keyed *order, bool *chosen)
+{
+    choose(self, count_bytes, most_bytes, order, chosen);
     size_t kept = 0;
     for (size_t i = 0; i < self->excerpt_count; i++) {
-        if (self->excerpts[i].key <= highest) {
+        if (chosen[i]) {
             self->excerpts[kept++] = self->excerpts[i];
         } else {
+            self->excerpt_bytes -= count_bytes(&self->excerpts[i]);
             release_excerpt(&self->excerpts[i]);
         }
     }
     self->excerpt_count = kept;
+}
+
+/* Counts the bouts and excerpts from these on. */
+static void count_additions(nlds_recording_set *self, size_t first_bout, size_t first_excerpt)
+{
+    for (size_t i = first_bout; i < self->bout_count; i++) {
+        self->class_frames[self->bouts[i].class_index] += self->bouts[i].length;
+    }
+    for (size_t i = first_excerpt; i < self->excerpt_count; i++) {
+        nlds_excerpt *excerpt = &self->excerpts[i];
+        excerpt->draw = nlds_random_uniform(&self->random);
+        for (size_t frame = 0; frame < excerpt->end - excerpt->start; frame++) {
+            excerpt->has_class[excerpt->classes[frame]] = true;
+        }
+        self->excerpt_bytes += count_bytes(excerpt);
+    }
 }
 
 static nlds_status append(nlds_recording_set *self, const nlds_clip *recording,
@@ -221,32 +235,33 @@ nlds_status nlds_recording_set_add(nlds_recording_set *set, const nlds_options *
     const size_t label_count = set->labels.count;
     const size_t bout_count = set->bout_count;
     const size_t excerpt_count = set->excerpt_count;
+    const double most_bytes = fmin(nlds_own_option(options, NLDS_MOST_SAMPLE_BYTES), MOST_BYTES);
+    nlds_status status = NLDS_OK;
     uint8_t *classes = NULL;
+    nlds_keyed *order = NULL;
+    bool *chosen = NULL;
     NLDS_TRY(validate_input(set, recording));
     NLDS_TRY(NLDS_NEW(classes, nlds_clip_get_frame_count(recording)));
-    const nlds_status status = append(set, recording, intervals, group, classes);
-    nlds_free(classes);
+    NLDS_TRY_OR_CLEAN_UP(append(set, recording, intervals, group, classes));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(order, set->excerpt_count));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(chosen, set->excerpt_count));
+    count_additions(set, bout_count, excerpt_count);
+    set->count++;
+    set->has_frames = recording->extractor.frame_count > 0;
+    set->channel_count = nlds_timeline_count_channels(&recording->extractor.timeline);
+    if (set->excerpt_bytes > most_bytes) {
+        thin_out(set, THINNED_SHARE * most_bytes, order, chosen);
+    }
+clean_up:
     if (status != NLDS_OK) {
         nlds_labels_truncate(&set->labels, label_count);
         set->bout_count = bout_count;
         truncate_excerpts(set, excerpt_count);
-        return status;
     }
-    for (size_t i = bout_count; i < set->bout_count; i++) {
-        set->class_frames[set->bouts[i].class_index] += set->bouts[i].length;
-    }
-    for (nlds_excerpt *added = set->excerpts + excerpt_count;
-         added < set->excerpts + set->excerpt_count; added++) {
-        added->draw = nlds_random_uniform(&set->random);
-        for (size_t i = 0; i < added->end - added->start; i++) {
-            added->has_class[added->classes[i]] = true;
-        }
-    }
-    set->count++;
-    set->has_frames = recording->extractor.frame_count > 0;
-    set->channel_count = nlds_timeline_count_channels(&recording->extractor.timeline);
-    thin_out(set, fmin(nlds_own_option(options, NLDS_MOST_SAMPLE_BYTES), MOST_BYTES));
-    return NLDS_OK;
+    nlds_free(classes);
+    nlds_free(order);
+    nlds_free(chosen);
+    return status;
 }
 
 /* Of one class's bouts or, for NLDS_BACKGROUND, of all events. */

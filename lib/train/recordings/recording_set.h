@@ -30,7 +30,6 @@ typedef struct nlds_excerpt {
     size_t recording;
     uint64_t group;
     double draw; /* at random, from 0 to 1 */
-    double key;  /* those with the lowest are kept */
 } nlds_excerpt;
 
 /* All zeros is empty. */
@@ -46,6 +45,7 @@ typedef struct nlds_recording_set {
     nlds_excerpt *excerpts; /* in the order of recordings and time */
     size_t excerpt_count;
     size_t excerpt_capacity;
+    double excerpt_bytes;
     nlds_random random;
 } nlds_recording_set;
 
@@ -60,7 +60,9 @@ nlds_status nlds_recording_set_add(nlds_recording_set *set, const nlds_options *
  * events. */
 nlds_status nlds_recording_set_find_short_length(const nlds_recording_set *set, double *out);
 
-/* The highest key for which the excerpts up to it hold at most so many frames, or are just one. */
-double nlds_recording_set_limit_frames(const nlds_recording_set *set, double most_frames);
+/* Samples excerpts that hold at most so many frames, or else just one, and flags them in `*chosen`,
+ * which the caller frees. */
+nlds_status nlds_recording_set_sample(const nlds_recording_set *set, double most_frames,
+                                      bool **chosen);
 
 #endif

@@ -326,6 +326,7 @@ START_TEST(still_postures_are_told_apart_on_the_videos_own_clock)
         nlds_intervals_destroy(postures);
     }
     assert_ok(nlds_recognizer_train(recognizer, NULL));
+    assert_close(nlds_recognizer_get_trained_weight(recognizer, NLDS_CUE_DENSE), 1, 0);
     nlds_recognizer *loaded = reload(recognizer);
     nlds_intervals *truth = no_intervals();
     nlds_clip *recording = record_box(loaded, 7, truth);
