@@ -52,12 +52,12 @@ class Caching(Case):
             clip.unlink()
         (self.folder / "mask.pgm").write_bytes(b"P5\n8 1\n255\n" + bytes([0] + [255] * 7))
         self.cached(TRAIN + ["model"], 0, 3)
-        for flags in ["--bins 8", "--bands 2", "--height 40", "--rate 20", "--cues no-mean",
-                      "--remedies no-pan", "--flow farneback", "--mask mask.pgm"]:
+        for flags in ["--bins 8", "--bands 2", "--height 40", "--rate 20", "--rate 24",
+                      "--cues no-mean", "--remedies no-pan", "--flow farneback", "--mask mask.pgm"]:
             self.cached(TRAIN + ["model"] + flags.split(), 0, 3)
         (self.folder / "mask.pgm").write_bytes(b"P5\n8 1\n255\n" + bytes([255] * 7 + [0]))
         self.cached(TRAIN + ["model", "--mask", "mask.pgm"], 0, 3)
-        self.cached(TRAIN + "model --seed 1 --penalty 2 --weights mean=3 --rate 24".split(), 3, 0)
+        self.cached(TRAIN + "model --seed 1 --penalty 2 --weights mean=3".split(), 3, 0)
 
     def test_the_papers_methods_have_entries_of_their_own(self):
         for flags in ["--method mean", "--method mean --bins 8", "--method cuboids --words 9"]:

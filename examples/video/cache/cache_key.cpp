@@ -15,7 +15,6 @@ extern "C" {
 #include <dlfcn.h>
 #include <sys/stat.h>
 
-#include <cmath>
 #include <filesystem>
 
 namespace video
@@ -50,12 +49,9 @@ std::string software()
     return digest.finish();
 }
 
-void add_format(Digest &digest, const Video &source, const Format &format)
+void add_format(Digest &digest, const Format &format)
 {
-    // A video near the working rate keeps its own, so new clips may shift the median a little.
-    bool keeps_rate =
-        format.source_rate == 0 && std::abs(source.frame_rate / format.frame_rate - 1) <= 0.05;
-    digest.add(shortest(keeps_rate ? source.frame_rate : format.frame_rate))
+    digest.add(shortest(format.frame_rate))
         .add(to_string(format.height))
         .add(format.may_enlarge ? "enlarged" : "")
         .add(format.flow.text())
@@ -112,7 +108,7 @@ try {
     static const std::string software_digest = software();
     Digest digest;
     digest.add(software_digest).add(shortest(source.start)).add(shortest(source.end));
-    add_format(digest, source, format);
+    add_format(digest, format);
     add_wanted(digest, wanted);
     auto add_files = [&](const char *kind, const std::vector<Numbered> &files) {
         digest.add(kind);
