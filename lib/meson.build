@@ -139,6 +139,7 @@ sources = files(
   'feed/interpolation.c',
   'feed/levels.c',
   'feed/options.c',
+  'feed/queue.c',
   'feed/retimer.c',
   'feed/scaler.c',
   'feed/sparse_flow.c',

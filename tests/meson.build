@@ -50,6 +50,7 @@ test_sources = [
   'unit/feed/crowds.c',
   'unit/feed/filling.c',
   'unit/feed/option_ranges.c',
+  'unit/feed/queueing.c',
   'unit/feed/working_frames.c',
   'unit/fisher/mixture.c',
   'unit/hoof/hoof.c',

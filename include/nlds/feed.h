@@ -100,6 +100,15 @@ NLDS_API nlds_status nlds_feed_set_slow_motion(nlds_feed *feed, double factor);
  *  @threads Needs the feed to itself. */
 NLDS_API nlds_status nlds_feed_set_deflickering(nlds_feed *feed, bool enabled);
 
+/** Makes working frames wait in a queue for nlds_feed_deliver(), from before the first frame until
+ *  the feed is finished. One thread may then add frames, set their range and get the frame count,
+ *  while another delivers and gets the notes, with the same results. No call waits: when the queue
+ *  is full, adding fails with #NLDS_ERROR_CAPACITY, and the same frame is offered again after a
+ *  delivery. The queue holds 2 to 16 frames, fewer the larger they may be.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
+ *  @threads Needs the feed to itself. */
+NLDS_API nlds_status nlds_feed_set_queueing(nlds_feed *feed, bool enabled);
+
 /** Adds the next frame, and passes on the working frames that are then due. The feed keeps no
  *  pointer into it. After a failure other than a refusal of the arguments, the same frame may be
  *  offered again, and nothing is taken twice.
@@ -122,19 +131,26 @@ NLDS_API nlds_status nlds_feed_add_frame_with_flow(nlds_feed *feed, nlds_context
                                                    const nlds_image *frame, const nlds_flow *flow,
                                                    double seconds);
 
+/** Gives the oldest working frame in the queue to the clip or scanner, and to the listener. After a
+ *  failure it may be called again, and nothing is taken twice.
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE (the queue is empty), and those of the listener
+ *          and of adding to the clip or scanner.
+ *  @threads Needs the feed to itself, but for one thread that adds frames. */
+NLDS_API nlds_status nlds_feed_deliver(nlds_feed *feed, nlds_context *context);
+
 /** Passes on the last working frames, and finishes the clip or scanner. After a failure it may be
  *  called again.
  *  @errors As for nlds_feed_add_frame(), and those of finishing the clip or scanner.
  *  @threads Needs the feed to itself. */
 NLDS_API nlds_status nlds_feed_finish(nlds_feed *feed, nlds_context *context);
 
-/** The number of working frames that have been passed on; 0 for NULL. Cannot fail.
+/** The number of working frames that have been passed on or queued; 0 for NULL. Cannot fail.
  *  @threads May share the feed. */
 NLDS_API size_t nlds_feed_get_frame_count(const nlds_feed *feed);
 
 /** What a user should know of the frames so far, as a sentence: that they come far slower than the
  *  model's rate, that noise hides what they show, or that they have more actors than a scanner
- *  follows. Cannot fail.
+ *  follows. With a queue, it is as of the latest frame delivered. Cannot fail.
  *  @param index From 0.
  *  @return Text that lives until the feed is next changed; NULL past the last note.
  *  @threads May share the feed. */

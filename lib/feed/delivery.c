@@ -4,6 +4,7 @@
 
 nlds_status nlds_delivery_allocate(nlds_delivery *delivery, nlds_frame_size largest)
 {
+    nlds_frame_queue_fit(&delivery->queue, largest);
     nlds_free(delivery->current.pixels);
     NLDS_TRY(NLDS_NEW(delivery->current.pixels, nlds_pixel_count(largest)));
     nlds_free(delivery->previous.pixels);
@@ -18,13 +19,14 @@ void nlds_delivery_release(nlds_delivery *delivery)
     nlds_free(delivery->current.pixels);
     nlds_free(delivery->previous.pixels);
     nlds_free(delivery->flow.pairs);
+    nlds_frame_queue_release(&delivery->queue);
 }
 
 /* Ready-made flow lies in the field as two planes. */
-static nlds_flow view_flow(const nlds_delivery *self, bool is_ready_made)
+static nlds_flow view_flow(const nlds_flow_field *field, bool is_ready_made)
 {
-    const nlds_frame_size size = self->flow.size;
-    const float *pairs = self->flow.pairs;
+    const nlds_frame_size size = field->size;
+    const float *pairs = field->pairs;
     return is_ready_made
                ? nlds_flow_planar(pairs, pairs + nlds_pixel_count(size), size.width, size.height, 0)
                : nlds_flow_interleaved(pairs, size.width, size.height, 0);
@@ -74,35 +76,57 @@ static void deflicker(nlds_delivery *self)
     }
 }
 
-static nlds_status pass_on(nlds_delivery *self, nlds_context *context, bool is_ready_made)
+static nlds_status hand_over(nlds_delivery *self, nlds_context *context,
+                             const nlds_byte_picture *picture, const nlds_flow_field *field,
+                             const nlds_mask *mask, const nlds_source_notes *notes)
 {
-    const nlds_image frame = nlds_byte_picture_view(&self->current);
-    const nlds_flow flow = self->frame_count > 0 ? view_flow(self, is_ready_made) : (nlds_flow){0};
+    const nlds_image frame = nlds_byte_picture_view(picture);
+    const nlds_flow flow =
+        field != NULL ? view_flow(field, self->has_ready_made_flow) : (nlds_flow){0};
     const nlds_working_frame working = {
         .frame = &frame,
-        .flow = self->frame_count > 0 ? &flow : NULL,
-        .mask = nlds_mask_view(&self->mask),
-        .seconds = self->current.seconds,
+        .flow = field != NULL ? &flow : NULL,
+        .mask = nlds_mask_view(mask),
+        .seconds = picture->seconds,
         .interval = self->interval,
         .source = self->source_size,
     };
-    if (self->stage == NLDS_AWAITS_SINK && self->sink.target != NULL) {
+    self->delivered_notes = *notes;
+    if (!self->sink_has_frame && self->sink.target != NULL) {
         NLDS_TRY(self->sink.add(self->sink.target, context, &working));
     }
-    self->stage = NLDS_AWAITS_LISTENER;
-    if (self->listener == NULL) {
-        return NLDS_OK;
+    self->sink_has_frame = true;
+    if (self->listener != NULL) {
+        const unsigned serial = nlds_error_get_serial();
+        const nlds_status status = self->listener(self->listener_data, working.frame, working.flow,
+                                                  working.mask, working.seconds);
+        NLDS_TRY(nlds_explain_callback(status, serial, "the feed's listener"));
     }
-    const unsigned serial = nlds_error_get_serial();
-    const nlds_status status = self->listener(self->listener_data, working.frame, working.flow,
-                                              working.mask, working.seconds);
-    return nlds_explain_callback(status, serial, "the feed's listener");
+    self->sink_has_frame = false;
+    return NLDS_OK;
+}
+
+static nlds_status pass_on(nlds_delivery *self, nlds_context *context)
+{
+    nlds_flow_field *flow = self->frame_count > 0 ? &self->flow : NULL;
+    return self->is_queueing
+               ? nlds_frame_queue_add(&self->queue, &self->current, flow, &self->mask, &self->notes)
+               : hand_over(self, context, &self->current, flow, &self->mask, &self->notes);
+}
+
+nlds_status nlds_delivery_dequeue(nlds_delivery *delivery, nlds_context *context)
+{
+    const nlds_queued_frame *queued = nlds_frame_queue_peek(&delivery->queue);
+    NLDS_TRY(hand_over(delivery, context, &queued->picture, queued->has_flow ? &queued->flow : NULL,
+                       &queued->mask, &queued->notes));
+    nlds_frame_queue_remove(&delivery->queue);
+    return NLDS_OK;
 }
 
 nlds_status nlds_delivery_run(nlds_delivery *delivery, nlds_context *context,
                               nlds_flow_source *flow_source)
 {
-    const bool is_ready_made = flow_source->function == NULL;
+    const bool is_ready_made = delivery->has_ready_made_flow;
     if (delivery->stage == NLDS_AWAITS_PREPARING) {
         NLDS_TRY(prepare_for_size(delivery, delivery->current.size));
         if (delivery->deflickers && !is_ready_made) {
@@ -117,7 +141,7 @@ nlds_status nlds_delivery_run(nlds_delivery *delivery, nlds_context *context,
                                                 &delivery->current, &delivery->flow));
         delivery->stage = NLDS_AWAITS_SINK;
     }
-    NLDS_TRY(pass_on(delivery, context, is_ready_made));
+    NLDS_TRY(pass_on(delivery, context));
     const nlds_byte_picture spare = delivery->previous;
     delivery->previous = delivery->current;
     delivery->current = spare;

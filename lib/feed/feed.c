@@ -19,10 +19,6 @@ static const double LONGEST_USEFUL_STEP = 3;
 /* In working frames. A pause is longer than this, however low the working rate is. */
 static const double LEAST_PAUSE_FRAMES = 2.5;
 
-enum {
-    NOTE_SIZE = 160
-};
-
 struct nlds_feed {
     double options[NLDS_MOST_OPTIONS];
     double motion_options[NLDS_MOST_OPTIONS];
@@ -36,7 +32,6 @@ struct nlds_feed {
     bool has_failed; /* after taking the last frame, which may therefore come again */
     size_t long_steps;
     double long_step_rates; /* their sum, in frames a true second */
-    char rate_note[NOTE_SIZE];
 
     nlds_changes changes;
     nlds_flow_source flow_source;
@@ -67,6 +62,7 @@ nlds_status nlds_feed_create_with(const nlds_feed_settings *settings, nlds_feed 
     /* Ready-made flow belongs to the frames as they are. */
     self->intake.smooths = self->options[NLDS_FEED_DENOISES] != 0 && settings->function != NULL;
     self->delivery.sink = settings->sink;
+    self->delivery.has_ready_made_flow = settings->function == NULL;
     self->delivery.motion_options = self->motion_options;
     self->delivery.deflickers = self->options[NLDS_FEED_DEFLICKERS] != 0;
     const nlds_status status = nlds_mask_replace(&self->delivery.source_mask, settings->sink.mask);
@@ -138,6 +134,13 @@ nlds_status nlds_feed_set_deflickering(nlds_feed *feed, bool enabled)
     return NLDS_OK;
 }
 
+nlds_status nlds_feed_set_queueing(nlds_feed *feed, bool enabled)
+{
+    NLDS_TRY(validate_unstarted(feed));
+    feed->delivery.is_queueing = enabled;
+    return NLDS_OK;
+}
+
 /* Enlarging costs time, and blurs noise until it passes for motion. */
 static nlds_frame_size fit_size(const nlds_feed *self, nlds_frame_size source, double height)
 {
@@ -199,6 +202,13 @@ static nlds_status retime(nlds_feed *self, const nlds_context *context)
     return NLDS_OK;
 }
 
+static void update_notes(nlds_feed *self)
+{
+    const nlds_denoiser *denoiser = &self->intake.denoiser;
+    self->delivery.notes.is_slow = 2 * self->long_steps > self->source_count;
+    self->delivery.notes.is_noisy = 2 * denoiser->drowned > denoiser->measured;
+}
+
 /* Each stage hands on all that it has before the one above it gives more. */
 static nlds_status drain(nlds_feed *self, nlds_context *context)
 {
@@ -212,6 +222,7 @@ static nlds_status drain(nlds_feed *self, nlds_context *context)
             continue;
         }
         NLDS_TRY(nlds_intake_peek(&self->intake, context, &picture));
+        update_notes(self);
         if (picture == NULL) {
             return NLDS_OK;
         }
@@ -230,7 +241,7 @@ static void note_step(nlds_feed *self, double seconds)
     if (step * self->frame_rate >= LONGEST_USEFUL_STEP) {
         self->long_steps++;
         self->long_step_rates += 1 / step;
-        snprintf(self->rate_note, sizeof self->rate_note,
+        snprintf(self->delivery.notes.slowness, sizeof self->delivery.notes.slowness,
                  "the video has %.3g frames a second, too few to follow motion that the model "
                  "knows at %.3g",
                  self->long_step_rates / (double)self->long_steps, self->frame_rate);
@@ -304,11 +315,25 @@ nlds_status nlds_feed_add_frame_with_flow(nlds_feed *feed, nlds_context *context
     return add_frame(feed, context, frame, reads_flow ? flow : NULL, seconds);
 }
 
+nlds_status nlds_feed_deliver(nlds_feed *feed, nlds_context *context)
+{
+    NLDS_DEFAULT_FLOATING_POINT;
+    NLDS_TRY(NLDS_NOT_NULL(feed));
+    if (nlds_frame_queue_peek(&feed->delivery.queue) == NULL) {
+        return NLDS_FAIL(NLDS_ERROR_STATE, "the feed has no working frame in its queue");
+    }
+    return nlds_delivery_dequeue(&feed->delivery, context);
+}
+
 nlds_status nlds_feed_finish(nlds_feed *feed, nlds_context *context)
 {
     NLDS_DEFAULT_FLOATING_POINT;
     NLDS_TRY(NLDS_NOT_NULL(feed));
     const nlds_feed_sink *sink = &feed->delivery.sink;
+    while (nlds_frame_queue_peek(&feed->delivery.queue) != NULL) {
+        NLDS_TRY(nlds_delivery_dequeue(&feed->delivery, context));
+    }
+    feed->delivery.is_queueing = false;
     NLDS_TRY(drain(feed, context));
     feed->intake.is_finished = true;
     NLDS_TRY(drain(feed, context));
@@ -325,13 +350,14 @@ const char *nlds_feed_get_note(const nlds_feed *feed, size_t index)
     if (feed == NULL) {
         return NULL;
     }
-    const nlds_denoiser *denoiser = &feed->intake.denoiser;
-    const nlds_feed_sink *sink = &feed->delivery.sink;
+    const nlds_delivery *delivery = &feed->delivery;
+    const nlds_source_notes *source =
+        delivery->is_queueing ? &delivery->delivered_notes : &delivery->notes;
+    const nlds_feed_sink *sink = &delivery->sink;
     const char *const notes[] = {
-        2 * feed->long_steps > feed->source_count ? feed->rate_note : NULL,
-        2 * denoiser->drowned > denoiser->measured
-            ? "the video is so dark or noisy that its noise hides what it shows"
-            : NULL,
+        source->is_slow ? source->slowness : NULL,
+        source->is_noisy ? "the video is so dark or noisy that its noise hides what it shows"
+                         : NULL,
         sink->get_note != NULL ? sink->get_note(sink->target) : NULL,
     };
     for (size_t i = 0; i < sizeof notes / sizeof *notes; i++) {

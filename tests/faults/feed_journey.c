@@ -25,6 +25,7 @@ static void feed_clip(journey *trip, const nlds_recognizer *recognizer, bool giv
     STEP(nlds_clip_create(recognizer, &clip));
     STEP(nlds_feed_create_for_clip(clip, gives_flow ? NULL : block_flow, NULL, &feed));
     STEP(nlds_feed_set_mask(feed, &mask));
+    assert_ok(nlds_feed_set_queueing(feed, gives_flow));
     assert_ok(nlds_feed_set_listener(feed, digest_frame, trip));
     for (size_t t = 0; t < (gives_flow ? 3 : 12); t++) {
         const nlds_image *frame = crowd_frame(people, t > 3 ? t - 3 : 0);
@@ -33,6 +34,7 @@ static void feed_clip(journey *trip, const nlds_recognizer *recognizer, bool giv
                                                         crowd_flow(people, 1), seconds)
                         : nlds_feed_add_frame(feed, trip->context, frame, seconds));
     }
+    STEP(gives_flow ? nlds_feed_deliver(feed, trip->context) : NLDS_OK);
     STEP(nlds_feed_finish(feed, trip->context));
     nlds_feed_destroy(feed);
     nlds_clip_destroy(clip);
