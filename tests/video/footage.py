@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import select
 import struct
@@ -233,6 +234,17 @@ class Clocks(Footage):
         film(path, "wave", 5, rate=2, frames=6, still=True)
         self.assert_refused(["predict", "model", path], "shows no motion", "2 frames a second")
 
+    def test_noise_that_hides_all_gets_a_note(self):
+        draw = random.Random(0)
+        frames = [b"FRAME\n" + bytes(draw.randrange(20, 40) for _ in range(WIDTH * HEIGHT))
+                  for _ in range(30)]
+        header = f"YUV4MPEG2 W{WIDTH} H{HEIGHT} F25:1 Ip A1:1 Cmono\n".encode()
+        (self.folder / "dark.y4m").write_bytes(header + b"".join(frames))
+        note = "the video is so dark or noisy that its noise hides what it shows"
+        self.assertEqual(self.run_program("scan", "model", "dark.y4m").stderr,
+                         f"nlds-video: dark.y4m: {note}\n")
+        self.assert_refused(["predict", "model", "dark.y4m"], note)
+
     def test_a_slow_camera_gets_its_note_while_it_films(self):
         content = film(self.folder / "slow.y4m", "walk", 5, rate=5, frames=30).read_bytes()
         with subprocess.Popen([os.environ["NLDS_VIDEO"], "scan", "model", "-"], cwd=self.folder,
@@ -283,6 +295,22 @@ class Damage(Footage):
         named = re.search(r"is damaged from ([\d.]+)",
                           self.run_program("scan", "model", path, status=1).stderr)
         self.assertAlmostEqual(float(named[1]), 60 / 25, delta=0.25)
+
+    @unittest.skipUnless(hasattr(os, "sched_setaffinity"), "cores cannot be chosen here")
+    def test_what_a_decoder_leaves_unpainted_is_the_same_on_one_core_as_on_all(self):
+        path = self.make("torn.mov", "-c:v", "prores", source=self.story())
+        content = bytearray(path.read_bytes())
+        for frame in list(re.finditer(b"icpf", content))[20::25]:
+            content[frame.end() + 200:frame.end() + 600] = bytes(400)
+        path.write_bytes(content)
+
+        def predict(cores):
+            return subprocess.check_output(
+                [os.environ["NLDS_VIDEO"], "predict", "--json", "model", path], cwd=self.folder,
+                stderr=subprocess.STDOUT, preexec_fn=lambda: os.sched_setaffinity(0, cores))
+
+        cores = sorted(os.sched_getaffinity(0))
+        self.assertEqual(predict(cores[:1]), predict(cores))
 
     def test_a_cut_ogg_file_is_named(self):
         path = self.make("a.ogv", "-q:v", "9", "-pix_fmt", "yuv420p", source=self.story())

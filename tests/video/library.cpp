@@ -268,6 +268,13 @@ START_TEST(a_listener_gets_the_picture_of_its_frame)
 }
 END_TEST
 
+nlds::context context_of(size_t threads)
+{
+    nlds::context context = make<nlds_context_create>();
+    check(nlds_context_set_threads(context, threads));
+    return context;
+}
+
 int count_down(void *left, const char *stage, size_t, size_t)
 {
     return std::strcmp(stage, "reading video") == 0 && --*static_cast<int *>(left) <= 0;
@@ -278,7 +285,7 @@ START_TEST(a_reading_can_be_cancelled_or_stopped_and_begun_again)
     nlds::recognizer recognizer = untrained();
     nlds::video video = open_bytes(y4m_of(small));
     std::string whole = bytes_of(make<nlds_video_read_clip>(video, nullptr, recognizer));
-    nlds::context context = make<nlds_context_create>();
+    nlds::context context = context_of(_i);
     int left = 10;
     check(nlds_context_set_progress(context, count_down, &left));
     assert_fails(try_clip(video, context, recognizer), NLDS_ERROR_CANCELLED, "cancelled");
@@ -304,14 +311,104 @@ START_TEST(a_reading_can_be_cancelled_or_stopped_and_begun_again)
 }
 END_TEST
 
+// It is silent from the start, or after frames that must all be heard without more input.
 START_TEST(a_silent_pipe_can_be_cancelled)
 {
-    nlds::video pipe = open_pipe();
-    int camera = open((folder / "pipe").c_str(), O_RDWR), left = 2;
-    nlds::context context = make<nlds_context_create>();
-    check(nlds_context_set_progress(context, count_down, &left));
+    static nlds::video pipe;
+    static size_t frame_count;
+    pipe = open_pipe();
+    frame_count = _i > 0 ? 15 : 0;
+    std::string content = _i > 0 ? y4m_of({64, 48, 25, false, frame_count}) : "";
+    int camera = open((folder / "pipe").c_str(), O_RDWR);
+    ck_assert_int_eq(write(camera, content.data(), content.size()), content.size());
+    nlds::context context = context_of(_i);
+    auto has_heard_all = [](void *, const char *, size_t, size_t) -> int {
+        return nlds_video_get_frame_count(pipe) == frame_count;
+    };
+    check(nlds_context_set_progress(context, has_heard_all, nullptr));
     assert_fails(try_clip(pipe, context, untrained().get()), NLDS_ERROR_CANCELLED, "cancelled");
     close(camera);
+}
+END_TEST
+
+// All that a caller can learn of a scan, and when. The listener stops it, or fails, at some frame.
+struct Witness {
+    nlds_video *video;
+    size_t last_frame;
+    nlds_status last_status;
+    std::string account = {};
+    std::thread::id caller = std::this_thread::get_id();
+
+    void note_findings()
+    {
+        ck_assert(std::this_thread::get_id() == caller);
+        const char *note = nlds_video_get_note(video, 0);
+        const char *damage = nlds_video_get_damage_note(video);
+        account.append(note ? note : "").append(damage ? damage : "");
+        account += std::to_string(nlds_video_get_damage_count(video));
+    }
+
+    static nlds_status hear(void *self, const nlds_image *frame, const nlds_flow *flow,
+                            const nlds_image *mask, double seconds)
+    {
+        Witness &witness = *static_cast<Witness *>(self);
+        char rgb[4 * 3 * 3];
+        check(nlds_video_get_picture(witness.video, 4, 3, reinterpret_cast<unsigned char *>(rgb),
+                                     sizeof rgb));
+        record(&witness.account.append(rgb, sizeof rgb), frame, flow, mask, seconds);
+        witness.note_findings();
+        bool is_last = nlds_video_get_frame_count(witness.video) == witness.last_frame;
+        nlds_video_stop(is_last && witness.last_status == NLDS_OK ? witness.video : nullptr);
+        return is_last ? witness.last_status : NLDS_OK;
+    }
+
+    std::string scan(const nlds::recognizer &model, size_t threads)
+    {
+        auto hear_span = [](void *self, const nlds_span *span) {
+            static_cast<Witness *>(self)->note_findings();
+            static_cast<Witness *>(self)->account += std::to_string(nlds_span_get_end(span));
+        };
+        nlds::scanner scanner = make<nlds_scanner_create_with_listener>(model, hear_span, this);
+        check(nlds_video_set_listener(video, hear, this));
+        nlds_status status = nlds_video_scan(video, context_of(threads).get(), model, scanner);
+        note_findings();
+        return std::exchange(account, {}) + (status == NLDS_OK ? "" : nlds_last_error());
+    }
+};
+
+START_TEST(any_number_of_threads_gives_the_same_account)
+{
+    // The slowest makes more working frames of one picture than a queue holds.
+    const Footage longer[] = {{64, 48, 25, false, 80}, {64, 48, 1, false, 8}, kinds[3]};
+    nlds::recognizer model = trained();
+    nlds::video video = open_bytes(y4m_of(longer[_i]) + "not a frame\n");
+    for (auto [last_frame, status, words] : {std::tuple{size_t{0}, NLDS_OK, "is damaged"},
+                                             {9, NLDS_OK, ""},
+                                             {9, NLDS_ERROR_CAPACITY, "listener failed"}}) {
+        Witness witness = {video, last_frame, status};
+        std::string alone = witness.scan(model, 1);
+        ck_assert(alone.find(words) != std::string::npos);
+        ck_assert(witness.scan(model, 2) == alone && witness.scan(model, 3) == alone);
+        ck_assert(last_frame == 0 || nlds_video_get_frame_count(video) == last_frame);
+    }
+}
+END_TEST
+
+START_TEST(a_workers_failure_comes_after_the_frames_before_it)
+{
+    const std::string one_vector("PIEH\1\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0", 20);
+    nlds::video video = open_bytes(y4m_of(small));
+    check(nlds_video_set_flow(video, "files"));
+    check(nlds_video_set_flow_folder(video, folder.c_str()));
+    // Too few files fail the feed's stage, and too many the decoder's.
+    for (auto [files, frames] : {std::pair<size_t, size_t>{20, 21}, {31, 30}}) {
+        for (size_t i = 0; i < files; i++) {
+            write_file(std::to_string(i) + ".flo", one_vector);
+        }
+        ck_assert(try_clip(video, context_of(_i).get(), untrained().get()) != NLDS_OK);
+        ck_assert(std::strstr(nlds_last_error(), ".flo files"));
+        ck_assert_uint_eq(nlds_video_get_frame_count(video), frames);
+    }
 }
 END_TEST
 
@@ -375,8 +472,10 @@ int main()
     tcase_add_test(tests, the_flow_is_the_one_that_the_recognizer_records);
     tcase_add_loop_test(tests, every_method_finds_a_shift_in_frames_of_any_size, 0, 4);
     tcase_add_test(tests, a_listener_gets_the_picture_of_its_frame);
-    tcase_add_test(tests, a_reading_can_be_cancelled_or_stopped_and_begun_again);
-    tcase_add_test(tests, a_silent_pipe_can_be_cancelled);
+    tcase_add_loop_test(tests, a_reading_can_be_cancelled_or_stopped_and_begun_again, 1, 4);
+    tcase_add_loop_test(tests, a_silent_pipe_can_be_cancelled, 0, 4);
+    tcase_add_loop_test(tests, any_number_of_threads_gives_the_same_account, 0, 3);
+    tcase_add_loop_test(tests, a_workers_failure_comes_after_the_frames_before_it, 1, 4);
     tcase_add_test(tests, only_the_hosts_messages_reach_its_log);
     tcase_add_test(tests, bad_input_is_named);
     Suite *suite = suite_create("libnlds-video");

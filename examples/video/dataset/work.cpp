@@ -10,10 +10,17 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace video
 {
+namespace
+{
+
+thread_local std::size_t threads_for_task = 0; // all
+
+} // namespace
 
 Progress::Progress(const char *stage, std::size_t total, std::size_t done)
     : stage_(stage), total_(total), on_terminal_(isatty(STDERR_FILENO) == 1)
@@ -51,6 +58,15 @@ StageBars::StageBars()
     nlds::check(nlds_context_set_progress(context_, show, &bar_));
 }
 
+nlds::context context_for_task()
+{
+    nlds::context context = nlds::make<nlds_context_create>();
+    if (threads_for_task > 0) {
+        nlds::check(nlds_context_set_threads(context, threads_for_task));
+    }
+    return context;
+}
+
 std::vector<std::string> try_in_parallel(const char *stage, std::size_t count,
                                          const std::function<void(std::size_t)> &task)
 {
@@ -59,7 +75,10 @@ std::vector<std::string> try_in_parallel(const char *stage, std::size_t count,
     std::atomic<std::size_t> next{0};
     std::mutex progress_lock;
     std::size_t done = 0;
+    std::size_t cores = nlds_context_get_threads(context_for_task().get());
     auto work = [&] {
+        std::size_t outer =
+            std::exchange(threads_for_task, cores / std::clamp<std::size_t>(count, 1, cores));
         for (std::size_t i = next++; i < count; i = next++) {
             try {
                 task(i);
@@ -69,9 +88,9 @@ std::vector<std::string> try_in_parallel(const char *stage, std::size_t count,
             std::lock_guard<std::mutex> guard(progress_lock);
             progress.show(++done);
         }
+        threads_for_task = outer;
     };
 
-    std::size_t cores = nlds_context_get_threads(nlds::make<nlds_context_create>().get());
     std::vector<std::thread> helpers;
     try {
         while (helpers.size() + 1 < std::min(cores, count)) {

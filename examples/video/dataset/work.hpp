@@ -47,6 +47,9 @@ class StageBars
     nlds::context context_ = nlds::make<nlds_context_create>();
 };
 
+// A context with all cores, or within a parallel task, with that task's share of them.
+nlds::context context_for_task();
+
 // Runs the task for each index on all cores. Gives, for each, the line that it threw, if any.
 std::vector<std::string> try_in_parallel(const char *stage, std::size_t count,
                                          const std::function<void(std::size_t)> &task);

@@ -43,17 +43,17 @@ void Playback::listen(Listener listener)
     check(nlds_video_set_listener(video_, hear, this));
 }
 
-nlds::clip Playback::read_clip(const nlds_recognizer *recognizer)
+nlds::clip Playback::read_clip(nlds_context *context, const nlds_recognizer *recognizer)
 {
     nlds_clip *clip = nullptr;
-    check(nlds_video_read_clip(video_, nullptr, recognizer, &clip));
+    check(nlds_video_read_clip(video_, context, recognizer, &clip));
     return nlds::clip(clip);
 }
 
-nlds::clip Playback::read_recording(const nlds_recognizer *recognizer)
+nlds::clip Playback::read_recording(nlds_context *context, const nlds_recognizer *recognizer)
 {
     nlds_clip *recording = nullptr;
-    check(nlds_video_read_recording(video_, nullptr, recognizer, &recording));
+    check(nlds_video_read_recording(video_, context, recognizer, &recording));
     return nlds::clip(recording);
 }
 
@@ -62,9 +62,9 @@ void Playback::scan(nlds_context *context, const nlds_recognizer *recognizer, nl
     check(nlds_video_scan(video_, context, recognizer, scanner));
 }
 
-void Playback::play(const nlds_recognizer *recognizer)
+void Playback::play(nlds_context *context, const nlds_recognizer *recognizer)
 {
-    check(nlds_video_play(video_, nullptr, recognizer));
+    check(nlds_video_play(video_, context, recognizer));
 }
 
 std::vector<std::string> Playback::notes() const
@@ -81,7 +81,7 @@ void play_frames(const Video &source, const Format &format, const Playback::List
     Playback playback(source, format);
     nlds::check(nlds_video_set_flow(playback.get(), "none"));
     playback.listen(listener);
-    playback.play(recognizer_for(format).get());
+    playback.play(nullptr, recognizer_for(format).get());
 }
 
 } // namespace video

@@ -36,10 +36,10 @@ class Playback
     void listen(Listener listener);
 
     // As their namesakes in libnlds-video. They throw, also what the listener threw.
-    nlds::clip read_clip(const nlds_recognizer *recognizer);
-    nlds::clip read_recording(const nlds_recognizer *recognizer);
+    nlds::clip read_clip(nlds_context *context, const nlds_recognizer *recognizer);
+    nlds::clip read_recording(nlds_context *context, const nlds_recognizer *recognizer);
     void scan(nlds_context *context, const nlds_recognizer *recognizer, nlds_scanner *scanner);
-    void play(const nlds_recognizer *recognizer);
+    void play(nlds_context *context, const nlds_recognizer *recognizer);
 
     // Those of the latest reading, without its damage.
     std::vector<std::string> notes() const;

@@ -78,13 +78,14 @@ class PaperExtractor
 void read_features(Playback &playback, const Format &format, const Wanted &wanted,
                    Features &features)
 {
+    nlds::context context = context_for_task();
     if (wanted.recognizer) {
-        features.clip = wanted.is_recording ? playback.read_recording(wanted.recognizer)
-                                            : playback.read_clip(wanted.recognizer);
+        features.clip = wanted.is_recording ? playback.read_recording(context, wanted.recognizer)
+                                            : playback.read_clip(context, wanted.recognizer);
     } else {
         PaperExtractor extractor(wanted, features);
         playback.listen([&](const Step &step) { extractor.add(step); });
-        playback.play(recognizer_for(format).get());
+        playback.play(context, recognizer_for(format).get());
         extractor.finish();
     }
     features.frame_count = nlds_video_get_frame_count(playback.get());

@@ -108,7 +108,8 @@ Timeline scan_frames(const Dataset &dataset, std::size_t video, const nlds_recog
         timeline.end = step.seconds + 1 / dataset.format.frame_rate;
     });
     SpanCollector collector;
-    playback.scan(nullptr, model, make_scanner(SpanCollector::note_span, &collector).get());
+    playback.scan(context_for_task().get(), model,
+                  make_scanner(SpanCollector::note_span, &collector).get());
     Features report;
     report.notes = playback.notes();
     const char *damage = nlds_video_get_damage_note(playback.get());

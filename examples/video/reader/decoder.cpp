@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <map>
 #include <utility>
 
@@ -71,6 +72,29 @@ const AVCodec *decoder_for(const AVStream &stream)
     return kind ? kind : avcodec_find_decoder(id);
 }
 
+// Many decoders leave a damaged part of a frame as they found it. A reused buffer holds whichever
+// picture was released last, which depends on the threads, so it is filled with the frame before.
+int allocate_as_latest(AVCodecContext *codec, AVFrame *frame, int flags)
+{
+    AVFrame *latest = static_cast<AVFrame *>(codec->opaque);
+    if (int status = avcodec_default_get_buffer2(codec, frame, flags); status < 0) {
+        return status;
+    }
+    for (int i = 0; i < AV_NUM_DATA_POINTERS && frame->buf[i]; i++) {
+        const AVBufferRef &fresh = *frame->buf[i];
+        if (latest->buf[i] && latest->buf[i]->size == fresh.size) {
+            std::memcpy(fresh.data, latest->buf[i]->data, fresh.size);
+        } else {
+            std::memset(fresh.data, 0, fresh.size);
+        }
+        if (int status = av_buffer_replace(&latest->buf[i], &fresh); status < 0) {
+            av_frame_unref(frame);
+            return status;
+        }
+    }
+    return 0;
+}
+
 double sane_rate(AVRational fraction, double otherwise)
 {
     double rate = av_q2d(fraction);
@@ -90,6 +114,8 @@ class FileDecoder : public Decoder
         const AVCodec *kind = decoder_for(stream);
         codec_ = own(avcodec_alloc_context3(kind));
         codec_->thread_count = 1;
+        codec_->opaque = latest_buffers_.get();
+        codec_->get_buffer2 = allocate_as_latest;
         codec_->pkt_timebase = stream.time_base;
         codec_->max_pixels = most_pixels;
         // These two would pass over damage without flagging the frame.
@@ -262,6 +288,7 @@ class FileDecoder : public Decoder
 
     std::string path_;
     Demuxer demuxer_;
+    Owned<AVFrame> latest_buffers_ = own(av_frame_alloc());
     Owned<AVCodecContext> codec_;
     Owned<AVPacket> packet_ = own(av_packet_alloc());
     DamageLog log_;

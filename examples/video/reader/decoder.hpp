@@ -65,7 +65,7 @@ class Decoder
 // Asked while a pipe is silent. True ends the input.
 using StopRequest = std::function<bool()>;
 
-// A file, a named pipe, or "-" for standard input. It uses the calling thread alone.
+// A file, a named pipe, or "-" for standard input. It starts no threads.
 std::unique_ptr<Decoder> open_video(const std::string &path, StopRequest wants_stop = {});
 
 std::optional<Picture> read_picture_file(const std::string &path);

@@ -69,6 +69,7 @@ reader_parts = static_library(
   'mask.cpp',
   'picture_tags.cpp',
   'pictures.cpp',
+  'pipeline.cpp',
   'reading.cpp',
   'scaler.cpp',
   'source.cpp',

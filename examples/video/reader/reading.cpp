@@ -28,7 +28,8 @@ std::size_t whole_seconds(double seconds)
 } // namespace
 
 Reading::Reading(nlds_video &video, nlds_context *context, const nlds_recognizer *recognizer)
-    : video_(video), context_(context), working_rate_(nlds_recognizer_get_frame_rate(recognizer))
+    : video_(video), context_(context), working_rate_(nlds_recognizer_get_frame_rate(recognizer)),
+      pipeline_(context)
 {
     require_pointer(recognizer, "recognizer");
     if (video.reading) {
@@ -53,6 +54,8 @@ Reading::Reading(nlds_video &video, nlds_context *context, const nlds_recognizer
 
 Reading::~Reading()
 {
+    LogScope quiet(LogScope::library);
+    source_.reset();
     video_.reading = nullptr;
     video_.wants_stop = false;
 }
@@ -65,6 +68,14 @@ nlds_flow_function *Reading::flow_function() const
 // Also called from within FFmpeg, so it does not throw.
 bool Reading::is_stopping()
 {
+    if (std::this_thread::get_id() == caller_) {
+        report_progress();
+    }
+    return is_cancelled_ || video_.wants_stop || pipeline_.is_over();
+}
+
+void Reading::report_progress()
+{
     LogScope passing_on(LogScope::host);
     const Selection &selection = video_.selection;
     double length = as_played(video_.facts.timing, selection.source_rate).seconds;
@@ -73,7 +84,20 @@ bool Reading::is_stopping()
                     nlds_context_report_progress(context_, "reading video",
                                                  whole_seconds(seconds_ - selection.start),
                                                  whole_seconds(end - selection.start)) != NLDS_OK;
-    return is_cancelled_ || video_.wants_stop;
+}
+
+void Reading::report()
+{
+    report_progress();
+    require_uncancelled();
+}
+
+void Reading::require_uncancelled() const
+{
+    if (is_cancelled_) {
+        throw path_error(name_of(video_.selection), "the progress callback cancelled its reading",
+                         NLDS_ERROR_CANCELLED);
+    }
 }
 
 void Reading::check(nlds_status status) const
@@ -83,25 +107,33 @@ void Reading::check(nlds_status status) const
     }
 }
 
+// How far the feed is ahead depends on the threads, so a listener's stop takes effect at its frame.
 nlds_status Reading::hear(void *self, const nlds_image *frame, const nlds_flow *flow,
                           const nlds_image *mask, double seconds)
 {
     Reading &reading = *static_cast<Reading *>(self);
     nlds_video &video = reading.video_;
     video.findings.frame_count++;
-    if (!video.listener) {
-        return NLDS_OK;
+    nlds_status status = guarded([&] { reading.gather_notes(); });
+    if (status == NLDS_OK && video.listener) {
+        status = reading.tell_listener(frame, flow, mask, seconds);
     }
+    reading.is_cut_ = status == NLDS_OK && video.wants_stop && !reading.was_stopped_;
+    return reading.is_cut_ ? NLDS_ERROR_CANCELLED : status;
+}
+
+nlds_status Reading::tell_listener(const nlds_image *frame, const nlds_flow *flow,
+                                   const nlds_image *mask, double seconds)
+{
     // Within a pause the picture before it stays.
     constexpr double farthest_ahead = 0.5;
-    std::deque<Picture> &shown = reading.shown_;
-    while (shown.size() > 1 &&
-           shown[1].seconds - seconds <= std::min(seconds - shown[0].seconds, farthest_ahead)) {
-        shown.pop_front();
+    while (shown_.size() > 1 &&
+           shown_[1].seconds - seconds <= std::min(seconds - shown_[0].seconds, farthest_ahead)) {
+        shown_.pop_front();
     }
-    reading.is_listening_ = true;
-    nlds_status status = video.listener(video.listener_data, frame, flow, mask, seconds);
-    reading.is_listening_ = false;
+    is_listening_ = true;
+    nlds_status status = video_.listener(video_.listener_data, frame, flow, mask, seconds);
+    is_listening_ = false;
     return status;
 }
 
@@ -114,10 +146,10 @@ void Reading::paint(cv::Mat &canvas)
     painter_.paint_rgb(shown_.front(), canvas);
 }
 
-void Reading::start(const Source &source, const Picture &first, nlds_feed *feed)
+void Reading::start(const Picture &first)
 {
     const Selection &selection = video_.selection;
-    Timing timing = video_.is_pipe ? source.timing() : video_.facts.timing;
+    Timing timing = video_.is_pipe ? source_->timing() : video_.facts.timing;
     video_.facts = {first.width, first.height, timing};
     if (timing.clock == Clock::assumed && selection.source_rate == 0) {
         rate_note_ = "the video states no frame rate, so " + shortest(timing.rate) +
@@ -132,50 +164,89 @@ void Reading::start(const Source &source, const Picture &first, nlds_feed *feed)
                              decimal(working_rate_, 2),
                          NLDS_ERROR_MISMATCH);
     }
-    check(nlds_feed_set_slow_motion(feed, slow_motion));
+    check(nlds_feed_set_slow_motion(feed_, slow_motion));
 }
 
-void Reading::add(const Source &source, const Picture &picture, nlds_feed *feed)
+Decoded Reading::decode()
 {
-    bool is_first = !std::exchange(has_started_, true);
-    if (is_first) {
-        start(source, picture, feed);
+    LogScope quiet(LogScope::library);
+    std::optional<Picture> picture = source_->next();
+    if (is_cancelled_ || video_.wants_stop) { // which cuts a stream anywhere, and is no damage
+        return {std::nullopt, {}, source_->decoded_count(), source_->sound_count(), 0};
     }
-    seconds_ = picture.seconds;
-    if (video_.listener) {
-        shown_.push_back(picture);
+    if (!picture && flow_files_ && std::isinf(video_.selection.end)) {
+        flow_files_->require_all_used(source_->decoded_count());
     }
+    return {std::move(picture), source_->take_damage(), source_->decoded_count(),
+            source_->sound_count(), source_->length()};
+}
+
+Reading::Input Reading::prepare(const Decoded &decoded)
+{
+    LogScope quiet(LogScope::library);
+    const Picture &picture = decoded.picture.value();
     // Farneback follows even the noise of rounding, so its stored models and published figures hold
     // only with the pixels that OpenCV's users get.
     bool needs_colour = flow_ && flow_->settings().method() == "farneback";
-    Grey grey = {};
-    check(guarded(
-        [&] { grey = needs_colour ? scaler_.grey_from_colour(picture) : scaler_.grey(picture); }));
-    check(nlds_feed_set_range(feed, grey.black, grey.white));
-
-    LogScope passing_on(LogScope::host);
-    if (!flow_files_) {
-        check(nlds_feed_add_frame(feed, context_, &grey.view, picture.seconds));
-        return;
+    Input input = {};
+    check(guarded([&] {
+        input.grey = needs_colour ? scaler_.grey_from_colour(picture) : scaler_.grey(picture);
+    }));
+    if (std::exchange(has_prepared_, true) && flow_files_) {
+        input.flow = flow_files_->leading_to(decoded.decoded_count - 1, picture);
     }
-    cv::Mat pairs =
-        is_first ? cv::Mat() : flow_files_->leading_to(source.decoded_count() - 1, picture);
-    nlds_flow flow =
-        nlds_flow_interleaved(reinterpret_cast<float *>(pairs.data), pairs.cols, pairs.rows, 0);
-    check(nlds_feed_add_frame_with_flow(feed, context_, &grey.view, is_first ? nullptr : &flow,
-                                        picture.seconds));
+    return input;
 }
 
-void Reading::gather_notes(const nlds_feed *feed)
+bool Reading::offer(const Decoded &decoded)
+{
+    Input input = unaccepted_ ? *std::exchange(unaccepted_, std::nullopt) : prepare(decoded);
+    const nlds_image *frame = &input.grey.view;
+    const cv::Mat &pairs = input.flow;
+    nlds_flow flow =
+        nlds_flow_interleaved(reinterpret_cast<float *>(pairs.data), pairs.cols, pairs.rows, 0);
+    double seconds = decoded.picture.value().seconds;
+    check(nlds_feed_set_range(feed_, input.grey.black, input.grey.white));
+    nlds_status status = flow_files_
+                             ? nlds_feed_add_frame_with_flow(feed_, context_, frame, &flow, seconds)
+                             : nlds_feed_add_frame(feed_, context_, frame, seconds);
+    if (status == NLDS_ERROR_CAPACITY && pipeline_.has_workers()) {
+        unaccepted_ = input;
+        return false;
+    }
+    check(status);
+    return true;
+}
+
+void Reading::receive(const Decoded &decoded)
+{
+    Findings &findings = video_.findings;
+    findings.damage.insert(findings.damage.end(), decoded.damage.begin(), decoded.damage.end());
+    findings.length = decoded.length;
+    sound_count_ = decoded.sound_count;
+    if (decoded.picture) {
+        seconds_ = decoded.picture->seconds;
+        if (video_.listener) {
+            shown_.push_back(*decoded.picture);
+        }
+    }
+}
+
+void Reading::deliver()
+{
+    check(nlds_feed_deliver(feed_, context_));
+}
+
+void Reading::gather_notes()
 {
     std::vector<std::string> &notes = video_.findings.notes;
     notes.assign(rate_note_.empty() ? 0 : 1, rate_note_);
-    for (std::size_t i = 0; nlds_feed_get_note(feed, i); i++) {
-        notes.emplace_back(nlds_feed_get_note(feed, i));
+    for (std::size_t i = 0; nlds_feed_get_note(feed_, i); i++) {
+        notes.emplace_back(nlds_feed_get_note(feed_, i));
     }
 }
 
-void Reading::note_damage(const Source &source)
+void Reading::note_damage()
 {
     Findings &findings = video_.findings;
     double lost = 0;
@@ -183,43 +254,41 @@ void Reading::note_damage(const Source &source)
         lost += damage.frames;
     }
     if (lost > 0) {
-        double total = lost + static_cast<double>(source.sound_count());
+        double total = lost + static_cast<double>(sound_count_);
         findings.lost_share = lost / total;
         findings.damage_note = damage_text(findings.damage) + ", which costs " + decimal(lost, 0) +
                                " of its " + decimal(total, 0) + " frames";
     }
 }
 
-void Reading::pump(nlds_feed *feed)
+void Reading::open_source()
 {
     LogScope quiet(LogScope::library);
     video_.was_read = true;
     // Files of flow are matched to pictures by counting them all.
-    Source source(video_.selection, working_rate_, flow_files_.has_value(),
-                  [this] { return is_stopping(); });
-    for (;;) {
-        std::optional<Picture> picture = source.next();
-        if (is_cancelled_ || video_.wants_stop) { // which cuts a stream anywhere, and is no damage
-            break;
-        }
-        for (const Damage &damage : source.take_damage()) {
-            video_.findings.damage.push_back(damage);
-        }
-        if (!picture) {
-            video_.findings.length = source.length();
-            if (flow_files_ && std::isinf(video_.selection.end)) {
-                flow_files_->require_all_used(source.decoded_count());
-            }
-            break;
-        }
-        add(source, *picture, feed);
-        gather_notes(feed);
-    }
-    note_damage(source);
+    source_.emplace(video_.selection, working_rate_, flow_files_.has_value(),
+                    [this] { return is_stopping(); });
 }
 
-void Reading::run(nlds_feed *feed)
+void Reading::pump()
 {
+    Decoded decoded = decode();
+    if (decoded.picture) {
+        start(*decoded.picture);
+    }
+    if (pipeline_.has_workers()) {
+        pipeline_.run(*this, std::move(decoded), video_.is_pipe);
+        return;
+    }
+    for (receive(decoded); decoded.picture; receive(decoded)) {
+        offer(decoded);
+        decoded = decode();
+    }
+}
+
+void Reading::run(nlds_feed *feed, const std::function<nlds_status()> &finish_target)
+{
+    feed_ = feed;
     if (flow_) {
         check(nlds_video_flow_prepare_feed(flow_, feed));
     }
@@ -228,19 +297,22 @@ void Reading::run(nlds_feed *feed)
         check(nlds_feed_set_mask(feed, &mask));
     }
     check(nlds_feed_set_listener(feed, hear, this));
+    check(nlds_feed_set_queueing(feed, pipeline_.has_workers()));
     try {
-        pump(feed);
+        open_source();
+        pump();
+        require_uncancelled();
+        was_stopped_ = video_.wants_stop;
+        check(nlds_feed_finish(feed, context_));
     } catch (const nlds::error &) {
-        if (!is_cancelled_) { // otherwise the stream was cut off, and is not at fault
+        require_uncancelled(); // a stream that was cut off is not at fault
+        if (!is_cut_) {
             throw;
         }
+        check(finish_target());
     }
-    if (is_cancelled_) {
-        throw path_error(name_of(video_.selection), "the progress callback cancelled its reading",
-                         NLDS_ERROR_CANCELLED);
-    }
-    check(nlds_feed_finish(feed, context_));
-    gather_notes(feed);
+    note_damage();
+    gather_notes();
 }
 
 } // namespace video::reader

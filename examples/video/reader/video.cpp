@@ -110,7 +110,8 @@ nlds::clip read_into(nlds_video *video, nlds_context *context, const nlds_recogn
     nlds::check(nlds_clip_set_flow_description(clip, reading.flow_description().c_str()));
     reading.run(
         nlds::make<nlds_feed_create_for_clip>(clip, reading.flow_function(), reading.flow_data())
-            .get());
+            .get(),
+        [&] { return nlds_clip_finish(clip, context); });
     require_clip(*video, recognizer);
     return clip;
 }
@@ -211,7 +212,8 @@ nlds_status nlds_video_scan(nlds_video *video, nlds_context *context,
         Reading reading(*video, context, recognizer);
         reading.run(nlds::make<nlds_feed_create_for_scanner>(scanner, reading.flow_function(),
                                                              reading.flow_data())
-                        .get());
+                        .get(),
+                    [&] { return nlds_scanner_finish(scanner, context); });
         if (video->findings.frame_count == 0 && !video->wants_stop) {
             throw too_short(*video, "cannot be decoded: it has no frames");
         }
@@ -226,7 +228,8 @@ nlds_status nlds_video_play(nlds_video *video, nlds_context *context,
         Reading reading(*video, context, recognizer);
         reading.run(
             nlds::make<nlds_feed_create>(recognizer, reading.flow_function(), reading.flow_data())
-                .get());
+                .get(),
+            [] { return NLDS_OK; });
         require_clip(*video, recognizer);
     });
 }

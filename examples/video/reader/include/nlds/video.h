@@ -82,7 +82,9 @@ NLDS_API nlds_status nlds_video_set_listener(nlds_video *video, nlds_frame_liste
 
 /** Reads the video into a finished clip, under the recognizer's options and with its flow. The clip
  *  records that flow. The context's progress callback hears of the stage "reading video", in whole
- *  seconds of which the total is 0 if unknown, also while a pipe is silent, and can cancel.
+ *  seconds of which the total is 0 if unknown, also while a pipe is silent, and can cancel. Up to
+ *  three of the context's threads share the work, with the results of one, and every callback runs
+ *  on the calling thread. Readings that share a context at one time divide its threads.
  *  @param recognizer Trained or not.
  *  @param[out] out   The clip, for nlds_clip_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_FILE, #NLDS_ERROR_FORMAT (also if damage costs a tenth
@@ -116,8 +118,8 @@ NLDS_API nlds_status nlds_video_scan(nlds_video *video, nlds_context *context,
 NLDS_API nlds_status nlds_video_play(nlds_video *video, nlds_context *context,
                                      const nlds_recognizer *recognizer);
 
-/** Makes the reading that is under way, or else the next, end as if the video ended there. NULL is
- *  harmless. Cannot fail.
+/** Makes the reading that is under way, or else the next, end as if the video ended there: for a
+ *  listener, at the frame that it hears of. NULL is harmless. Cannot fail.
  *  @threads Any, and a signal handler may call it. */
 NLDS_API void nlds_video_stop(nlds_video *video);
 
