@@ -10,11 +10,13 @@
      * down. */                                                                                    \
     ROW(float, least_travel_across, "least travel across", 0, 100, 0.6)                            \
     ROW(float, least_travel_down, "least travel down", 0, 100, 0.25)                               \
+    /* A whole body moves over this share of its box's height, and a limb over less. */            \
     ROW(float, whole_body_fullness, "whole body fullness", 0, 100, 0.8)                            \
     /* A second limb widens a track by more than this factor, and a mere piece by less. */         \
     ROW(float, pair_widening, "pair widening", 0, 100, 1.6)                                        \
+    /* How far each sighting of a traveller moves the estimate of its height. */                   \
     ROW(float, stature_gain, "stature gain", 0, 1, 0.05)                                           \
-    /* How far a guess moves a track towards its cells. */                                         \
+    /* How far a track moves towards cells that it may share with another. */                      \
     ROW(float, steering_gain, "steering gain", 0, 1, 0.5)                                          \
     /* With fewer sightings, the flow tells the velocity better than they do. */                   \
     ROW(size_t, least_fitted_sightings, "least fitted sightings", 2, 32, 8)                        \
@@ -39,6 +41,7 @@
      * slender. */                                                                                 \
     ROW(float, least_slenderness, "least slenderness", 0, 100, 1.3)                                \
     ROW(float, most_slenderness, "most slenderness", 0, 100, 5)                                    \
+    /* Two heights are alike if the lesser is over this share of the greater. */                   \
     ROW(float, alike_height, "alike height", 0, 100, 0.6)                                          \
     /* In sizes a frame: velocities that differ by less are alike. */                              \
     ROW(float, alike_velocity, "alike velocity", 0, 100, 0.015)                                    \
@@ -47,8 +50,11 @@
     /* Flow that is off by one cell a frame counts like a place that is off by so many             \
      * cells. */                                                                                   \
     ROW(float, flow_cost, "flow cost", 0, 100, 4)                                                  \
+    /* A smaller blob starts no track. */                                                          \
     ROW(size_t, least_new_cells, "least new cells", 1, 10000, 2)                                   \
+    /* A track that is not confirmed ends when it is unseen for more frames. */                    \
     ROW(size_t, longest_unconfirmed_pause, "longest unconfirmed pause", 1, 10000, 3)               \
+    /* A track splits when its pieces stay apart for so long: bodies, and limbs. */                \
     ROW(size_t, parting_frames, "parting frames", 1, 10000, 5)                                     \
     ROW(size_t, limb_parting_frames, "limb parting frames", 1, 10000, 20)                          \
     /* Tracks that keep one place and pace for so long follow one thing. */                        \
@@ -75,13 +81,14 @@
     ROW(float, body_share, "body share", 0.05, 1, 0.54)                                            \
     /* A viewport is kept while its scale is off by less than this factor. */                      \
     ROW(float, scale_tolerance, "scale tolerance", 1, 10, 1.3)                                     \
+    /* Viewports whose heights differ by more than this factor show different scales. */           \
     ROW(float, other_scale, "other scale", 1, 10, 1.6)                                             \
-    /* In viewport heights: the least width, the room around the actor, and how near to an         \
-     * edge it may come. A traveller gets the way that it covers in so many frames ahead of        \
-     * it, up to a limit. */                                                                       \
+    /* In viewport heights: its least width, the room around the actor, and how near to an         \
+     * edge the actor may come. */                                                                 \
     ROW(float, least_width, "least width", 0.5, 100, 1.25)                                         \
     ROW(float, room, "room", 0, 0.45, 0.15)                                                        \
     ROW(float, nearest_edge, "nearest edge", 0, 1, 0.03)                                           \
+    /* A traveller gets room ahead for so many frames, up to so many viewport heights. */          \
     ROW(float, frames_ahead, "frames ahead", 0, 100, 50)                                           \
     ROW(float, most_room_ahead, "most room ahead", 0, 100, 1.2)                                    \
     /* The scene's viewport takes less than this share of the frame's height, or all of it. */     \
