@@ -45,6 +45,7 @@ void nlds_changes_measure(nlds_changes *changes, const nlds_context *context,
     const size_t columns = changes->columns = width / BLOCK;
     int32_t *sums = changes->column_sums;
     changes->rows = later->height / BLOCK;
+    changes->size = (nlds_frame_size){width, later->height};
     for (size_t row = 0; row < changes->rows; row++) {
         memset(sums, 0, width * sizeof *sums);
         for (size_t at = row * BLOCK * width; at < (row + 1) * BLOCK * width; at += width) {
@@ -64,16 +65,35 @@ void nlds_changes_measure(nlds_changes *changes, const nlds_context *context,
     }
 }
 
+/* By its corners, so that the rim of a masked screen is left out too. */
+static bool is_masked(const nlds_changes *self, size_t block)
+{
+    const nlds_image *mask = self->mask;
+    for (size_t corner = 0; mask != NULL && corner < 4; corner++) {
+        const size_t x = block % self->columns * BLOCK + corner % 2 * (BLOCK - 1);
+        const size_t y = block / self->columns * BLOCK + corner / 2 * (BLOCK - 1);
+        const size_t at =
+            y * mask->height / self->size.height * mask->width + x * mask->width / self->size.width;
+        if (((const unsigned char *)mask->data)[at] == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Noise is as strong as the median change, since most of a view stands still. */
 static float find_median(const nlds_changes *self)
 {
     const size_t blocks = self->rows * self->columns;
     const size_t count = nlds_min(blocks, MOST_SAMPLES);
     float samples[MOST_SAMPLES];
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        samples[i] = self->means[i * blocks / count];
+        const size_t block = i * blocks / count;
+        samples[kept] = self->means[block];
+        kept += !is_masked(self, block);
     }
-    return nlds_quantile(samples, count, 0.5);
+    return nlds_quantile(samples, kept, 0.5);
 }
 
 /* With a margin of one block. */
@@ -101,6 +121,9 @@ void nlds_changes_find(nlds_changes *changes, const double *options, float range
     for (size_t i = 0; i < blocks; i++) {
         is_taken[i] = means[i] <= least;
     }
+    for (size_t i = 0; changes->mask != NULL && i < blocks; i++) {
+        is_taken[i] = is_taken[i] || is_masked(changes, i);
+    }
     changes->count = 0;
     for (const bool *seed = is_taken;
          (seed = memchr(seed, false, blocks - (size_t)(seed - is_taken))) != NULL;) {
@@ -118,6 +141,9 @@ float nlds_changes_get_strongest(const nlds_changes *changes)
     float strongest[LEAST_BLOCKS] = {0}; /* rising */
     for (size_t i = 0; i < changes->rows * changes->columns; i++) {
         const float mean = changes->means[i];
+        if (mean <= strongest[0] || is_masked(changes, i)) {
+            continue;
+        }
         for (size_t place = 0; place < LEAST_BLOCKS && mean > strongest[place]; place++) {
             if (place > 0) {
                 strongest[place - 1] = strongest[place];

@@ -13,7 +13,11 @@ enum {
 };
 
 typedef struct nlds_changes {
-    size_t columns; /* of blocks, in the pictures last measured */
+    const nlds_image
+        *mask; /* NULL, or packed bytes of any size: no change counts where they are 0 */
+
+    nlds_frame_size size; /* of the pictures last measured */
+    size_t columns;       /* of their blocks */
     size_t rows;
     float *means; /* of each block's absolute differences, as shares of the whole range */
     size_t count;
@@ -24,8 +28,8 @@ typedef struct nlds_changes {
     uint32_t *queue;
 } nlds_changes;
 
-/* Fills a zeroed struct, for pictures up to this size. After a failure too, it is to be released.
- */
+/* Fills a struct that is zeroed but for its mask, for pictures up to this size. After a failure
+ * too, it is to be released. */
 nlds_status nlds_changes_init(nlds_changes *changes, nlds_frame_size largest);
 void nlds_changes_release(nlds_changes *changes);
 

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/quantile.h"
 #include "core/size.h"
+#include "feed/levels.h"
 #include "feed/options.h"
 #include "feed/pixels.h"
 
@@ -78,19 +79,31 @@ static float noise_of(const nlds_denoiser *self, const nlds_picture *picture, co
     return fmaxf(self->noise, (float)options[NLDS_FEED_LEAST_NOISE] * picture->brightness.quantum);
 }
 
+static bool is_cut(const nlds_picture *earlier, const nlds_picture *later, const double *options)
+{
+    const float before = nlds_bulk_range(&earlier->brightness, options);
+    const float after = nlds_bulk_range(&later->brightness, options);
+    return fmaxf(before, after) > options[NLDS_FEED_CUT_RATIO] * fminf(before, after);
+}
+
 void nlds_denoiser_measure(nlds_denoiser *denoiser, const nlds_context *context,
                            const nlds_picture *earlier, const nlds_picture *later,
                            nlds_changes *changes, const double *options)
 {
+    denoiser->measured++;
+    if (is_cut(earlier, later, options)) {
+        denoiser->since_cut = 0;
+        return;
+    }
     const nlds_brightness *brightness = &later->brightness;
     const float clean = (float)options[NLDS_FEED_CLEAN_RATIO];
     const float rate =
-        1 / fminf((float)++denoiser->measured, (float)options[NLDS_FEED_NOISE_MEMORY]);
-    /* A cut or a flash raises one pair's measure, and a repeated picture lowers one. */
+        1 / fminf((float)++denoiser->since_cut, (float)options[NLDS_FEED_NOISE_MEMORY]);
+    /* A lesser cut raises one pair's measure, and a repeated picture lowers one. */
     float *latest = denoiser->latest_noise;
-    latest[(denoiser->measured - 1) % NLDS_NOISE_MEDIAN] =
+    latest[(denoiser->since_cut - 1) % NLDS_NOISE_MEDIAN] =
         measure_noise(earlier, later, options[NLDS_FEED_QUIET_SHARE]);
-    const float usual = nlds_median(latest, nlds_min(denoiser->measured, NLDS_NOISE_MEDIAN));
+    const float usual = nlds_median(latest, nlds_min(denoiser->since_cut, NLDS_NOISE_MEDIAN));
     denoiser->noise += rate * (usual - denoiser->noise);
     denoiser->contrast +=
         rate * ((brightness->high - brightness->low) / DEVIATIONS_IN_BULK - denoiser->contrast);
@@ -103,7 +116,7 @@ void nlds_denoiser_measure(nlds_denoiser *denoiser, const nlds_context *context,
         nlds_changes_measure(changes, context, &views[0], &views[1]);
         change = nlds_changes_get_strongest(changes);
     }
-    const float lasting = denoiser->measured > 1 ? fminf(change, denoiser->last_change) : change;
+    const float lasting = denoiser->since_cut > 1 ? fminf(change, denoiser->last_change) : change;
     denoiser->peak_change =
         fmaxf(lasting, denoiser->peak_change * (1 - 1 / (float)options[NLDS_FEED_NOISE_MEMORY]));
     denoiser->last_change = change;

@@ -12,7 +12,8 @@ enum {
 
 /* All zeros is before the first picture. Measures are shares of the whole range. */
 typedef struct nlds_denoiser {
-    size_t measured; /* pairs of pictures */
+    size_t measured;  /* pairs of pictures */
+    size_t since_cut; /* those of them that the running means cover */
     float latest_noise[NLDS_NOISE_MEDIAN];
     float noise;       /* a running mean of its deviation */
     float contrast;    /* a running mean of the pictures' own */

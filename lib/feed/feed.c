@@ -178,7 +178,9 @@ static nlds_status start(nlds_feed *self, nlds_frame_size source)
     self->delivery.source_size = source;
     nlds_changes_release(&self->changes);
     nlds_retimer_release(&self->retimer);
-    self->changes = (nlds_changes){0};
+    self->changes = (nlds_changes){.mask = self->options[NLDS_FEED_IGNORES_MASKED_CHANGE] != 0
+                                               ? nlds_mask_view(&self->delivery.source_mask)
+                                               : NULL};
     self->retimer = (nlds_retimer){
         .interval = interval,
         .least_pause = fmax(self->options[NLDS_FEED_LEAST_PAUSE] * self->slow_motion,

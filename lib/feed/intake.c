@@ -26,9 +26,7 @@ static void follow_framing(nlds_intake *self, const nlds_context *context,
 {
     const nlds_image views[] = {nlds_picture_view(earlier), nlds_picture_view(later)};
     const nlds_tone tone = nlds_choose_tone(&later->brightness, 0, self->options);
-    /* Stretching makes no step of 8-bit footage more telling than it was. */
-    const float range =
-        fminf(fmaxf(tone.white - tone.black, UINT8_MAX * later->brightness.quantum), 1);
+    const float range = nlds_range_in_use(tone, later->brightness.quantum);
     nlds_changes_measure(self->changes, context, &views[0], &views[1]);
     nlds_changes_find(self->changes, self->options, range);
     nlds_framing_follow(&self->framing, self->changes, later->size.height, self->options);
@@ -127,7 +125,7 @@ void nlds_intake_take(nlds_intake *intake, const nlds_context *context, const nl
     const nlds_brightness *brightness = &intake->pictures[intake->next].brightness;
     nlds_levels_follow(&intake->levels,
                        nlds_choose_tone(brightness, intake->denoiser.strength, intake->options),
-                       intake->options);
+                       brightness->quantum, intake->options);
     nlds_levels_apply(&intake->levels, context, picture, out);
     if (intake->next < NLDS_SMOOTHING_RADIUS) {
         intake->next++;

@@ -9,7 +9,8 @@
 #include <math.h>
 
 enum {
-    SAMPLED_SIDE = 32
+    SAMPLED_SIDE = 32,
+    SPECK_SIDE = 2 /* the most pixels that one of the source's is shared among, when it is shrunk */
 };
 
 static const float LEAST_STEP = 1.0F / UINT16_MAX;
@@ -33,29 +34,53 @@ float nlds_measure_quantum(const nlds_image *frame)
     return fmaxf(quantum, LEAST_STEP);
 }
 
+/* Bytes cannot hold all of a deep picture, so its dead pixels must not set its levels. Each pixel
+ * then stands for the median of three on a diagonal, which also passes over dead rows and columns.
+ * Gives their spacing in memory, or 0. */
+static size_t find_extremes(nlds_picture *picture, const nlds_context *context)
+{
+    const struct nlds_pixel_loops *loops = nlds_pixel_loops_for(context);
+    const size_t count = nlds_pixel_count(picture->size);
+    const size_t diagonal = SPECK_SIDE * (picture->size.width + 1);
+    nlds_brightness *brightness = &picture->brightness;
+    const bool is_deep = (UINT8_MAX + 1) * brightness->quantum < 1;
+    const size_t spacing = is_deep && 2 * diagonal < count ? diagonal : 0;
+    uint16_t extremes[2];
+    loops->find_extremes(picture->pixels, count, spacing, extremes);
+    brightness->least = LEAST_STEP * (float)extremes[0];
+    brightness->most = LEAST_STEP * (float)extremes[1];
+    return spacing;
+}
+
 void nlds_measure_brightness(nlds_picture *picture, const nlds_context *context,
                              const double *options)
 {
     const nlds_frame_size size = picture->size;
     nlds_brightness *brightness = &picture->brightness;
+    const size_t spacing = find_extremes(picture, context);
+    const size_t last = nlds_pixel_count(size) - 1 - spacing;
     float samples[SAMPLED_SIDE * SAMPLED_SIDE];
     size_t count = 0;
     for (size_t i = 0; i < SAMPLED_SIDE; i++) {
-        const uint16_t *row =
-            picture->pixels + (2 * i + 1) * size.height / 2 / SAMPLED_SIDE * size.width;
+        const size_t row = (2 * i + 1) * size.height / 2 / SAMPLED_SIDE * size.width;
         for (size_t j = 0; j < SAMPLED_SIDE; j++) {
-            const uint16_t value = row[(2 * j + 1) * size.width / 2 / SAMPLED_SIDE];
+            const size_t at = row + (2 * j + 1) * size.width / 2 / SAMPLED_SIDE;
+            const uint16_t *middle = picture->pixels + nlds_min(nlds_max(at, spacing), last);
+            const uint16_t value =
+                nlds_median_of_words(*(middle - spacing), *middle, middle[spacing]);
             samples[count] = LEAST_STEP * (float)value;
             count += value > 0 && value < UINT16_MAX;
         }
     }
-    uint16_t extremes[2];
-    nlds_pixel_loops_for(context)->find_extremes(picture->pixels, nlds_pixel_count(size), extremes);
-    brightness->least = LEAST_STEP * (float)extremes[0];
-    brightness->most = LEAST_STEP * (float)extremes[1];
     brightness->low = nlds_quantile(samples, count, options[NLDS_FEED_OUTLYING_SHARE]);
     brightness->median = nlds_quantile(samples, count, 0.5);
     brightness->high = nlds_quantile(samples, count, 1 - options[NLDS_FEED_OUTLYING_SHARE]);
+}
+
+float nlds_bulk_range(const nlds_brightness *brightness, const double *options)
+{
+    return fmaxf(brightness->high - brightness->low,
+                 (float)options[NLDS_FEED_LEAST_BULK] * brightness->quantum);
 }
 
 /* What lies outside the bulk may be a small actor, and is kept as far as bytes have room for it:
@@ -63,8 +88,7 @@ void nlds_measure_brightness(nlds_picture *picture, const nlds_context *context,
 nlds_tone nlds_choose_tone(const nlds_brightness *brightness, float noisiness,
                            const double *options)
 {
-    const float bulk = fmaxf(brightness->high - brightness->low,
-                             (float)options[NLDS_FEED_LEAST_BULK] * brightness->quantum);
+    const float bulk = nlds_bulk_range(brightness, options);
     const float room =
         fmaxf((float)options[NLDS_FEED_CLEAN_REACH] * bulk, UINT8_MAX * brightness->quantum);
     const float reach = noisiness > 0.5F ? (float)options[NLDS_FEED_NOISY_REACH] * bulk : room;
@@ -87,7 +111,12 @@ nlds_tone nlds_choose_tone(const nlds_brightness *brightness, float noisiness,
     return tone;
 }
 
-void nlds_levels_follow(nlds_levels *levels, nlds_tone wanted, const double *options)
+float nlds_range_in_use(nlds_tone tone, float quantum)
+{
+    return fminf(fmaxf(tone.white - tone.black, UINT8_MAX * quantum), 1);
+}
+
+void nlds_levels_follow(nlds_levels *levels, nlds_tone wanted, float quantum, const double *options)
 {
     const nlds_tone held = levels->tone;
     const float range = held.white - held.black;
@@ -97,10 +126,12 @@ void nlds_levels_follow(nlds_levels *levels, nlds_tone wanted, const double *opt
     const bool is_unsuited =
         2 * (wanted.white - wanted.black) < range ||
         2 * fabsf(wanted.power - held.power) > 1 - (float)options[NLDS_FEED_LEAST_POWER];
-    levels->frames_unsuited = is_unsuited ? levels->frames_unsuited + 1 : 0;
-    if (cuts_off || (double)levels->frames_unsuited >= options[NLDS_FEED_LEVEL_MEMORY]) {
+    /* After a flash, the held levels may round all of a deep picture away. That cannot wait. */
+    const float loss = range / nlds_range_in_use(wanted, quantum) / 2;
+    levels->urgency = is_unsuited ? levels->urgency + fmaxf(loss * loss, 1) : 0;
+    if (cuts_off || levels->urgency >= options[NLDS_FEED_LEVEL_MEMORY]) {
         levels->tone = wanted;
-        levels->frames_unsuited = 0;
+        levels->urgency = 0;
         for (size_t i = 0; wanted.power < 1 && i < NLDS_CURVE_SIZE; i++) {
             levels->curve[i] = (unsigned char)lroundf(
                 UINT8_MAX * powf((float)i / (NLDS_CURVE_SIZE - 1), wanted.power));

@@ -31,9 +31,17 @@ struct nlds_pixel_loops {
     void (*add_alike)(const float *own, const float *other, size_t count, float weight, float reach,
                       float *sums, float *totals);
 
-    /* Gives the least and the greatest. */
-    void (*find_extremes)(const uint16_t *words, size_t count, uint16_t *extremes);
+    /* Gives the least and the greatest of the medians of three words that are `spacing` apart. */
+    void (*find_extremes)(const uint16_t *words, size_t count, size_t spacing, uint16_t *extremes);
 };
+
+static inline uint16_t nlds_median_of_words(uint16_t a, uint16_t b, uint16_t c)
+{
+    const uint16_t low = a < b ? a : b;
+    const uint16_t high = a < b ? b : a;
+    const uint16_t capped = c < high ? c : high;
+    return capped > low ? capped : low;
+}
 
 NLDS_DECLARE_LOOPS(nlds_pixel_loops);
 

@@ -79,13 +79,15 @@ static void add_alike(const float *own, const float *other, size_t count, float 
     }
 }
 
-static void find_extremes(const uint16_t *words, size_t count, uint16_t *extremes)
+static void find_extremes(const uint16_t *words, size_t count, size_t spacing, uint16_t *extremes)
 {
     uint16_t least = UINT16_MAX;
     uint16_t most = 0;
-    for (size_t i = 0; i < count; i++) {
-        least = words[i] < least ? words[i] : least;
-        most = words[i] > most ? words[i] : most;
+    for (size_t i = 0; i < count - 2 * spacing; i++) {
+        const uint16_t word =
+            nlds_median_of_words(words[i], words[i + spacing], words[i + 2 * spacing]);
+        least = word < least ? word : least;
+        most = word > most ? word : most;
     }
     extremes[0] = least;
     extremes[1] = most;

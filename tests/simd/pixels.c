@@ -35,14 +35,19 @@ static void check_loops(const struct nlds_pixel_loops *loops, size_t count, nlds
     loops->floats_to_words(halves, count, (nlds_ramp){2, 0}, rounded);
     loops->add_byte_differences(bytes, narrowed, count, differences);
     loops->add_word_differences(widened, rounded, count, differences);
-    loops->find_extremes(rounded, count, extremes);
+    const size_t spacing = count % 3 == 0 ? 0 : count / 4;
+    loops->find_extremes(rounded, count, spacing, extremes);
     for (size_t i = 0; i < count; i++) {
         assert_close(widened[i], ramped(bytes[i], widening, UINT16_MAX), 0);
         assert_close(narrowed[i], ramped(widened[i], narrowing, UINT8_MAX), 0);
         assert_close(rounded[i], floor(3.5 + widened[i] / 4.0), 0);
         assert_true(differences[i] == abs(bytes[i] - narrowed[i]) + abs(widened[i] - rounded[i]));
-        least = rounded[i] < least ? rounded[i] : least;
-        most = rounded[i] > most ? rounded[i] : most;
+    }
+    for (size_t i = 0; i + 2 * spacing < count; i++) {
+        const double a = rounded[i], b = rounded[i + spacing], c = rounded[i + 2 * spacing];
+        const uint16_t median = (uint16_t)(a + b + c - fmin(a, fmin(b, c)) - fmax(a, fmax(b, c)));
+        least = median < least ? median : least;
+        most = median > most ? median : most;
     }
     assert_true(extremes[0] == least && extremes[1] == most);
     /* Each other value is one reach away, and so counts half. */

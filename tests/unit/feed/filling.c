@@ -120,6 +120,30 @@ START_TEST(clips_and_scanners_get_the_same_frames_shrunk_only_for_a_close_up)
 }
 END_TEST
 
+START_TEST(what_moves_under_the_mask_makes_no_close_up_and_costs_no_flow)
+{
+    const unsigned char right_third[] = {0, 0, 1};
+    const nlds_image mask = nlds_image_u8(right_third, 3, 1, 0);
+    size_t flow_pixels[2] = {0};
+    for (size_t has_screen = 0; has_screen < 2; has_screen++) {
+        nlds_clip *clip = NULL;
+        nlds_feed *feed = NULL;
+        crowd *people = large_view(FIGURE_JUMP, false);
+        if (has_screen) {
+            crowd_add(people, figure_create(FIGURE_JUMP, 3, 2 * WIDTH / 3, HEIGHT, false), 0, 0);
+        }
+        assert_ok(nlds_clip_create(recognizer, &clip));
+        assert_ok(nlds_feed_create_for_clip(clip, block_flow, &flow_pixels[has_screen], &feed));
+        assert_ok(nlds_feed_set_mask(feed, &mask));
+        const hearing *heard = listen_to(feed);
+        play(feed, people, 0, 20);
+        ck_assert_uint_eq(heard->frames[10].height, HEIGHT);
+        nlds_clip_destroy(clip);
+    }
+    assert_true(flow_pixels[0] > 0 && flow_pixels[1] == flow_pixels[0]);
+}
+END_TEST
+
 START_TEST(a_view_is_judged_again_when_its_large_actor_has_long_gone)
 {
     nlds_clip *clip = NULL;
@@ -189,6 +213,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_recognizer_takes_the_description_of_the_flow_from_its_clips);
     tcase_add_loop_test(tests, clips_and_scanners_get_the_same_frames_shrunk_only_for_a_close_up, 0,
                         4);
+    tcase_add_test(tests, what_moves_under_the_mask_makes_no_close_up_and_costs_no_flow);
     tcase_add_test(tests, a_view_is_judged_again_when_its_large_actor_has_long_gone);
     tcase_add_test(tests, actors_boxes_are_in_the_callers_pixels);
     tcase_add_test(tests, a_new_recognizer_trains_on_clips_that_an_older_release_stored);

@@ -229,6 +229,49 @@ START_TEST(deep_frames_that_use_a_sliver_of_their_range_lose_nothing)
 }
 END_TEST
 
+/* The scene in 300 of 65,535 levels. */
+static uint16_t *draw_thermal(double shift)
+{
+    uint16_t *words = scratch(PIXELS, sizeof *words);
+    for (size_t i = 0; i < PIXELS; i++) {
+        words[i] = (uint16_t)lround(7900 + 1.5 * scene(i % WIDTH, i / WIDTH, shift));
+    }
+    return words;
+}
+
+START_TEST(dead_pixels_and_a_dead_row_take_no_levels_from_a_deep_frame)
+{
+    for (size_t t = 0; t < 8; t++) {
+        uint16_t *words = draw_thermal((double)t);
+        for (size_t i = 0; i < 12; i++) {
+            words[(i / 4 + 1) * 6 * WIDTH + 11 * (i % 4) + 3] = i % 2 == 0 ? 5 : 16383;
+        }
+        memset(words + (size_t)26 * WIDTH, 1, WIDTH * sizeof *words);
+        add(nlds_image_u16(words, WIDTH, HEIGHT, 0), (double)t / 25);
+    }
+    assert_ok(nlds_feed_finish(feed, NULL));
+    /* The scene's 200 fill a byte but for a tenth of headroom at each end. */
+    const unsigned char *pixels = heard->frames[4].pixels;
+    assert_close((pixels[5] - pixels[14]) / (scene(5, 0, 4) - scene(14, 0, 4)), 255.0 / 240, 0.1);
+}
+END_TEST
+
+START_TEST(a_flash_in_deep_frames_spoils_none_after_it)
+{
+    const unsigned char *flash = draw(0);
+    assert_ok(nlds_feed_set_deflickering(feed, false));
+    for (size_t t = 0; t < 12; t++) {
+        add(t == (size_t)_i ? nlds_image_u8(flash, WIDTH, HEIGHT, 0)
+                            : nlds_image_u16(draw_thermal((double)t), WIDTH, HEIGHT, 0),
+            (double)t / 25);
+    }
+    assert_ok(nlds_feed_finish(feed, NULL));
+    for (size_t t = (size_t)_i + 1; t < 12; t++) {
+        assert_true(unexplained(&heard->frames[t], (double)t) < 2e-4);
+    }
+}
+END_TEST
+
 static void play_with_noise(double gain, double deviation)
 {
     nlds_random random = {1};
@@ -412,6 +455,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, large_frames_are_averaged_alike_in_any_type_and_orientation);
     tcase_add_test(tests, a_frame_of_other_proportions_gets_bars_and_a_range_sets_black_and_white);
     tcase_add_loop_test(tests, deep_frames_that_use_a_sliver_of_their_range_lose_nothing, 0, 3);
+    tcase_add_test(tests, dead_pixels_and_a_dead_row_take_no_levels_from_a_deep_frame);
+    tcase_add_loop_test(tests, a_flash_in_deep_frames_spoils_none_after_it, 0, 4);
     tcase_add_test(tests, noise_is_smoothed_away_unless_the_option_is_off);
     tcase_add_test(tests, noise_that_hides_all_gets_a_note);
     tcase_add_loop_test(tests, a_small_actor_on_a_plain_ground_is_neither_smoothed_nor_cut_off, 0,
