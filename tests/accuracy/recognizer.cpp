@@ -283,7 +283,7 @@ double scan_fold(const Study &study, const Models &models, std::size_t fold)
             check(nlds_scanner_add_frame(scanner, nullptr, step.frame, step.flow));
         }
     });
-    playback.play(study.settings); // once for all seeds
+    playback.play(nullptr, study.settings); // once for all seeds
     for (const nlds::scanner &scanner : scanners) {
         check(nlds_scanner_finish(scanner, nullptr));
     }
