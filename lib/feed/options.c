@@ -87,7 +87,7 @@ static const nlds_option OPTIONS[] = {
     [NLDS_FEED_SLACK] = NLDS_THRESHOLD("slack", 0, 0.5, 0.125),
     /* Pictures that are so many working frames apart share their flow with the frames between them,
        which hold nothing new. */
-    [NLDS_FEED_LEAST_SHARED_STEP] = NLDS_CHANGED_THRESHOLD("least shared step", 1, 1e9, 1.9, 1e9),
+    [NLDS_FEED_LEAST_SHARED_STEP] = NLDS_CHANGED_THRESHOLD("least shared step", 1, 1e9, 2.9, 1e9),
     /* A gap of more seconds is a pause, of which so many still frames are shown at most. */
     [NLDS_FEED_LEAST_PAUSE] = NLDS_THRESHOLD("least pause", 0.001, 10, 1.01),
     [NLDS_FEED_LONGEST_HOLD] = NLDS_THRESHOLD("longest hold", 0, 1e5, 50),
