@@ -24,8 +24,12 @@ static const double DURATION_FLOOR = 0.125;
 
 typedef struct cluster {
     double count;
-    double x, y;    /* sums, and then means */
+    /* Sums, and then means. */
+    double x, y, time;
     double squares; /* of the distances from the frame's centre */
+    double time_squares, x_times;
+
+    double speed; /* of its centre along x, by least squares */
     float spread;
     float prominence;
     float credit; /* towards keeping its next block */
@@ -98,7 +102,10 @@ static void find_clusters(clustering *self, const nlds_located_blocks *blocks)
         own->count++;
         own->x += place[0];
         own->y += place[1];
+        own->time += place[2];
         own->squares += square;
+        own->time_squares += (double)place[2] * place[2];
+        own->x_times += (double)place[0] * place[2];
         own->prominence += 1 / (1 + square / (CENTRAL_REACH * CENTRAL_REACH));
     }
 }
@@ -110,7 +117,12 @@ static const cluster *measure_clusters(clustering *self, float block_side)
     for (cluster *each = self->clusters; each < self->clusters + self->count; each++) {
         each->x /= each->count;
         each->y /= each->count;
-        const double variance = each->squares / each->count - each->x * each->x - each->y * each->y;
+        each->time /= each->count;
+        const double covariance = each->x_times / each->count - each->x * each->time;
+        const double time_variance = each->time_squares / each->count - each->time * each->time;
+        each->speed = covariance / (time_variance + DURATION_FLOOR);
+        const double variance = each->squares / each->count - each->x * each->x -
+                                each->y * each->y - each->speed * covariance;
         each->spread = (float)sqrt(fmax(variance, 0) / 2) + SPREAD_FLOOR * block_side;
         main_cluster = each->prominence > main_cluster->prominence ? each : main_cluster;
     }
@@ -134,7 +146,8 @@ static nlds_status centre_places(nlds_located_blocks *blocks)
         own->credit += fmaxf(own->prominence / main_cluster->prominence, LEAST_KEPT_SHARE);
         if (own->credit >= 1) {
             own->credit -= 1;
-            block.coordinates[0] = (block.coordinates[0] - (float)own->x) / own->spread;
+            const double centre = own->x + own->speed * (block.coordinates[2] - own->time);
+            block.coordinates[0] = (block.coordinates[0] - (float)centre) / own->spread;
             block.coordinates[1] = (block.coordinates[1] - (float)own->y) / own->spread;
             blocks->list[kept++] = block;
         }

@@ -1,7 +1,8 @@
 /* Where and when in its action each block of a segment was taken.
  *
  * Blocks whose places touch form a cluster: one actor, or several together. A block's place is
- * measured from its own cluster's centre, so a passer-by does not move the main actor's. */
+ * measured from its own cluster's centre, so a passer-by does not move the main actor's. The centre
+ * travels sideways with the cluster, so that x tells a walker's front from the back. */
 #ifndef NLDS_CUES_DENSE_COORDINATES_H
 #define NLDS_CUES_DENSE_COORDINATES_H
 
