@@ -83,6 +83,7 @@ test_sources = [
   'unit/system/system_uses.c',
   'unit/train/recordings.c',
   'unit/train/choices.c',
+  'unit/train/obstacles.c',
   'unit/train/training.c',
   'simd/binet_cauchy.c',
   'simd/codebook.c',

@@ -69,6 +69,7 @@ static nlds_status add_working_frame(void *target, nlds_context *context,
         self->clock.interval = working->interval;
         NLDS_TRY(nlds_clock_add(&self->clock, self->extractor.frame_count, working->seconds));
     }
+    self->extractor.fed_height = working->source.height;
     nlds_scene_follow_size(&self->extractor, &self->finder, context, working->frame);
     return add_frame(self, context, working->frame, working->flow,
                      working->mask != NULL ? working->mask : nlds_mask_view(&self->mask));

@@ -208,6 +208,10 @@ static nlds_status measure(nlds_extractor *self, nlds_context *context, const nl
     } else {
         NLDS_TRY(add_step(self, context, &motion));
     }
+    if (self->is_for_clip && !self->keeps_all_time) {
+        nlds_removals_add(&self->removals, &motion,
+                          self->fed_height > 0 ? self->fed_height : self->source_height);
+    }
     if (motion.kind != NLDS_STEP_STILL) {
         self->border_steps = is_at_border ? self->border_steps + 1 : 0;
     }

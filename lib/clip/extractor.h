@@ -4,6 +4,7 @@
 #define NLDS_CLIP_EXTRACTOR_H
 
 #include "actors/viewport.h"
+#include "clip/removals.h"
 #include "clip/timeline.h"
 
 /* What a sliding window wants of its extractor. */
@@ -16,7 +17,8 @@ typedef struct nlds_window_needs {
     size_t most_border_steps; /* skipped in a row while all motion is at a side of the frame */
 } nlds_window_needs;
 
-/* Others may read the fields, and drop the timeline's first steps. All else goes through calls. */
+/* Others may read the fields, set `fed_height`, and drop the timeline's first steps. All else goes
+ * through calls. */
 typedef struct nlds_extractor {
     nlds_options options;
     nlds_actor_settings actor_settings;
@@ -27,6 +29,8 @@ typedef struct nlds_extractor {
     size_t frame_count;
     size_t feature_count; /* rows of the caller's own */
     nlds_timeline timeline;
+    nlds_removals removals; /* of a clip */
+    size_t fed_height;      /* of the caller's frames, if a feed may have shrunk them; else 0 */
     bool is_finished;
 
     /* From the first frame to nlds_extractor_finish(). */

@@ -109,6 +109,7 @@ static void write_clip(nlds_writer *writer, const void *object)
                          &((const nlds_clip *)object)->clock);
     }
     nlds_write_chunk(writer, "steps", 1, write_steps, extractor);
+    nlds_removals_write(writer, &extractor->removals);
     if (extractor->timeline.summaries.count > 0) {
         nlds_write_chunk(writer, "summaries", 1, write_observations,
                          &(typed_observations){&extractor->timeline.summaries, NLDS_FLOATS});
@@ -134,6 +135,7 @@ static nlds_status read_contents(nlds_reader *reader, nlds_clip *clip)
     }
     NLDS_TRY(nlds_read_chunk(reader, "steps", 1, &fields));
     NLDS_TRY(read_steps(&fields, extractor));
+    NLDS_TRY(nlds_removals_read(reader, &extractor->removals));
     if (extractor->keeps_all_time && nlds_next_chunk_is(reader, "summaries")) {
         NLDS_TRY(nlds_read_chunk(reader, "summaries", 1, &fields));
         NLDS_TRY(read_observations(&fields, NLDS_FLOATS, NLDS_LARGEST_SUMMARY_NUMBER,

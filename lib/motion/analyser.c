@@ -27,6 +27,7 @@ struct nlds_analyser {
     nlds_cells grid;
     nlds_lighting lighting; /* these two stay zeroed unless their remedy is on */
     nlds_clutter clutter;
+    float light_gain; /* of the latest frame, as in nlds_motion */
 };
 
 static bool is_affine(const nlds_analyser *self)
@@ -39,9 +40,11 @@ static void even_light(nlds_analyser *self, const float *masked)
     float *grey = self->planes[AFTER];
     const size_t width = self->grid.width;
     const nlds_image frame = nlds_image_f32(grey, width, self->grid.height, 0);
+    self->light_gain = 0;
     if (nlds_lighting_measure(&self->lighting, &frame, masked, self->options)) {
         for (size_t y = 0; y < self->grid.height; y++, grey += width) {
             const float gain = self->lighting.gains[y];
+            self->light_gain += (gain - 1) / (float)self->grid.height;
             for (size_t x = 0; x < width; x++) {
                 grey[x] *= gain;
             }
@@ -121,15 +124,18 @@ void nlds_analyser_destroy(nlds_analyser *analyser)
     }
 }
 
-static size_t find_actors(nlds_analyser *self, const float *steadied, const nlds_camera *camera)
+static void find_actors(nlds_analyser *self, const float *steadied, nlds_motion *motion)
 {
     float *const *planes = self->planes;
+    const nlds_camera *camera = &motion->camera;
     const size_t count =
         nlds_find_foreground(&self->grid, self->options, planes[BEFORE], steadied, camera);
     const nlds_frame_pair frames = {planes[BEFORE], planes[AFTER], planes[FLOW_U], planes[FLOW_V]};
-    return self->clutter.past != NULL
-               ? nlds_clutter_remove(&self->clutter, &self->grid, &frames, camera, self->options)
-               : count;
+    motion->moving_cells =
+        self->clutter.past != NULL
+            ? nlds_clutter_remove(&self->clutter, &self->grid, &frames, camera, self->options)
+            : count;
+    motion->clutter_cells = count - motion->moving_cells;
 }
 
 /* Measures the cells with the camera's motion taken out, unless that makes the frames differ more.
@@ -158,8 +164,7 @@ static void judge_step(nlds_analyser *self, const nlds_context *context, nlds_mo
     if (camera->unsteadiness > 0) {
         steady(self, context, camera);
     }
-    motion->moving_cells =
-        find_actors(self, planes[camera->unsteadiness > 0 ? STEADIED : AFTER], camera);
+    find_actors(self, planes[camera->unsteadiness > 0 ? STEADIED : AFTER], motion);
     motion->kind = motion->moving_cells > 0 ? NLDS_STEP_ACTION : NLDS_STEP_STILL;
     if (motion->moving_cells == 0 &&
         camera->unsteadiness >= self->options[NLDS_MOTION_LEAST_DRIFT]) {
@@ -205,6 +210,7 @@ nlds_motion nlds_analyser_measure(nlds_analyser *analyser, const nlds_context *c
                           .grid = grid};
     nlds_resample_flow(analyser->resampler, flow, planes[FLOW_U], planes[FLOW_V]);
     take_frame(analyser, frame, mask);
+    motion.light_gain = analyser->light_gain;
     if (grid->rows > 0) {
         nlds_cells_measure_flow(grid, context, planes[FLOW_U], planes[FLOW_V]);
         nlds_cells_measure_change(grid, context, planes[BEFORE], planes[AFTER]);

@@ -26,6 +26,9 @@ typedef struct nlds_motion {
     const float *v;
     const nlds_cells *grid;
     nlds_camera camera;
+    /* What the remedies took out: the rows' mean gain less 1, and the cells of clutter. */
+    float light_gain;
+    size_t clutter_cells;
     /* What part of the whole frame this shows, in the frame's heights from its centre. The caller
      * of the analyser sets it. */
     nlds_box view;

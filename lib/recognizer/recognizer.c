@@ -118,6 +118,7 @@ static nlds_status append_clip(nlds_recognizer *self, const nlds_clip *clip, con
             NLDS_ERROR_MISMATCH,
             "what is normal is learnt from frames or from features, but the clip has both");
     }
+    nlds_removals_measure(&clip->extractor.removals, added.removals);
     NLDS_TRY(nlds_training_set_add(set, &options, timeline, label, added));
     if (is_normal) {
         nlds_normal_sample_update(&self->sample, set, &options);

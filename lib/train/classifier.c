@@ -1,7 +1,7 @@
 #include "train/classifier.h"
 
 #include "core/error.h"
-#include "train/held_out.h"
+#include "train/obstacles.h"
 
 #include <math.h>
 #include <string.h>
@@ -183,7 +183,8 @@ static void adopt(const search *self, nlds_classifier *classifier)
     classifier->inverse_temperature = self->best.fit.inverse_temperature;
 }
 
-static nlds_status run(search *self, nlds_context *context, const nlds_landmark_pairs *pairs)
+static nlds_status run(search *self, nlds_context *context, const nlds_training_set *set,
+                       const nlds_landmark_pairs *pairs)
 {
     nlds_model *model = self->model;
     NLDS_TRY(nlds_fitter_init(&self->fitter, context, pairs, model->labels.count));
@@ -193,6 +194,7 @@ static nlds_status run(search *self, nlds_context *context, const nlds_landmark_
     nlds_fusion_weigh(&model->fusion, self->best.settings);
     model->penalty = self->best.settings[PENALTY];
     adopt(self, &model->for_clips);
+    NLDS_TRY(nlds_note_obstacles(model, set, &self->fitter, &self->best.fit, &self->latest.fit));
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         if (self->best.settings[cue] == 0 && may_leave_out(self, cue)) {
             nlds_fusion_leave_out(&model->fusion, cue);
@@ -206,7 +208,7 @@ static nlds_status run(search *self, nlds_context *context, const nlds_landmark_
 }
 
 nlds_status nlds_fit_classifiers(nlds_model *model, nlds_context *context,
-                                 const nlds_landmark_pairs *pairs)
+                                 const nlds_training_set *set, const nlds_landmark_pairs *pairs)
 {
     search self = {.model = model};
     double *settings = self.best.settings;
@@ -215,7 +217,7 @@ nlds_status nlds_fit_classifiers(nlds_model *model, nlds_context *context,
     }
     settings[PENALTY] =
         is_free(&self, PENALTY) ? FIRST_PENALTY : nlds_own_option(&model->options, NLDS_PENALTY);
-    const nlds_status status = run(&self, context, pairs);
+    const nlds_status status = run(&self, context, set, pairs);
     nlds_fitter_release(&self.fitter);
     nlds_fit_release(&self.best.fit);
     nlds_fit_release(&self.latest.fit);

@@ -7,8 +7,8 @@
 #include "train/pairs.h"
 
 /* Sets the cues' weights and the penalty, leaves out the cues that add nothing, and fits both
- * classifiers. */
+ * classifiers. Notes the remedies that stand in the way. */
 nlds_status nlds_fit_classifiers(nlds_model *model, nlds_context *context,
-                                 const nlds_landmark_pairs *pairs);
+                                 const nlds_training_set *set, const nlds_landmark_pairs *pairs);
 
 #endif

@@ -5,6 +5,7 @@
 #include "train/classifier.h"
 #include "train/familiarity.h"
 #include "train/many_clips.h"
+#include "train/obstacles.h"
 #include "train/outliers.h"
 #include "train/stillness.h"
 
@@ -66,7 +67,7 @@ static nlds_status run_training(training *self, const nlds_options *options)
     fusion->tries_borrowers = true;
     NLDS_TRY(nlds_landmarks_choose(landmarks, self->set, options));
     if (landmarks->count == 0) {
-        return NLDS_FAIL(NLDS_ERROR_STATE, "no training clip has motion or features");
+        return nlds_refuse_still_set(self->set);
     }
     NLDS_TRY(lay_out_model(self->model, self->set, landmarks));
     NLDS_TRY(
@@ -76,7 +77,7 @@ static nlds_status run_training(training *self, const nlds_options *options)
     NLDS_TRY(nlds_note_outliers(self->model, self->set, landmarks, self->pairs.distances,
                                 self->pairs.is_outlier));
     NLDS_TRY(nlds_landmark_pairs_group(&self->pairs, fusion, landmarks, self->set));
-    NLDS_TRY(nlds_fit_classifiers(self->model, self->context, &self->pairs));
+    NLDS_TRY(nlds_fit_classifiers(self->model, self->context, self->set, &self->pairs));
     NLDS_TRY(nlds_learn_familiarity(self->model, &self->pairs));
     return landmarks->moving_count > landmarks->whole_count
                ? nlds_learn_from_all_clips(self->model, self->context, self->set, landmarks,

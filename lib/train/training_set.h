@@ -2,11 +2,13 @@
 #ifndef NLDS_TRAIN_TRAINING_SET_H
 #define NLDS_TRAIN_TRAINING_SET_H
 
+#include "clip/removals.h"
 #include "clip/timeline.h"
 #include "model/labels.h"
 
 typedef struct nlds_training_clip {
     nlds_timeline timeline; /* empty for a clip without motion */
+    float removals[NLDS_SIGNAL_COUNT][NLDS_SIGNAL_MEASURES];
     size_t class_index;
     bool has_group;
     uint64_t group;
