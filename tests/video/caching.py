@@ -7,7 +7,7 @@ import struct
 import subprocess
 import unittest
 
-from clips import BY_PERFORMER, Case, ffmpeg, film
+from clips import ACTIONS, BY_PERFORMER, Case, ffmpeg, film
 
 TRAIN = ["train", "data", "--words", "10", "-o"]
 MEAN = ["evaluate", "data", "--method", "mean"]
@@ -46,6 +46,16 @@ class Caching(Case):
                           ["evaluate", "--json", "data", "--model", "cold"]]:
             self.assertEqual(self.cached(arguments, 10, 0).stdout,
                              self.run_program(*arguments).stdout)
+
+    def test_a_model_that_left_cues_out_shares_the_entries_of_its_training(self):
+        for action in ACTIONS:
+            for seed in range(3, 6):
+                film(self.data / action / f"more{seed}_{action}.y4m", action, seed)
+        self.cached(TRAIN + ["model"], 0, 18)
+        self.assertRegex(self.run_program("info", "model").stdout,
+                         r"(dynamics|mean|cuboids): weight 0.000, left out")
+        self.assertEqual(self.cached(["predict", "model", "data"], 18, 0).stdout,
+                         self.run_program("predict", "model", "data").stdout)
 
     def test_settings_that_shape_features_make_new_entries_and_others_do_not(self):
         for clip in self.data.glob("*/[bc]_*"):

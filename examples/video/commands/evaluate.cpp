@@ -142,7 +142,7 @@ Outcome test_model(const Arguments &arguments, const std::string &path)
     add_classes(dataset, known);
     tell_of_similar_classes(dataset.class_names);
     dataset.format = model.format;
-    experiment.features = extract_all(dataset, {{}, false, model.recognizer});
+    experiment.features = extract_all(dataset, {{}, false, clip_maker(model)});
     experiment.folds = {
         {printable(path)}, Indices(dataset.videos.size()), "the model " + printable(path)};
 

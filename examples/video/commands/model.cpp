@@ -4,6 +4,7 @@
 #include "common/files.hpp"
 #include "common/text.hpp"
 #include "dataset/labels.hpp"
+#include "methods/fused_method.hpp"
 
 #include <algorithm>
 
@@ -106,6 +107,9 @@ Model load_model(const std::string &path, const Arguments &arguments)
                     flow_for(path, nlds_recognizer_get_flow_description(recognizer), asked)};
     model.format.source_rate = source_rate_of(arguments);
     model.format.mask = mask_of(arguments);
+    if (arguments.has("cache")) {
+        model.twin = untrained_twin(recognizer);
+    }
     if (finds_unusual(model) ? threshold.has_value() : arguments.has("false-alarms")) {
         throw UsageError("a model of normal footage takes --false-alarms, and any other --reject "
                          "or --threshold");

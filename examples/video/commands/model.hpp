@@ -14,7 +14,15 @@ struct Model {
     nlds::recognizer recognizer;
     Format format;
     std::optional<double> least_familiarity; // what is less familiar is "unknown"
+    nlds::recognizer twin{};                 // only with a cache
 };
+
+// A model's own clips skip the cues that it left out, so a cache could not share them with
+// training.
+inline const nlds_recognizer *clip_maker(const Model &model)
+{
+    return model.twin ? model.twin.get() : model.recognizer.get();
+}
 
 // Factors by label.
 using Sensitivities = std::vector<std::pair<std::string, double>>;

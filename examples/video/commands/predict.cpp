@@ -40,7 +40,7 @@ std::string novelty_line(const Model &model, const Video &clip, const Features &
 Answer answer_for(const Model &model, const Video &clip, Cache *cache, bool as_json)
 {
     Features features =
-        extract(probe_part(clip), model.format, {{}, false, model.recognizer}, cache);
+        extract(probe_part(clip), model.format, {{}, false, clip_maker(model)}, cache);
     if (finds_unusual(model)) {
         return {novelty_line(model, clip, features, as_json), notes_on(clip, features)};
     }

@@ -99,6 +99,17 @@ Options changed_options(const nlds_recognizer *recognizer)
     return changed;
 }
 
+nlds::recognizer untrained_twin(const nlds_recognizer *model)
+{
+    nlds::recognizer twin = make<nlds_recognizer_create>();
+    check(nlds_recognizer_set_purpose(twin, nlds_recognizer_get_purpose(model)));
+    check(nlds_recognizer_set_flow_description(twin, nlds_recognizer_get_flow_description(model)));
+    for (const auto &[name, value] : changed_options(model)) {
+        check(nlds_recognizer_set_option(twin, name.c_str(), value));
+    }
+    return twin;
+}
+
 nlds::recognizer make_recognizer(const Settings &settings, const Format &format)
 {
     nlds::recognizer recognizer = recognizer_for(format);

@@ -31,6 +31,9 @@ double option_of(const nlds_recognizer *recognizer, const char *name);
 // Those that are not at their defaults.
 Options changed_options(const nlds_recognizer *recognizer);
 
+// Its clips have all the cues that those of the model's training had.
+nlds::recognizer untrained_twin(const nlds_recognizer *model);
+
 nlds::recognizer make_recognizer(const Settings &settings, const Format &format);
 
 // Trains on every video, or on those outside one fold.
