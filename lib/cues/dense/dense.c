@@ -25,7 +25,7 @@ static const float SECOND_ORDER_WEIGHT = 0.7F;
     }
 
 /* With its three coordinates, a row of 45 or 29 components fills whole vectors. Blocks are few, so
- * a power below 1 shares each among several Gaussians. */
+ * a power below 1 shares each among several Gaussians. Narrow Gaussians would magnify new noise. */
 #define FISHER_OPTIONS(components, gaussians, hog, hof, mbh, logcov)                               \
     {"components",                                                                                 \
      "the number of components",                                                                   \
@@ -43,7 +43,7 @@ static const float SECOND_ORDER_WEIGHT = 0.7F;
          NLDS_SHAPES_MODEL,                                                                        \
          1e-6,                                                                                     \
          1,                                                                                        \
-         0.02,                                                                                     \
+         0.3,                                                                                      \
          0.02},                                                                                    \
         {"coordinate gain",                                                                        \
          "the gain of place and time",                                                             \

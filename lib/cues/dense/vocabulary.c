@@ -8,7 +8,7 @@ enum {
     KINDS = NLDS_DENSE_KINDS,
     LONGEST_ROW = NLDS_BLOCK_LOGCOV - NLDS_BLOCK_MBH + NLDS_BLOCK_COORDINATES,
     /* More blocks make the vocabulary slower to fit, and no better. */
-    FITTED_BLOCKS = 50000,
+    FITTED_BLOCKS = 20000,
     /* With fewer, the Gaussians would learn the training clips by heart. */
     BLOCKS_PER_GAUSSIAN = 200,
     BATCH = 4 * NLDS_BLOCK_ROWS

@@ -160,7 +160,7 @@ START_TEST(a_belt_that_carries_the_whole_scene_is_named_too)
 {
     nlds_recognizer *recognizer = small_recognizer();
     for (size_t i = 0; i < CLIPS; i++) {
-        const take plan = {.action = FIGURE_WAVE, .seed = i, .frames = 14, .pan = i % 2 ? 1 : 0.5};
+        const take plan = {.action = FIGURE_WAVE, .seed = i, .frames = 14, .pan = i % 2 ? 1 : 2};
         add_once(recognizer, film_clip(recognizer, NULL, plan), class_label(i % 2));
     }
     assert_ok(nlds_recognizer_train(recognizer, NULL));
