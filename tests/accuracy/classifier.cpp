@@ -128,6 +128,8 @@ void measure_cues(const Study &study)
         for (bool is_alone : {true, false}) {
             std::cout << " | " << count_correct(cross_validate(study, [&](nlds_recognizer *model) {
                 leave_out_windows(model);
+                check(nlds_recognizer_set_cue(model, NLDS_CUE_SIDE, false));
+                check(nlds_recognizer_set_cue(model, NLDS_CUE_PLACE, false));
                 for (const auto &other : cues) {
                     if ((other.first == cue.first) != is_alone) {
                         check(nlds_recognizer_set_weight(model, other.first, 0));
