@@ -79,6 +79,18 @@ static float noise_of(const nlds_denoiser *self, const nlds_picture *picture, co
     return fmaxf(self->noise, (float)options[NLDS_FEED_LEAST_NOISE] * picture->brightness.quantum);
 }
 
+/* A lamp makes a dark scene no clearer. But on a plain ground, what is bright is the subject. */
+static float contrast_of(const nlds_brightness *brightness, const double *options)
+{
+    const float rest = brightness->below_lamps - brightness->low;
+    const float fence = brightness->below_lamps + rest;
+    const bool is_dark = fence < options[NLDS_FEED_WIDEST_STRETCHED];
+    const bool is_plain =
+        rest / DEVIATIONS_IN_BULK <= options[NLDS_FEED_LEAST_NOISE] * brightness->quantum;
+    const float high = is_dark && !is_plain ? fminf(brightness->high, fence) : brightness->high;
+    return (high - brightness->low) / DEVIATIONS_IN_BULK;
+}
+
 static bool is_cut(const nlds_picture *earlier, const nlds_picture *later, const double *options)
 {
     const float before = nlds_bulk_range(&earlier->brightness, options);
@@ -95,7 +107,6 @@ void nlds_denoiser_measure(nlds_denoiser *denoiser, const nlds_context *context,
         denoiser->since_cut = 0;
         return;
     }
-    const nlds_brightness *brightness = &later->brightness;
     const float clean = (float)options[NLDS_FEED_CLEAN_RATIO];
     const float rate =
         1 / fminf((float)++denoiser->since_cut, (float)options[NLDS_FEED_NOISE_MEMORY]);
@@ -105,8 +116,7 @@ void nlds_denoiser_measure(nlds_denoiser *denoiser, const nlds_context *context,
         measure_noise(earlier, later, options[NLDS_FEED_QUIET_SHARE]);
     const float usual = nlds_median(latest, nlds_min(denoiser->since_cut, NLDS_NOISE_MEDIAN));
     denoiser->noise += rate * (usual - denoiser->noise);
-    denoiser->contrast +=
-        rate * ((brightness->high - brightness->low) / DEVIATIONS_IN_BULK - denoiser->contrast);
+    denoiser->contrast += rate * (contrast_of(&later->brightness, options) - denoiser->contrast);
     const float noise = noise_of(denoiser, later, options);
 
     /* A plain scene has little contrast, yet needs no smoothing if its actor stands out. */

@@ -75,6 +75,7 @@ void nlds_measure_brightness(nlds_picture *picture, const nlds_context *context,
     brightness->low = nlds_quantile(samples, count, options[NLDS_FEED_OUTLYING_SHARE]);
     brightness->median = nlds_quantile(samples, count, 0.5);
     brightness->high = nlds_quantile(samples, count, 1 - options[NLDS_FEED_OUTLYING_SHARE]);
+    brightness->below_lamps = nlds_quantile(samples, count, 1 - options[NLDS_FEED_LAMP_SHARE]);
 }
 
 float nlds_bulk_range(const nlds_brightness *brightness, const double *options)
@@ -105,7 +106,7 @@ nlds_tone nlds_choose_tone(const nlds_brightness *brightness, float noisiness,
     }
     const float median = (brightness->median - tone.black) / (tone.white - tone.black);
     if (median > 0 && median < options[NLDS_FEED_MIDDLE_GREY]) {
-        const double power = log(options[NLDS_FEED_MIDDLE_GREY]) / log(median);
+        const double power = log(options[NLDS_FEED_MIDDLE_GREY]) / log((double)median);
         tone.power = 1 - noisiness * (float)(1 - fmax(power, options[NLDS_FEED_LEAST_POWER]));
     }
     return tone;

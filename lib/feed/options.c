@@ -66,6 +66,8 @@ static const nlds_option OPTIONS[] = {
     /* Of noise to contrast: smoothing starts at the clean ratio, and is full from the noisy one. */
     [NLDS_FEED_CLEAN_RATIO] = NLDS_THRESHOLD("clean ratio", 1e-4, 1, 0.03),
     [NLDS_FEED_NOISY_RATIO] = NLDS_THRESHOLD("noisy ratio", 1e-4, 1, 0.07),
+    /* So much of a dark frame may be lamps or lettering, which add nothing to its contrast. */
+    [NLDS_FEED_LAMP_SHARE] = NLDS_THRESHOLD("lamp share", 0, 0.5, 0.05),
     /* In the source's grey levels. A codec errs by about one, even where it has wiped out the
        noise. */
     [NLDS_FEED_LEAST_NOISE] = NLDS_THRESHOLD("least noise", 0, 100, 1),

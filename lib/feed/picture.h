@@ -31,7 +31,8 @@ typedef struct nlds_brightness {
     float low;
     float median;
     float high;
-    float quantum; /* the step between the source's values */
+    float below_lamps; /* the high end without the brightest pixels, which may be lamps */
+    float quantum;     /* the step between the source's values */
 } nlds_brightness;
 
 typedef struct nlds_picture {

@@ -99,7 +99,7 @@ START_TEST(other_rates_give_the_frames_that_the_working_rate_would_have_filmed)
     for (size_t t = 0; t < 26; t++) {
         assert_close(heard->frames[t].seconds, (double)t / 25, 1e-9);
         assert_true(unexplained(&heard->frames[t], (double)t) < 0.004);
-        assert_true(t == 0 || fabs(heard->frames[t].u[26 * WIDTH + 20] - 1) < 0.25);
+        assert_true(t == 0 || fabsf(heard->frames[t].u[26 * WIDTH + 20] - 1) < 0.25);
     }
     assert_true(nlds_feed_get_note(feed, 0) == NULL);
 }
@@ -205,7 +205,8 @@ START_TEST(a_frame_of_other_proportions_gets_bars_and_a_range_sets_black_and_whi
     assert_ok(nlds_feed_finish(feed, NULL));
     for (size_t x = 0; x < WIDTH; x++) {
         const bool is_bar = x < WIDTH / 4 || x >= 3 * WIDTH / 4;
-        const double expected = is_bar ? 0 : (pixels[x - WIDTH / 4] - 16) * 255.0 / 219;
+        const int above_black = is_bar ? 0 : pixels[x - WIDTH / 4] - 16;
+        const double expected = above_black * 255.0 / 219;
         assert_true(fabs(heard->frames[3].pixels[x] - expected) <= 0.51);
     }
 }
@@ -298,6 +299,31 @@ START_TEST(noise_is_smoothed_away_unless_the_option_is_off)
     start_with(block_flow);
     play_with_noise(0.2, 7);
     assert_true(unexplained(&heard->frames[6], 3) > 0.25);
+}
+END_TEST
+
+START_TEST(a_lamp_does_not_keep_a_dark_scene_from_being_smoothed)
+{
+    const bool knows_lamps = _i == 0;
+    assert_ok(knows_lamps ? NLDS_OK : nlds_recognizer_set_option(recognizer, "feed/lamp share", 0));
+    start_with(block_flow);
+    nlds_random random = {1};
+    unsigned char pixels[PIXELS];
+    for (size_t t = 0; t < 12; t++) {
+        for (size_t i = 0; i < PIXELS; i++) {
+            const bool is_lamp = i % WIDTH < 8 && i / WIDTH < 6;
+            const double dark = 10 + 0.1 * scene(i % WIDTH, i / WIDTH, 0);
+            pixels[i] = is_lamp ? 240 : (unsigned char)lround(dark + 1.5 * random_normal(&random));
+        }
+        add(nlds_image_u8(pixels, WIDTH, HEIGHT, 0), (double)t / 25);
+    }
+    assert_ok(nlds_feed_finish(feed, NULL));
+    /* As they came, the frames differ by 1.7 on average. */
+    double change = 0;
+    for (size_t i = 0; i < PIXELS; i++) {
+        change += fabs((double)heard->frames[7].pixels[i] - heard->frames[6].pixels[i]);
+    }
+    assert_true(knows_lamps ? change / PIXELS < 0.9 : change / PIXELS > 1.5);
 }
 END_TEST
 
@@ -458,6 +484,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, dead_pixels_and_a_dead_row_take_no_levels_from_a_deep_frame);
     tcase_add_loop_test(tests, a_flash_in_deep_frames_spoils_none_after_it, 0, 4);
     tcase_add_test(tests, noise_is_smoothed_away_unless_the_option_is_off);
+    tcase_add_loop_test(tests, a_lamp_does_not_keep_a_dark_scene_from_being_smoothed, 0, 2);
     tcase_add_test(tests, noise_that_hides_all_gets_a_note);
     tcase_add_loop_test(tests, a_small_actor_on_a_plain_ground_is_neither_smoothed_nor_cut_off, 0,
                         4);
