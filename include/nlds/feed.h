@@ -56,7 +56,8 @@ NLDS_API nlds_status nlds_feed_create_for_scanner(nlds_scanner *scanner,
                                                   nlds_feed **out);
 
 /** Creates a feed for a listener alone, such as one that runs the papers' methods. It copies the
- *  recognizer's options, and never keeps a wide view above the working height.
+ *  recognizer's options, never keeps a wide view above the working height, and computes flow all
+ * over.
  *  @param[out] out The feed, for nlds_feed_destroy(); NULL on failure.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_MEMORY.
  *  @threads May share the recognizer. */

@@ -136,6 +136,21 @@ void nlds_changes_find(nlds_changes *changes, const double *options, float range
     }
 }
 
+nlds_box nlds_changes_enclose(const nlds_changes *changes, float least)
+{
+    nlds_box box = NLDS_EMPTY_BOX;
+    for (size_t row = 0; row < changes->rows; row++) {
+        const float *means = changes->means + row * changes->columns;
+        for (size_t i = 0; i + 1 < changes->columns; i++) {
+            if (means[i] >= least && means[i + 1] >= least) {
+                const nlds_box pair = {(float)i, (float)row, (float)i + 2, (float)row + 1};
+                box = nlds_box_union(box, nlds_box_scaled(pair, (nlds_shift){BLOCK, BLOCK}));
+            }
+        }
+    }
+    return box;
+}
+
 float nlds_changes_get_strongest(const nlds_changes *changes)
 {
     float strongest[LEAST_BLOCKS] = {0}; /* rising */

@@ -40,6 +40,9 @@ void nlds_changes_measure(nlds_changes *changes, const nlds_context *context,
 /* Then sets the boxes. `range` is the share of the whole range that the pictures use. */
 void nlds_changes_find(nlds_changes *changes, const double *options, float range);
 
+/* The box of all blocks whose mean reaches `least`, as does that of a neighbour in its row. */
+nlds_box nlds_changes_enclose(const nlds_changes *changes, float least);
+
 /* The mean that the few blocks which change most all reach. */
 float nlds_changes_get_strongest(const nlds_changes *changes);
 

@@ -133,7 +133,10 @@ void nlds_denoiser_measure(nlds_denoiser *denoiser, const nlds_context *context,
 
     const float signal = fmaxf(fmaxf(denoiser->contrast, denoiser->peak_change), noise);
     const float ramp = fmaxf((float)options[NLDS_FEED_NOISY_RATIO] - clean, 1e-6F);
-    denoiser->strength = fminf(fmaxf((noise / signal - clean) / ramp, 0), 1);
+    const float wanted = fminf(fmaxf((noise / signal - clean) / ramp, 0), 1);
+    /* Pictures in which nothing changes tell only of deep darkness, not of what an actor will need.
+     */
+    denoiser->strength = change < noise && wanted < 1 ? fminf(wanted, denoiser->strength) : wanted;
     denoiser->drowned += denoiser->noise > DROWNED_RATIO * denoiser->contrast &&
                          denoiser->peak_change < DROWNED_CHANGE * denoiser->noise;
 }

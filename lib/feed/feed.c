@@ -46,6 +46,9 @@ nlds_status nlds_feed_create_with(const nlds_feed_settings *settings, nlds_feed 
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
     memcpy(self->options, settings->options, sizeof self->options);
     memcpy(self->motion_options, settings->motion_options, sizeof self->motion_options);
+    if (settings->sink.target == NULL) { /* the papers' methods count the background's flow too */
+        self->options[NLDS_FEED_STILL_CHANGE] = self->options[NLDS_FEED_WIDEST_STRIP] = 0;
+    }
     self->frame_rate = settings->frame_rate;
     self->wide_height = settings->wide_height;
     self->slow_motion = 1;

@@ -22,6 +22,9 @@ static const nlds_option OPTIONS[] = {
     [NLDS_FEED_LEAST_CHANGE] = NLDS_THRESHOLD("least change", 0, 1, 2.4 / 255),
     /* Frames whose strongest change is under this share of the range get no flow. */
     [NLDS_FEED_STILL_CHANGE] = NLDS_CHANGED_THRESHOLD("still change", 0, 1, 2.0 / 255, 0),
+    /* A frame near the working height gets flow only in the columns around its changes, if they are
+     * under this share of all. */
+    [NLDS_FEED_WIDEST_STRIP] = NLDS_CHANGED_THRESHOLD("widest strip", 0, 1, 0.8, 0),
     [NLDS_FEED_IGNORES_MASKED_CHANGE] =
         SWITCH("ignores masked change", "whether change under the mask is ignored", 1, 0),
     /* In blocks. A plain body changes only at its edges, which must join across small gaps. */

@@ -23,6 +23,7 @@ struct nlds_pixel_loops {
                                  int32_t *sums);
     void (*add_word_differences)(const uint16_t *a, const uint16_t *b, size_t count, int32_t *sums);
 
+    void (*add_weighted_bytes)(const unsigned char *bytes, size_t count, float weight, float *sums);
     void (*add_weighted_words)(const uint16_t *words, size_t count, float weight, float *sums);
     void (*add_weighted_floats)(const float *floats, size_t count, float weight, float *sums);
 

@@ -51,6 +51,14 @@ static void add_word_differences(const uint16_t *a, const uint16_t *b, size_t co
     }
 }
 
+static void add_weighted_bytes(const unsigned char *bytes, size_t count, float weight,
+                               float *restrict sums)
+{
+    for (size_t i = 0; i < count; i++) {
+        sums[i] += weight * (float)bytes[i];
+    }
+}
+
 static void add_weighted_words(const uint16_t *words, size_t count, float weight,
                                float *restrict sums)
 {
@@ -94,7 +102,8 @@ static void find_extremes(const uint16_t *words, size_t count, size_t spacing, u
 }
 
 NLDS_DEFINE_LOOPS(nlds_pixel_loops) = {
-    bytes_to_words,       floats_to_words,    words_to_bytes,      add_byte_differences,
-    add_word_differences, add_weighted_words, add_weighted_floats, add_alike,
+    bytes_to_words,       floats_to_words,      words_to_bytes,
+    add_byte_differences, add_word_differences, add_weighted_bytes,
+    add_weighted_words,   add_weighted_floats,  add_alike,
     find_extremes,
 };

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/size.h"
+#include "core/view.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -60,6 +61,7 @@ void nlds_scaler_release(nlds_scaler *scaler)
 {
     nlds_resampler_destroy(scaler->resampler);
     nlds_free(scaler->row);
+    nlds_free(scaler->source_row);
 }
 
 nlds_status nlds_scaler_prepare(nlds_scaler *scaler, const nlds_image *frame, nlds_frame_size size)
@@ -71,6 +73,7 @@ nlds_status nlds_scaler_prepare(nlds_scaler *scaler, const nlds_image *frame, nl
     }
     nlds_resampler *resampler = NULL;
     NLDS_TRY(NLDS_RESERVE(scaler->row, scaler->row_capacity, plan.size.width));
+    NLDS_TRY(NLDS_RESERVE(scaler->source_row, scaler->source_row_capacity, from.width));
     NLDS_TRY(nlds_resampler_create(from.width, from.height, plan.size.width, plan.size.height,
                                    &resampler));
     nlds_resampler_destroy(scaler->resampler);
@@ -80,12 +83,35 @@ nlds_status nlds_scaler_prepare(nlds_scaler *scaler, const nlds_image *frame, nl
     return NLDS_OK;
 }
 
+typedef struct row_source {
+    const nlds_image *frame;
+    const struct nlds_pixel_loops *loops;
+    float *row;
+} row_source;
+
+static void add_row(const void *image, size_t y, float weight, float *sums)
+{
+    const row_source *source = image;
+    const nlds_image *frame = source->frame;
+    const void *row = (const char *)frame->data + (ptrdiff_t)y * frame->row_stride;
+    if (frame->type == NLDS_PIXEL_U8 && frame->pixel_stride == 1) {
+        source->loops->add_weighted_bytes(row, frame->width, weight / UINT8_MAX, sums);
+    } else if (frame->type == NLDS_PIXEL_U16 && frame->pixel_stride == sizeof(uint16_t) &&
+               (uintptr_t)row % sizeof(uint16_t) == 0) {
+        source->loops->add_weighted_words(row, frame->width, weight / UINT16_MAX, sums);
+    } else {
+        nlds_image_read_row(frame, y, source->row);
+        source->loops->add_weighted_floats(source->row, frame->width, weight, sums);
+    }
+}
+
 void nlds_scaler_run(nlds_scaler *scaler, const nlds_context *context, const nlds_image *frame,
                      nlds_ramp levels, nlds_picture *picture)
 {
     const struct nlds_pixel_loops *loops = nlds_pixel_loops_for(context);
     const scaling plan = plan_scaling(frame, picture->size);
     const nlds_image *source = &plan.source;
+    const row_source rows = {source, loops, scaler->source_row};
     const nlds_ramp of_floats = {UINT16_MAX * levels.gain, UINT16_MAX * levels.offset};
     const nlds_ramp of_bytes = {of_floats.gain / UINT8_MAX, of_floats.offset};
     const bool only_widens = nlds_same_size(scaler->from, scaler->to) &&
@@ -101,8 +127,8 @@ void nlds_scaler_run(nlds_scaler *scaler, const nlds_context *context, const nld
                                       (ptrdiff_t)y * source->row_stride,
                                   plan.size.width, of_bytes, row);
         } else {
-            loops->floats_to_words(nlds_resample_row(scaler->resampler, source, y), plan.size.width,
-                                   of_floats, row);
+            loops->floats_to_words(nlds_resample_row(scaler->resampler, add_row, &rows, y),
+                                   plan.size.width, of_floats, row);
         }
         for (size_t x = 0; row != target && x < plan.size.width; x++) {
             target[(ptrdiff_t)x * plan.pixel_step] = row[x];

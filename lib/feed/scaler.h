@@ -13,6 +13,8 @@ typedef struct nlds_scaler {
     nlds_resampler *resampler;
     uint16_t *row;
     size_t row_capacity;
+    float *source_row;
+    size_t source_row_capacity;
 } nlds_scaler;
 
 void nlds_scaler_release(nlds_scaler *scaler);

@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    /* A strip is a multiple of this wide, since flow functions halve their frames. */
+    STRIP_STEP = 4
+};
+
 /* A part of the picture whose flow is computed in one call. */
 typedef struct flow_patch {
     nlds_box change;
@@ -158,6 +163,10 @@ static void shrink(const nlds_byte_picture *picture, nlds_viewport seen, nlds_fr
     const float scale = 1 / (float)(across * down);
     const unsigned char *row = picture->pixels + seen.top * picture->size.width + seen.left;
     for (size_t y = 0; y < size.height; y++, out += size.width) {
+        if (across * down == 1) {
+            memcpy(out, row + y * picture->size.width, size.width);
+            continue;
+        }
         memset(sums, 0, seen.width * sizeof *sums);
         for (size_t i = 0; i < down; i++, row += picture->size.width) {
             for (size_t x = 0; x < seen.width; x++) {
@@ -229,20 +238,14 @@ static nlds_status call_function(const nlds_flow_source *self, const unsigned ch
                                  serial, "the flow function");
 }
 
-static nlds_status compute_patch(nlds_flow_source *self, flow_patch patch,
-                                 const nlds_byte_picture *earlier, const nlds_byte_picture *later,
-                                 nlds_flow_field *out)
+/* Computes the flow of what is seen, shrunk by a whole factor, and keeps a part of it. */
+static nlds_status compute_region(nlds_flow_source *self, nlds_viewport seen, size_t shrinkage,
+                                  nlds_viewport kept, const nlds_byte_picture *earlier,
+                                  const nlds_byte_picture *later, nlds_flow_field *out)
 {
-    const nlds_viewport seen = find_surroundings(self, patch, later->size);
-    const nlds_frame_size size = {nlds_max(seen.width / patch.shrinkage, 1),
-                                  nlds_max(seen.height / patch.shrinkage, 1)};
+    const nlds_frame_size size = {nlds_max(seen.width / shrinkage, 1),
+                                  nlds_max(seen.height / shrinkage, 1)};
     const size_t count = nlds_pixel_count(size);
-    const float reach =
-        (float)self->options[NLDS_FEED_FLOW_REACH] * self->working_height * (float)patch.shrinkage;
-    const nlds_box box =
-        nlds_box_clipped(nlds_box_padded(patch.change, ceilf(reach)), nlds_viewport_box(seen));
-    const nlds_viewport kept = {(size_t)box.left, (size_t)box.top, (size_t)nlds_box_width(box),
-                                (size_t)nlds_box_height(box)};
     NLDS_TRY(NLDS_RESERVE(self->pixels, self->pixel_capacity, 2 * count));
     NLDS_TRY(NLDS_RESERVE(self->pairs, self->pair_capacity, 2 * (count + size.width)));
     uint32_t *sums = (uint32_t *)self->changes->column_sums;
@@ -252,6 +255,34 @@ static nlds_status compute_patch(nlds_flow_source *self, flow_patch patch,
     out->regions[out->region_count++] = kept;
     enlarge(self->pairs, size, seen, kept, self->pairs + 2 * count, out);
     return NLDS_OK;
+}
+
+static nlds_viewport find_kept(const nlds_flow_source *self, flow_patch patch, nlds_viewport seen)
+{
+    const float reach =
+        (float)self->options[NLDS_FEED_FLOW_REACH] * self->working_height * (float)patch.shrinkage;
+    const nlds_box box =
+        nlds_box_clipped(nlds_box_padded(patch.change, ceilf(reach)), nlds_viewport_box(seen));
+    return (nlds_viewport){(size_t)box.left, (size_t)box.top, (size_t)nlds_box_width(box),
+                           (size_t)nlds_box_height(box)};
+}
+
+/* All rows, so that the flow function works at its usual scale. A moving camera changes blocks all
+ * over, and so gets all columns too. */
+static nlds_viewport find_strip(const nlds_flow_source *self, nlds_frame_size frame)
+{
+    const nlds_viewport whole = {0, 0, frame.width, frame.height};
+    const nlds_box changed =
+        nlds_changes_enclose(self->changes, (float)self->options[NLDS_FEED_STILL_CHANGE]);
+    const float margin = (float)(self->options[NLDS_FEED_FLOW_REACH] * (double)frame.height);
+    nlds_viewport strip = whole;
+    if (nlds_box_width(changed) > 0) {
+        fit_side(changed.left - margin, changed.right + margin, 0, frame.width, STRIP_STEP,
+                 &strip.left, &strip.width);
+    }
+    return (double)strip.width < self->options[NLDS_FEED_WIDEST_STRIP] * (double)frame.width
+               ? strip
+               : whole;
 }
 
 nlds_status nlds_compute_sparse_flow(nlds_flow_source *source, const nlds_context *context,
@@ -272,14 +303,20 @@ nlds_status nlds_compute_sparse_flow(nlds_flow_source *source, const nlds_contex
     }
     if (!has_blocks ||
         (double)size.height <= source->options[NLDS_FEED_SPARSE_HEIGHT] * source->working_height) {
-        out->regions[out->region_count++] = (nlds_viewport){0, 0, size.width, size.height};
+        const nlds_viewport strip = find_strip(source, size);
+        if (strip.width < size.width) {
+            return compute_region(source, strip, 1, strip, earlier, later, out);
+        }
+        out->regions[out->region_count++] = strip;
         return call_function(source, earlier->pixels, later->pixels, size, out->pairs);
     }
     flow_patch patches[NLDS_MOST_FLOW_REGIONS];
     nlds_changes_find(source->changes, source->options, 1);
     const size_t count = plan_patches(source, size, patches);
     for (size_t i = 0; i < count; i++) {
-        NLDS_TRY(compute_patch(source, patches[i], earlier, later, out));
+        const nlds_viewport seen = find_surroundings(source, patches[i], size);
+        NLDS_TRY(compute_region(source, seen, patches[i].shrinkage,
+                                find_kept(source, patches[i], seen), earlier, later, out));
     }
     return NLDS_OK;
 }

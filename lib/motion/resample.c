@@ -114,7 +114,9 @@ apply_taps(const axis *plan, size_t taps, const float *source, float *restrict t
 
 static void resample_across(const axis *plan, const float *source, float *target)
 {
-    if (plan->source_count == 2 * plan->count) { /* the same sums, but vectorised */
+    if (plan->source_count == plan->count) {
+        memcpy(target, source, plan->count * sizeof *target);
+    } else if (plan->source_count == 2 * plan->count) { /* the same sums, but vectorised */
         for (size_t x = 0; x < plan->count; x++) {
             target[x] = 0.5F * source[2 * x] + 0.5F * source[2 * x + 1];
         }
@@ -161,22 +163,49 @@ static void read_weighted_flow(const void *view, size_t y, float *channels)
 }
 
 /* Leaves target row y of each channel in `target_rows`. */
-static void make_row(nlds_resampler *self, row_reader *read, const void *view, size_t channels,
-                     size_t y)
+static void make_channels(nlds_resampler *self, nlds_row_adder *add, const void *image,
+                          size_t channels, size_t y)
 {
     const size_t source_width = self->across.source_count;
     memset(self->summed_rows, 0, channels * source_width * sizeof *self->summed_rows);
     for (size_t tap = 0; tap < self->down.taps; tap++) {
         const float weight = self->down.weights[y * self->down.taps + tap];
         if (weight > 0) {
-            read(view, self->down.first[y] + tap, self->source_rows);
-            add_scaled(self->summed_rows, self->source_rows, weight, channels * source_width);
+            add(image, self->down.first[y] + tap, weight, self->summed_rows);
         }
     }
     for (size_t channel = 0; channel < channels; channel++) {
         resample_across(&self->across, self->summed_rows + channel * source_width,
                         self->target_rows + channel * self->across.count);
     }
+}
+
+const float *nlds_resample_row(nlds_resampler *resampler, nlds_row_adder *add, const void *image,
+                               size_t y)
+{
+    make_channels(resampler, add, image, 1, y);
+    return resampler->target_rows;
+}
+
+typedef struct read_view {
+    row_reader *read;
+    const void *view;
+    float *rows;
+    size_t count; /* in all channels */
+} read_view;
+
+static void add_read_row(const void *image, size_t y, float weight, float *sums)
+{
+    const read_view *source = image;
+    source->read(source->view, y, source->rows);
+    add_scaled(sums, source->rows, weight, source->count);
+}
+
+static void make_row(nlds_resampler *self, row_reader *read, const void *view, size_t channels,
+                     size_t y)
+{
+    const read_view source = {read, view, self->source_rows, channels * self->across.source_count};
+    make_channels(self, add_read_row, &source, channels, y);
 }
 
 static void resample_plane(nlds_resampler *self, row_reader *read, const void *view, float *plane)
@@ -195,16 +224,6 @@ static void resample_plane(nlds_resampler *self, row_reader *read, const void *v
 void nlds_resample_frame(nlds_resampler *resampler, const nlds_image *frame, float *grey)
 {
     resample_plane(resampler, read_grey, frame, grey);
-}
-
-const float *nlds_resample_row(nlds_resampler *resampler, const nlds_image *frame, size_t y)
-{
-    if (keeps_size(resampler)) {
-        nlds_image_read_row(frame, y, resampler->target_rows);
-    } else {
-        make_row(resampler, read_grey, frame, 1, y);
-    }
-    return resampler->target_rows;
 }
 
 void nlds_resample_masked_share(nlds_resampler *resampler, const nlds_image *mask, float *shares)

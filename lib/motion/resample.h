@@ -14,8 +14,12 @@ void nlds_resampler_destroy(nlds_resampler *resampler);
 
 void nlds_resample_frame(nlds_resampler *resampler, const nlds_image *frame, float *grey);
 
-/* One row of that. It lasts until the next call. */
-const float *nlds_resample_row(nlds_resampler *resampler, const nlds_image *frame, size_t y);
+/* Adds row y of an image, times the weight, to sums as wide as it. */
+typedef void nlds_row_adder(const void *image, size_t y, float weight, float *sums);
+
+/* One row of an image that only the caller can read. It lasts until the next call. */
+const float *nlds_resample_row(nlds_resampler *resampler, nlds_row_adder *add, const void *image,
+                               size_t y);
 
 /* How much of each pixel comes from where the mask is not above 0. */
 void nlds_resample_masked_share(nlds_resampler *resampler, const nlds_image *mask, float *shares);

@@ -56,6 +56,8 @@ static void check_loops(const struct nlds_pixel_loops *loops, size_t count, nlds
         halves[i] = sums[i] + (i % 2 == 0 ? 4.0F : -4.0F);
     }
     float *weighted = guarded_allocate(8 * count);
+    loops->add_weighted_bytes(bytes, count, 2, weighted);
+    loops->add_weighted_floats(sums, count, -2, weighted); /* which leaves 0 */
     loops->add_alike(sums, halves, count, 0.5F, 4, weighted, weighted + count);
     for (size_t i = 0; i < count; i++) {
         assert_true(weighted[i] == 0.25F * halves[i] && weighted[count + i] == 0.25F);

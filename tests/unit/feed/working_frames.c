@@ -117,8 +117,10 @@ END_TEST
 START_TEST(flow_is_not_computed_for_still_frames_or_for_those_between_two_pictures)
 {
     size_t pixels = 0;
+    nlds_clip *clip = NULL;
     nlds_feed_destroy(feed);
-    assert_ok(nlds_feed_create(recognizer, block_flow, &pixels, &feed));
+    assert_ok(nlds_clip_create(recognizer, &clip));
+    assert_ok(nlds_feed_create_for_clip(clip, block_flow, &pixels, &feed));
     for (size_t t = 0; t < 10; t++) {
         unsigned char *frame = draw(0);
         frame[t] = 0;
@@ -130,6 +132,15 @@ START_TEST(flow_is_not_computed_for_still_frames_or_for_those_between_two_pictur
         add(nlds_image_u8(draw((double)t), WIDTH, HEIGHT, 0), -0.64 + (double)t / 5);
     }
     assert_true(nlds_feed_get_frame_count(feed) == 25 && pixels == (size_t)3 * PIXELS);
+
+    /* Only a small patch changes, so only the columns around it get flow. */
+    unsigned char *patched = draw(3);
+    for (size_t y = 0; y < 8; y++) {
+        memset(patched + y * WIDTH + 20, 0, 8);
+    }
+    add(nlds_image_u8(patched, WIDTH, HEIGHT, 0), 0);
+    assert_true(pixels > (size_t)3 * PIXELS && pixels <= (size_t)3 * PIXELS + PIXELS / 3);
+    nlds_clip_destroy(clip);
 }
 END_TEST
 
