@@ -20,7 +20,7 @@ static const float LARGEST_ENTRY = 1e3F;
 static double kernel_of(const nlds_fusion *fusion, nlds_distances distances)
 {
     nlds_fusion_scale(fusion, &distances, 1);
-    return exp(-nlds_fusion_join(fusion, &distances));
+    return nlds_embedding_kernel(fusion, &distances);
 }
 
 typedef struct measuring {

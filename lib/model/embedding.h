@@ -5,6 +5,8 @@
 
 #include "model/fusion.h"
 
+#include <math.h>
+
 enum {
     /* With fewer whole clips, windows of them add the directions that the clips are too few to
      * span. With more, windows would crowd out what tells the clips apart. */
@@ -17,6 +19,12 @@ typedef struct nlds_embedding {
     /* (1 + rank) x count: each landmark's mean kernel value or 0, and then the principal axes. */
     float *rows;
 } nlds_embedding;
+
+/* The kernel of an embedding. Unlike a classifier's, it falls with the joint distance alone. */
+static inline double nlds_embedding_kernel(const nlds_fusion *fusion, const nlds_distances *scaled)
+{
+    return exp(-nlds_fusion_join(fusion, scaled));
+}
 
 /* Fills in the kernel between the first `count` landmarks. */
 nlds_status nlds_embedding_measure_kernel(const nlds_fusion *fusion, nlds_context *context,

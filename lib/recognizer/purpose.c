@@ -10,8 +10,12 @@ static const struct {
     const char *name;
     double value;
 } OWN_DEFAULTS[] = {
-    /* Without labels to learn from, the dense cue tells scenes apart as much as actions. */
+    /* With no labels to learn from, appearance tells people and scenes apart as much as
+     * actions. */
+    {NLDS_PURPOSE_EMBED, "dense/hog weight", 0.1},
+    {NLDS_PURPOSE_EMBED, "dense/logcov weight", 0.5},
     {NLDS_PURPOSE_EMBED, "dense/weight", 1.5},
+    {NLDS_PURPOSE_EMBED, "mean/weight", 1},
 
     {NLDS_PURPOSE_FIND_UNUSUAL, "patches/is on", 1},
     {NLDS_PURPOSE_FIND_UNUSUAL, "dynamics/is on", 0},

@@ -31,7 +31,12 @@ static nlds_status learn_embedding(nlds_model *model, nlds_context *context,
         nlds_fusion_learn(fusion, context, landmarks.timelines, landmarks.whole_count));
     NLDS_TRY_OR_CLEAN_UP(nlds_landmark_pairs_measure(&pairs, context, fusion, &landmarks, set));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(kernel, pairs.count * pairs.count));
-    nlds_landmark_pairs_fill_kernel(&pairs, fusion, pairs.count, kernel);
+    for (size_t i = 0; i < pairs.count * pairs.count; i++) {
+        const size_t row = i / pairs.count;
+        const size_t column = i % pairs.count;
+        kernel[i] =
+            row == column ? 1 : nlds_embedding_kernel(fusion, nlds_pair(&pairs, row, column));
+    }
     status = nlds_embedding_fit(&model->embedding, kernel, pairs.count, true);
 clean_up:
     nlds_landmarks_release(&landmarks);
