@@ -42,6 +42,13 @@ static double find_level(const float *values, size_t count, double independent_s
     return level + spread * fmax(-log(rank), 0);
 }
 
+/* A count of k rare values is uncertain by about its root. A level allows for that, up to a half.
+ */
+static double make_cautious(double chance, double independent_count)
+{
+    return chance * fmax(1 - 1 / sqrt(chance * (independent_count + 1)), 0.5);
+}
+
 /* How far out a tail is `odds` times thinner, in spreads that were estimated from so many values.
  * With ample evidence that is log(odds); with less, the true spread may well be larger. */
 static double count_spreads(double odds, double evidence)
@@ -63,9 +70,11 @@ nlds_rarity_scale nlds_rarity_scale_fit(const float *values, size_t count, doubl
         const double fitted =
             chance < tail_share ? tail_start + spread * count_spreads(tail_share / chance, evidence)
                                 : 0;
+        const double seen =
+            find_level(values, count, independent_share,
+                       make_cautious(chance, (double)count * independent_share), spread);
         const double least = scale.knots[i - 1] + LEAST_RISE * fmax(scale.knots[i - 1], 1);
-        scale.knots[i] =
-            fmax(fmax(find_level(values, count, independent_share, chance, spread), fitted), least);
+        scale.knots[i] = fmax(fmax(seen, fitted), least);
     }
     return scale;
 }

@@ -11,7 +11,8 @@
 enum {
     /* The last coordinate is for stillness. At the origin, it would be nearer to every clip than
      * most clips are to one another. */
-    MOST_AXES = NLDS_EMBEDDING_SIZE - 1
+    MOST_AXES = NLDS_EMBEDDING_SIZE - 1,
+    FEW_AXES = 16
 };
 
 /* A larger one belongs to an axis along which the landmarks differ by little more than rounding. */
@@ -93,7 +94,8 @@ nlds_status nlds_embedding_fit(nlds_embedding *embedding, double *kernel, size_t
                                bool centres)
 {
     nlds_nystrom_basis basis = {0};
-    const size_t most = nlds_min(count - centres, MOST_AXES);
+    const size_t wanted = centres ? nlds_min(count - 1, nlds_max(count / 2, FEW_AXES)) : count;
+    const size_t most = nlds_min(wanted, MOST_AXES);
     *embedding = (nlds_embedding){.count = count};
     NLDS_TRY(NLDS_NEW_ZEROED(embedding->rows, (1 + most) * count));
     if (centres) {

@@ -31,8 +31,9 @@ nlds_status nlds_embedding_measure_kernel(const nlds_fusion *fusion, nlds_contex
                                           size_t count, double *kernel);
 
 /* After a failure of these three too, the rows are to be freed. The fit overwrites the kernel.
- * Uncentred vectors keep the kernel's distances. Centred ones are directions from the mean clip, so
- * a nondescript clip is no longer near to all others, and neighbours and clusters are better. */
+ * Uncentred vectors keep the kernel's distances. Centred ones give better neighbours and clusters:
+ * they are directions from the mean clip, so a nondescript clip is not near to all others, and lack
+ * the weaker half of the axes, which tell of single clips. */
 nlds_status nlds_embedding_fit(nlds_embedding *embedding, double *kernel, size_t count,
                                bool centres);
 nlds_status nlds_embedding_copy(const nlds_embedding *embedding, nlds_embedding *copy);

@@ -11,7 +11,9 @@ enum {
     OVERLAP = 4
 };
 
-/* A box holds the patches that have this share of the strangest one's strangeness, and lie within
+/* A box is of one slab: the latest that is this share as strange as those before it. */
+static const double LATER_SHARE = 0.5;
+/* It holds the patches that have this share of the strangest one's strangeness, and lie within
  * this share of the frame from it. Each has a margin. */
 static const double BOXED_SHARE = 0.3;
 static const float BOXED_REACH = 0.25F;
@@ -149,20 +151,33 @@ static nlds_box box_around(const nlds_flow_patch *patch, float margin)
     return nlds_box_padded((nlds_box){x, y, x, y}, margin);
 }
 
-nlds_box nlds_novelty_locate(const nlds_novelty *novelty, const nlds_timeline *window)
+static size_t find_strangest(const nlds_novelty *novelty, const nlds_observations *patches)
 {
-    const size_t count = nlds_patches_of(window)->count;
-    const nlds_flow_patch *patches = nlds_observation_at(nlds_patches_of(window), 0);
-    const nlds_flow_patch *strangest = patches;
-    for (size_t i = 1; i < count; i++) {
-        if (judge_patch(novelty, &patches[i]) > judge_patch(novelty, strangest)) {
-            strangest = &patches[i];
+    size_t strangest = 0;
+    double highest = 0;
+    for (size_t i = 0; i < patches->count; i++) {
+        const double strangeness = judge_patch(novelty, nlds_observation_at(patches, i));
+        const bool is_later = patches->frames[i] > patches->frames[strangest];
+        if (strangeness > (is_later ? LATER_SHARE * highest : highest)) {
+            strangest = i;
+            highest = strangeness;
         }
     }
+    return strangest;
+}
+
+nlds_box nlds_novelty_locate(const nlds_novelty *novelty, const nlds_timeline *window)
+{
+    const nlds_observations *all = nlds_patches_of(window);
+    const size_t index = find_strangest(novelty, all);
+    const nlds_flow_patch *strangest = nlds_observation_at(all, index);
+    const nlds_observations slab =
+        nlds_observations_view(all, all->frames[index], all->frames[index] + 1);
+    const nlds_flow_patch *patches = nlds_observation_at(&slab, 0);
     const double least = BOXED_SHARE * judge_patch(novelty, strangest);
     const nlds_box surroundings = box_around(strangest, BOXED_REACH);
     nlds_box box = NLDS_EMPTY_BOX;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < slab.count; i++) {
         const nlds_box own = box_around(&patches[i], PATCH_MARGIN);
         if (nlds_box_holds(surroundings, own) && judge_patch(novelty, &patches[i]) >= least) {
             box = nlds_box_union(box, own);

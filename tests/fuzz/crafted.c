@@ -195,9 +195,33 @@ START_TEST(the_version_2_recognizer_knows_its_clip_stored_or_filmed_again)
 }
 END_TEST
 
+/* They were an EMBEDDING_MODEL and a NORMAL_PIXEL_MODEL. */
+START_TEST(the_version_2_models_without_labels_give_their_answers)
+{
+    stored_form form;
+    nlds_embedder *embedder = NULL;
+    double out[NLDS_EMBEDDING_SIZE];
+    form.bytes = read_fixture(_i == 0 ? "recognizer-embedding-2.nlds" : "recognizer-normal-2.nlds",
+                              &form.size);
+    nlds_recognizer *recognizer = load_recognizer(form);
+    nlds_clip *clip = tiny_clip(recognizer, 3, false);
+    if (_i == 0) {
+        assert_ok(nlds_embedder_create(recognizer, NULL, &embedder));
+        assert_ok(nlds_embedder_embed(embedder, NULL, clip, out, COUNT_OF(out)));
+    } else {
+        assert_ok(nlds_recognizer_score_novelty(recognizer, NULL, clip, out));
+    }
+    assert_close(out[0], _i == 0 ? 9991 : 9992, 0.02);
+    nlds_embedder_destroy(embedder);
+    nlds_clip_destroy(clip);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, crafted_chunks_are_refused_or_harmless, 0, SEED_COUNT);
     tcase_add_loop_test(tests, every_option_works_at_both_ends_of_its_range, 0, 1 + NLDS_CUE_COUNT);
     tcase_add_test(tests, the_version_2_recognizer_knows_its_clip_stored_or_filmed_again);
+    tcase_add_loop_test(tests, the_version_2_models_without_labels_give_their_answers, 0, 2);
 }

@@ -54,7 +54,7 @@ START_TEST(new_values_pass_a_rarity_at_most_twice_as_often_as_it_says)
             passed[1] += (rarity > 2) / 40000.0;
         }
     }
-    assert_true(passed[0] > 0.05 && passed[0] < 0.12);
+    assert_true(passed[0] > 0.025 && passed[0] < 0.12);
     assert_true(passed[1] > 0.001 && passed[1] < 0.02);
 }
 END_TEST
