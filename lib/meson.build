@@ -220,6 +220,7 @@ sources = files(
   'scan/actor_windows.c',
   'scan/alarms.c',
   'scan/decoding.c',
+  'scan/kinds.c',
   'scan/moments.c',
   'scan/scan.c',
   'scan/scanner.c',

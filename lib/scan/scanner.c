@@ -6,9 +6,8 @@
 #include "core/validate.h"
 #include "motion/mask.h"
 #include "scan/actor_windows.h"
-#include "scan/alarms.h"
 #include "scan/decoding.h"
-#include "scan/moments.h"
+#include "scan/kinds.h"
 
 #include <nlds/recording.h>
 
@@ -58,25 +57,9 @@ static size_t count_channels(const nlds_scanner *self)
     return nlds_fusion_count_channels(&self->scan.model->fusion);
 }
 
-static bool finds_unusual(const nlds_scan *scan)
+static bool is_of_kind(const nlds_scanner *self, nlds_scan_kind kind)
 {
-    return scan->model->purpose == NLDS_PURPOSE_FIND_UNUSUAL;
-}
-
-static nlds_status create_scene(const nlds_scan *scan, nlds_subject **out)
-{
-    if (scan->vector_listener != NULL) {
-        return nlds_moments_create(scan, out);
-    }
-    if (scan->model->purpose == NLDS_PURPOSE_EMBED) {
-        return NLDS_FAIL(NLDS_ERROR_STATE,
-                         "the model was trained to give vectors, so it has no labels for spans");
-    }
-    if (scan->model->segmenter != NULL) {
-        return nlds_decoding_create(scan, out);
-    }
-    return finds_unusual(scan) ? nlds_alarms_create(scan, out)
-                               : nlds_window_create_for_scene(scan, out);
+    return nlds_scan_get_kind(&self->scan) == kind;
 }
 
 static nlds_status start_scene(nlds_scanner *self, size_t length)
@@ -84,21 +67,12 @@ static nlds_status start_scene(nlds_scanner *self, size_t length)
     nlds_scan scan = self->scan;
     nlds_subject *scene = NULL;
     scan.length = length;
-    NLDS_TRY(create_scene(&scan, &scene));
+    NLDS_TRY(nlds_scan_create_scene(&scan, &scene));
     nlds_subject_destroy(self->scene);
     self->scan = scan;
     self->scene = scene;
     scene->scan = &self->scan;
     return NLDS_OK;
-}
-
-static size_t find_window(const nlds_model *model)
-{
-    if (model->novelty.map != NULL) {
-        return nlds_novelty_get_layout(&model->options, false).length;
-    }
-    return model->segmenter != NULL ? nlds_hops_get_window(&model->segmenter->hops)
-                                    : (size_t)nlds_own_option(&model->options, NLDS_WINDOW_LENGTH);
 }
 
 nlds_status nlds_scanner_create_on(nlds_model *model, const nlds_options *options,
@@ -123,7 +97,7 @@ nlds_status nlds_scanner_create_on(nlds_model *model, const nlds_options *option
         NLDS_TRY_OR_CLEAN_UP(nlds_embedding_copy(outlet.embedding, &self->scan.embedding));
     }
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->scan.log_sensitivities, model->labels.count));
-    NLDS_TRY_OR_CLEAN_UP(start_scene(self, find_window(model)));
+    NLDS_TRY_OR_CLEAN_UP(start_scene(self, nlds_scan_get_usual_length(&self->scan)));
     *out = self;
     self = NULL;
 clean_up:
@@ -163,10 +137,10 @@ nlds_status nlds_scanner_set_window(nlds_scanner *scanner, size_t frames)
 {
     NLDS_TRY(validate_unstarted(scanner));
     NLDS_TRY(nlds_validate_size("frames", frames, LEAST_WINDOW, NLDS_SCANNER_MAX_WINDOW));
-    if (scanner->scan.model->segmenter != NULL) {
+    if (is_of_kind(scanner, NLDS_SCAN_DECODING)) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "a model of whole recordings has windows of its own");
     }
-    if (finds_unusual(&scanner->scan) && frames != scanner->scan.length) {
+    if (is_of_kind(scanner, NLDS_SCAN_ALARMS) && frames != scanner->scan.length) {
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "a model of normal footage knows only its own window of %zu frames",
                          scanner->scan.length);
@@ -243,7 +217,7 @@ nlds_status nlds_scanner_set_subjects(nlds_scanner *scanner, nlds_subjects subje
                          (int)subjects);
     }
     if (subjects != NLDS_SUBJECTS_SCENE &&
-        (finds_unusual(&scanner->scan) || scanner->scan.vector_listener != NULL)) {
+        (is_of_kind(scanner, NLDS_SCAN_ALARMS) || is_of_kind(scanner, NLDS_SCAN_MOMENTS))) {
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "unusual events and vectors are of the whole scene, not of actors");
     }
@@ -259,7 +233,7 @@ nlds_status nlds_scanner_set_subjects(nlds_scanner *scanner, nlds_subjects subje
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "the subjects cannot change once the scanner has a feed");
     }
-    if (subjects != NLDS_SUBJECTS_SCENE && scanner->scan.model->segmenter != NULL) {
+    if (subjects != NLDS_SUBJECTS_SCENE && is_of_kind(scanner, NLDS_SCAN_DECODING)) {
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "a model of whole recordings labels the scene, not actors");
     }
@@ -454,7 +428,7 @@ nlds_status nlds_scanner_get_sink(nlds_scanner *scanner, nlds_feed_sink *out, nl
         .mask = nlds_mask_view(&scanner->mask),
         .wants_wide_views = scanner->subjects != NLDS_SUBJECTS_SCENE,
         /* Enough to end any span of a window; recordings were learnt without. */
-        .least_hold = scanner->scan.model->segmenter != NULL ? 0 : 2 * scanner->scan.length,
+        .least_hold = is_of_kind(scanner, NLDS_SCAN_DECODING) ? 0 : 2 * scanner->scan.length,
     };
     return NLDS_OK;
 }
@@ -509,9 +483,10 @@ nlds_status nlds_scanner_finish(nlds_scanner *scanner, nlds_context *context)
 static nlds_status validate_recording(const nlds_scanner *self, const nlds_clip *recording)
 {
     const nlds_model *model = self->scan.model;
-    if (model->segmenter == NULL) {
-        return NLDS_FAIL(NLDS_ERROR_STATE,
-                         "the model was trained on clips, so it scans only frames");
+    if (!is_of_kind(self, NLDS_SCAN_DECODING)) {
+        return NLDS_FAIL(
+            NLDS_ERROR_STATE,
+            "the model was trained on clips, or gives vectors, so it scans only frames");
     }
     NLDS_TRY(nlds_clip_validate_recording(recording, &model->options));
     NLDS_TRY(nlds_clip_validate_input(recording, model->segmenter->hops.takes_frames,

@@ -12,7 +12,7 @@
 
 enum {
     BATCH = 16, /* windows in a task */
-    /* A window of features is compared with every landmark, so only so many are held out. */
+    /* A window of features is compared with every landmark, so fewer than so many are held out. */
     MOST_MEASURED_FEATURES = 4096
 };
 
@@ -191,8 +191,7 @@ static nlds_status run(learning *self, const nlds_training_set *set)
     NLDS_TRY(nlds_labels_append(&model->labels, NLDS_UNUSUAL_LABEL));
     NLDS_TRY(nlds_normal_windows_list(
         &self->windows, set, nlds_novelty_get_layout(&model->options, self->has_features)));
-    self->stride =
-        self->has_features ? nlds_divide_up(self->windows.count, MOST_MEASURED_FEATURES) : 1;
+    self->stride = 1 + (self->has_features ? self->windows.count / MOST_MEASURED_FEATURES : 0);
     self->measured_count = nlds_divide_up(self->windows.count, self->stride);
     NLDS_TRY(NLDS_NEW(self->measures, self->measured_count));
     NLDS_TRY(NLDS_NEW(self->values, self->measured_count));

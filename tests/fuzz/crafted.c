@@ -204,14 +204,19 @@ START_TEST(the_version_2_models_without_labels_give_their_answers)
     form.bytes = read_fixture(_i == 0 ? "recognizer-embedding-2.nlds" : "recognizer-normal-2.nlds",
                               &form.size);
     nlds_recognizer *recognizer = load_recognizer(form);
-    nlds_clip *clip = tiny_clip(recognizer, 3, false);
+    nlds_clip *clip = film_clip(recognizer, NULL,
+                                (take){.action = FIGURE_WALK,
+                                       .seed = 7,
+                                       .frames = 20,
+                                       .mirrored = true,
+                                       .enlargement = -0.45});
     if (_i == 0) {
         assert_ok(nlds_embedder_create(recognizer, NULL, &embedder));
         assert_ok(nlds_embedder_embed(embedder, NULL, clip, out, COUNT_OF(out)));
     } else {
         assert_ok(nlds_recognizer_score_novelty(recognizer, NULL, clip, out));
     }
-    assert_close(out[0], _i == 0 ? 9991 : 9992, 0.02);
+    assert_close(out[0], _i == 0 ? -0.712 : 0.536, 0.02);
     nlds_embedder_destroy(embedder);
     nlds_clip_destroy(clip);
     nlds_recognizer_destroy(recognizer);

@@ -67,6 +67,14 @@ class Vectors(Trained):
         rows = self.table("similar", "fitted", "long.y4m", "data", "--start", "2.5", "--end", "4")
         self.assertEqual(action_of(rows[0][0]), "wave")
 
+    def test_a_model_of_recordings_finds_moments_too(self):
+        join(self.folder / "long.y4m", [film(self.folder / f"{action}.y4m", action, 8, frames=90)
+                                        for action in ["jump", "wave"]])
+        (self.folder / "list.csv").write_text("path,label,start,end\nlong.y4m,jump,0,3.6\n")
+        self.run_program("train", "list.csv", "--recordings", "-o", "whole")
+        rows = self.table("similar", "whole", "data/wave/a_wave.y4m", "long.y4m")
+        self.assertGreater(float(rows[0][1]), 3)
+
     def test_a_bad_clip_costs_only_its_own_row_and_other_files_are_kept(self):
         result = self.run_program("embed", "model", "absent.mp4", "data", "-o", "v.npy", status=1)
         self.assertIn("absent.mp4", result.stderr)

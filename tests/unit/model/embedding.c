@@ -91,7 +91,7 @@ END_TEST
 
 START_TEST(with_more_clips_than_numbers_new_ones_still_lie_with_their_kind)
 {
-    nlds_recognizer *recognizer = add_tones(NLDS_PURPOSE_EMBED, 2 * SIZE);
+    nlds_recognizer *recognizer = add_tones(NLDS_PURPOSE_EMBED, (size_t)2 * SIZE);
     nlds_embedder *embedder = make_embedder(recognizer);
     const double *vectors[8];
     for (size_t i = 0; i < 8; i++) {
