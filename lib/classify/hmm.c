@@ -8,13 +8,13 @@
 enum {
     CHAIN = NLDS_HMM_CHAIN,
     SHORTEST_CHAIN = 2,
-    /* On average, so that a bout may still be far shorter than its class's mean. */
-    LEAST_STATE_STEPS = 3,
     RING = NLDS_HMM_LAG + 1
 };
 
 /* Added to each count of a change, so that one never seen stays possible. */
 static const double PRIOR_COUNT = 0.05;
+/* On average, so that a bout may still be shorter than any that was seen. */
+static const double LEAST_STATE_STEPS = 1.5;
 /* A longer mean counts as this, or hours of background would make every event too costly to begin.
  */
 static const double LONGEST_MEAN = 100;
@@ -63,14 +63,14 @@ void nlds_hmm_smooth_counts(nlds_hmm *hmm)
     }
 }
 
-/* A chain of k states has a deviation of about its mean over the root of k. */
+/* A chain of k states has a variance of mean^2 / k - mean. */
 static size_t count_states(const nlds_hmm *hmm, size_t class_index)
 {
     const double mean = hmm->durations[class_index];
     if (mean > LONGEST_MEAN) {
         return SHORTEST_CHAIN;
     }
-    const double regularity = pow(mean / fmax(hmm->deviations[class_index], 1), 2);
+    const double regularity = mean * mean / fmax(pow(hmm->deviations[class_index], 2) + mean, 1);
     return (size_t)fmax(fmin(fmin(regularity, mean / LEAST_STATE_STEPS), CHAIN), SHORTEST_CHAIN);
 }
 

@@ -41,19 +41,19 @@ typedef struct part_plan {
     size_t window_count;
     double weight; /* of all its windows together */
     bool has_mixed_units;
-    bool tells_place;
+    nlds_context_basis basis;
 } part_plan;
 
-static const part_plan VIDEO_CUE_PLAN = {NLDS_HOP_COORDINATES, 1, 4, 4, false, false};
-static const part_plan FEATURES_PLAN = {NLDS_HOP_COORDINATES, 1, 5, 5, false, false};
+static const part_plan VIDEO_CUE_PLAN = {NLDS_HOP_COORDINATES, 1, 4, 4, false, NLDS_PRESENT_MOTION};
+static const part_plan FEATURES_PLAN = {NLDS_HOP_COORDINATES, 1, 5, 5, false, NLDS_PRESENT_MOTION};
 static const part_plan SCENE_PLANS[PART_COUNT] = {
-    [MOTION] = {NLDS_MOTION_NUMBERS, 1, 4, 1.8, true, false},
-    [CENTRE] = {NLDS_CENTRE_NUMBERS, 1, 4, 0.45, true, true},
-    [OUTLINE] = {NLDS_OUTLINE_NUMBERS, 1, 1, 0.3, false, false},
-    [MAP] = {NLDS_MAP_NUMBERS, 1, 4, 1, false, true},
-    [PICTURE] = {NLDS_PICTURE_NUMBERS, 1, 1, 1, false, true},
-    [LAST_MOTION] = {NLDS_MOTION_NUMBERS, 0, 1, 0.8, true, false},
-    [LAST_CENTRE] = {NLDS_CENTRE_NUMBERS, 0, 1, 0.3, true, true},
+    [MOTION] = {NLDS_MOTION_NUMBERS, 1, 4, 1.8, true, NLDS_PRESENT_MOTION},
+    [CENTRE] = {NLDS_CENTRE_NUMBERS, 1, 4, 0.45, true, NLDS_PLACE},
+    [OUTLINE] = {NLDS_OUTLINE_NUMBERS, 1, 1, 0.3, false, NLDS_SURROUNDINGS},
+    [MAP] = {NLDS_MAP_NUMBERS, 1, 4, 1, false, NLDS_PLACE},
+    [PICTURE] = {NLDS_PICTURE_NUMBERS, 1, 1, 1, false, NLDS_PLACE},
+    [LAST_MOTION] = {NLDS_MOTION_NUMBERS, 0, 1, 0.8, true, NLDS_SURROUNDINGS},
+    [LAST_CENTRE] = {NLDS_CENTRE_NUMBERS, 0, 1, 0.3, true, NLDS_PLACE},
 };
 
 /* The share of the memory that a hop of usual motion replaces. */
@@ -103,8 +103,11 @@ bool nlds_hops_get_block(const nlds_hops *hops, size_t index, nlds_context_block
     for (size_t i = 0; i < PART_COUNT; i++) {
         const part_plan plan = plan_of(hops, i);
         if (index < plan.window_count) {
-            *out = (nlds_context_block){plan.size, plan.weight / (double)plan.window_count,
-                                        plan.has_mixed_units, plan.tells_place};
+            const window span = WINDOWS[plan.first_window + index];
+            const bool is_aside = span.first > 0 || span.last < 0;
+            *out = (nlds_context_block){
+                plan.size, plan.weight / (double)plan.window_count, plan.has_mixed_units,
+                is_aside && plan.basis == NLDS_PRESENT_MOTION ? NLDS_SURROUNDINGS : plan.basis};
             return true;
         }
         index -= plan.window_count;

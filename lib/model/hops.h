@@ -31,12 +31,19 @@ typedef struct nlds_hops {
     double usual_motion; /* the mean root of the foreground's share */
 } nlds_hops;
 
+/* What a part of a context rests on. Each helps in some recordings, and is noise in others. */
+typedef enum nlds_context_basis {
+    NLDS_PRESENT_MOTION, /* or the caller's features, around the hop */
+    NLDS_SURROUNDINGS,   /* what comes before and after, and how the scene looks */
+    NLDS_PLACE           /* in the frame, which other cameras do not share */
+} nlds_context_basis;
+
 /* Consecutive columns of a context that are one part of the row, over one window. */
 typedef struct nlds_context_block {
     size_t size;
     double weight;
     bool has_mixed_units; /* so each column is to be scaled on its own */
-    bool tells_place;     /* or the scene's looks, which other cameras do not share */
+    nlds_context_basis basis;
 } nlds_context_block;
 
 void nlds_hops_release(nlds_hops *hops);

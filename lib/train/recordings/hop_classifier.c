@@ -30,6 +30,8 @@ static const double FAMILIAR_MARGIN = 1.5;
 static const double LEAST_FAMILIAR_DISTANCE = 0.5;
 /* Of scores, which lie between about 0 and 1. */
 static const double LARGEST_OFFSET = 0.2;
+/* A narrower context must have less than this share of the held-out loss. */
+static const double CLEAR_GAIN = 0.98;
 /* Where no fold can be held out. */
 static const double USUAL_INVERSE_TEMPERATURE = 5;
 
@@ -134,14 +136,15 @@ static double find_variance(const nlds_hop_classifier *classifier, size_t column
 }
 
 /* Gives each block its weight's share of the mean distance, which is twice the variance. */
-static void choose_scales(const fitting *self, bool uses_places, nlds_hop_classifier *classifier)
+static void choose_scales(const fitting *self, nlds_context_basis widest,
+                          nlds_hop_classifier *classifier)
 {
     nlds_context_block block;
     double total_weight = 0;
     size_t first = 0;
     write_contexts(self, self->landmark_picks, self->landmark_count, NULL, classifier->landmarks);
     for (size_t i = 0; nlds_hops_get_block(self->hops, i, &block); i++, first += block.size) {
-        const double weight = uses_places || !block.tells_place ? block.weight : 0;
+        const double weight = block.basis <= widest ? block.weight : 0;
         double variance = 0;
         for (size_t j = first; j < first + block.size; j++) {
             variance += find_variance(classifier, j);
@@ -299,8 +302,8 @@ static nlds_status cross_validate(const fitting *self, nlds_nystrom_basis *basis
 }
 
 /* Fills a zeroed classifier, which is to be released after a failure too. */
-static nlds_status fit_candidate(fitting *self, bool uses_places, nlds_hop_classifier *classifier,
-                                 double *loss)
+static nlds_status fit_candidate(fitting *self, nlds_context_basis widest,
+                                 nlds_hop_classifier *classifier, double *loss)
 {
     nlds_nystrom_basis basis = {0};
     nlds_normal_equations equations[NLDS_HOP_FOLDS + 1] = {{0}};
@@ -309,7 +312,7 @@ static nlds_status fit_candidate(fitting *self, bool uses_places, nlds_hop_class
     classifier->landmark_count = self->landmark_count;
     NLDS_TRY(nlds_hop_classifier_allocate(classifier));
     NLDS_TRY(weigh_classes(self, classifier->priors));
-    choose_scales(self, uses_places, classifier);
+    choose_scales(self, widest, classifier);
     const nlds_status status = cross_validate(self, &basis, equations, classifier);
     if (status == NLDS_OK) {
         *loss = calibrate(self, classifier);
@@ -343,21 +346,23 @@ nlds_status nlds_fit_hop_classifier(const nlds_hops *hops, nlds_context *context
 {
     nlds_status status = NLDS_OK;
     fitting self = {.hops = hops, .context = context, .examples = examples, .penalty = penalty};
-    nlds_hop_classifier placeless = {0};
-    double loss = 0;
-    double placeless_loss = INFINITY;
+    nlds_hop_classifier candidate = {0};
+    double least_loss = INFINITY;
     NLDS_TRY_OR_CLEAN_UP(prepare(&self));
-    NLDS_TRY_OR_CLEAN_UP(fit_candidate(&self, true, out, &loss));
-    if (hops->takes_frames) {
-        NLDS_TRY_OR_CLEAN_UP(fit_candidate(&self, false, &placeless, &placeless_loss));
-    }
-    if (placeless_loss < loss) {
-        nlds_hop_classifier_release(out);
-        *out = placeless;
-        placeless = (nlds_hop_classifier){0};
+    for (int widest = hops->takes_frames ? NLDS_PLACE : NLDS_SURROUNDINGS; widest >= 0; widest--) {
+        double loss = 0;
+        NLDS_TRY_OR_CLEAN_UP(fit_candidate(&self, (nlds_context_basis)widest, &candidate, &loss));
+        if (out->scales == NULL || loss < CLEAR_GAIN * least_loss) {
+            const nlds_hop_classifier beaten = *out;
+            *out = candidate;
+            candidate = beaten;
+            least_loss = loss;
+        }
+        nlds_hop_classifier_release(&candidate);
+        candidate = (nlds_hop_classifier){0};
     }
 clean_up:
-    nlds_hop_classifier_release(&placeless);
+    nlds_hop_classifier_release(&candidate);
     nlds_free(self.picks);
     nlds_free(self.labels);
     nlds_free(self.landmark_picks);

@@ -5,8 +5,8 @@
 #include "model/segmenter.h"
 #include "train/recordings/examples.h"
 
-/* Fills a zeroed classifier from described examples. Held-out folds decide whether places in the
- * frame count, and calibrate the probabilities and the familiarity. */
+/* Fills a zeroed classifier from described examples. Held-out folds decide how much of the
+ * context counts, and calibrate the probabilities and the familiarity. */
 nlds_status nlds_fit_hop_classifier(const nlds_hops *hops, nlds_context *context,
                                     const nlds_hop_examples *examples, double penalty,
                                     nlds_hop_classifier *out);
