@@ -195,7 +195,7 @@ START_TEST(sensitivity_gaps_and_the_least_familiarity_change_what_is_found)
 {
     nlds_recognizer *recognizer = learn_bursts();
     nlds_intervals *truth = no_intervals();
-    double *rows = draw_signal(3, 0.5, truth);
+    double *rows = draw_signal(3, 0.8, truth);
     for (size_t t = 500; t < 1000; t++) {
         rows[t] = NAN;
     }
@@ -216,7 +216,8 @@ START_TEST(sensitivity_gaps_and_the_least_familiarity_change_what_is_found)
         nlds_intervals_destroy(found.spans);
         nlds_scanner_destroy(scanner);
     }
-    assert_true(seconds[0] < seconds[1] && seconds[1] < seconds[2]);
+    ck_assert_double_lt(seconds[0], seconds[1]);
+    ck_assert_double_lt(seconds[1], seconds[2]);
 
     for (size_t i = 0; i < 2; i++) {
         findings found;
