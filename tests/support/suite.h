@@ -7,6 +7,12 @@
 #include <check.h>
 #include <stddef.h>
 
+/* MinGW's GCC judges Check's messages by Microsoft's printf, which has no %zu. */
+#ifdef __MINGW32__
+#pragma GCC diagnostic ignored "-Wformat"
+#pragma GCC diagnostic ignored "-Wformat-extra-args"
+#endif
+
 void add_tests(TCase *tests);
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(__typeof__(*(array))))
