@@ -13,7 +13,7 @@ NLDS_BEGIN_DECLARATIONS
 /** What a note says, and what its subject is. Later releases may add kinds. */
 typedef enum nlds_note_kind {
     NLDS_NOTE_NONE = 0,       /**< There is no such note. */
-    NLDS_NOTE_STILL_CLIP = 1, /**< This training clip is still, unlike its class; it is left out. */
+    NLDS_NOTE_STILL_CLIP = 1, /**< This training clip is still, unlike its class. */
     NLDS_NOTE_OUTLIER = 2,    /**< This training clip is far from all others, or much flawed. */
     NLDS_NOTE_REMEDY = 3,     /**< This #nlds_remedy takes out what tells some classes apart. */
     NLDS_NOTE_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */

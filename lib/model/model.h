@@ -70,12 +70,6 @@ typedef struct nlds_model {
     nlds_segmenter *segmenter;
 } nlds_model;
 
-/* Whether a training clip speaks for its class when a clip without motion is judged. */
-static inline bool nlds_stands_for_stillness(const nlds_known_clip *clip)
-{
-    return clip->landmark == NLDS_NO_LANDMARK && !clip->is_stray;
-}
-
 /* An empty model with one holder. */
 nlds_status nlds_model_create(nlds_model **out);
 

@@ -4,7 +4,7 @@
 #include "core/memory.h"
 
 static const char *const TEXTS[] = {
-    [NLDS_NOTE_STILL_CLIP] = "it shows no motion, unlike most clips of its class, and is left out",
+    [NLDS_NOTE_STILL_CLIP] = "it shows no motion, unlike most clips of its class",
     [NLDS_NOTE_OUTLIER] = "it lies far from all other clips, or its values are wild, frozen or "
                           "codes for missing ones",
     [NLDS_NOTE_REMEDY] = "it takes out what tells some classes apart; turn it off",

@@ -6,6 +6,10 @@
 
 #include <math.h>
 
+enum {
+    LEAST_RECURRING_STRAYS = 3
+};
+
 size_t nlds_best_class(const double *scores, size_t class_count)
 {
     size_t best = 0;
@@ -15,23 +19,40 @@ size_t nlds_best_class(const double *scores, size_t class_count)
     return best;
 }
 
+/* Counts each class's still training clips, either the stray ones or the others, and gives their
+ * sum. A class's strays count only if they recur. */
+static double count_still_clips(const nlds_model *model, bool strays, double *counts)
+{
+    for (const nlds_known_clip *clip = model->clips; clip < model->clips + model->clip_count;
+         clip++) {
+        counts[clip->class_index] += clip->landmark == NLDS_NO_LANDMARK && clip->is_stray == strays;
+    }
+    double total = 0;
+    for (size_t i = 0; i < model->labels.count; i++) {
+        counts[i] = strays && counts[i] < LEAST_RECURRING_STRAYS ? 0 : counts[i];
+        total += counts[i];
+    }
+    return total;
+}
+
 /* Stillness has no features, so each class gets its share of the still training clips. One more
- * clip, spread over all classes, keeps a few of them from claiming certainty. */
-static void judge_stillness(nlds_prediction *self)
+ * clip, spread over all classes, keeps a few of them from claiming certainty. Where stillness is
+ * typical of no class, strays give a guess, with low scores and no familiarity. */
+static nlds_status judge_stillness(nlds_prediction *self)
 {
     const nlds_model *model = self->model;
     const size_t class_count = model->labels.count;
-    double total = 0;
-    for (size_t i = 0; i < model->clip_count; i++) {
-        const bool is_still = nlds_stands_for_stillness(&model->clips[i]);
-        self->scores[model->clips[i].class_index] += is_still;
-        total += is_still;
+    const double typical = count_still_clips(model, false, self->scores);
+    const double total = typical > 0 ? typical : count_still_clips(model, true, self->scores);
+    if (total == 0) {
+        return NLDS_FAIL(NLDS_ERROR_DATA, "the clip has no motion, unlike every class");
     }
     for (size_t i = 0; i < class_count; i++) {
         self->probabilities[i] = (self->scores[i] + 1 / (double)class_count) / (total + 1);
-        self->scores[i] /= total;
+        self->scores[i] /= typical > 0 ? total : (double)model->clip_count;
     }
-    self->familiarity = 1;
+    self->familiarity = typical > 0;
+    return NLDS_OK;
 }
 
 /* How far a segment of this length is on the way from a window to a whole clip. */
@@ -110,7 +131,7 @@ nlds_status nlds_predict_timeline(nlds_model *model, nlds_context *context,
     if (timeline->count > 0) {
         NLDS_TRY_OR_CLEAN_UP(judge_motion(self, context, timeline));
     } else {
-        judge_stillness(self);
+        NLDS_TRY_OR_CLEAN_UP(judge_stillness(self));
     }
     self->class_index = nlds_best_class(self->scores, model->labels.count);
     *out = self;

@@ -20,7 +20,8 @@ struct nlds_prediction {
     float sketch[NLDS_SKETCH_SIZE];
 };
 
-/* The timeline suits the model. If it is empty, the model has clips without motion. */
+/* The timeline suits the model. If it is empty and the model has no answer for stillness, the
+ * status is NLDS_ERROR_DATA. */
 nlds_status nlds_predict_timeline(nlds_model *model, nlds_context *context,
                                   const nlds_timeline *timeline, nlds_prediction **out);
 

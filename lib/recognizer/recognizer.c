@@ -191,15 +191,6 @@ nlds_status nlds_recognizer_train(nlds_recognizer *recognizer, nlds_context *con
     return NLDS_OK;
 }
 
-static bool knows_stillness(const nlds_model *model)
-{
-    size_t clip = 0;
-    while (clip < model->clip_count && !nlds_stands_for_stillness(&model->clips[clip])) {
-        clip++;
-    }
-    return clip < model->clip_count;
-}
-
 nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer, nlds_context *context,
                                     const nlds_clip *clip, nlds_prediction **out)
 {
@@ -212,13 +203,14 @@ nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer, nlds_cont
                                            "when things happen: scan with it");
     }
     NLDS_TRY(nlds_get_suited_timeline(recognizer->model, &recognizer->options, clip, &timeline));
-    if (timeline->count == 0 && !knows_stillness(recognizer->model)) {
-        return NLDS_FAIL(NLDS_ERROR_DATA,
+    const nlds_status status = nlds_predict_timeline(recognizer->model, context, timeline, out);
+    if (status == NLDS_ERROR_DATA && timeline->count == 0) {
+        return NLDS_FAIL(status,
                          "the clip has no motion, unlike every class: fewer than %d of its %zu "
                          "frames change as the flow says",
                          NLDS_LEAST_MOVING_FRAMES, nlds_clip_get_frame_count(clip));
     }
-    return nlds_predict_timeline(recognizer->model, context, timeline, out);
+    return status;
 }
 
 size_t nlds_recognizer_get_channel_count(const nlds_recognizer *recognizer)

@@ -176,6 +176,21 @@ START_TEST(one_frozen_sliding_or_mislabelled_clip_ruins_nothing)
 }
 END_TEST
 
+START_TEST(still_clips_that_recur_in_a_class_give_an_unfamiliar_guess)
+{
+    const take frozen = {.action = FIGURE_WAVE, .frames = 1, .lead_in = 10};
+    nlds_recognizer *recognizer = with_three_actions();
+    for (size_t i = 0; i < 3; i++) {
+        add_take(recognizer, frozen);
+    }
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+    const verdict found = judge_take(recognizer, frozen);
+    assert_true(found.class_index == FIGURE_WAVE && found.familiarity == 0);
+    assert_close(found.scores[FIGURE_WAVE], 3.0 / 21, 1e-15);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 /* Each class is a level of its own. */
 static nlds_clip *level_clip(const nlds_recognizer *recognizer, size_t label, uint64_t seed)
 {
@@ -259,6 +274,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, place_and_size_count_where_they_tell_classes_apart, 0, 2);
     tcase_add_test(tests, cues_that_add_nothing_are_left_out_and_not_observed);
     tcase_add_test(tests, one_frozen_sliding_or_mislabelled_clip_ruins_nothing);
+    tcase_add_test(tests, still_clips_that_recur_in_a_class_give_an_unfamiliar_guess);
     tcase_add_loop_test(tests, known_clips_are_familiar_with_a_landmark_a_class_or_fewer, 0, 2);
     tcase_add_test(tests, the_landmarks_grow_with_the_classes_unless_they_are_set);
     tcase_add_test(tests, the_seed_moves_the_model_but_not_a_clip);
