@@ -13,7 +13,7 @@
 /** The most actors that a scanner follows at one time. */
 #define NLDS_SCANNER_MAX_ACTORS 64
 /** A least familiarity that tells known actions from swaying trees and passing shadows. */
-#define NLDS_SCANNER_UNFAMILIAR 0.35
+#define NLDS_SCANNER_UNFAMILIAR 0.29
 
 NLDS_BEGIN_DECLARATIONS
 
