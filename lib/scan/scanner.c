@@ -38,7 +38,7 @@ struct nlds_scanner {
     nlds_actor_windows actor_windows;
 
     bool has_feed;
-    const nlds_clip *recording; /* that it has begun to scan in place of frames; only compared */
+    const nlds_clip *recording; /* whose scan failed, and may go on; only compared */
     bool has_been_crowded;      /* with as many actors as it can follow */
 
     bool has_boxes;
@@ -506,8 +506,10 @@ nlds_status nlds_scanner_scan_recording(nlds_scanner *scanner, nlds_context *con
     NLDS_TRY(nlds_clock_copy(&recording->clock, &scanner->clock));
     scanner->recording = recording;
     nlds_extractor_finish(&scanner->scene->extractor, context);
-    return nlds_decoding_scan_all(scanner->scene, context, &recording->extractor.timeline,
-                                  nlds_clip_get_frame_count(recording));
+    NLDS_TRY(nlds_decoding_scan_all(scanner->scene, context, &recording->extractor.timeline,
+                                    nlds_clip_get_frame_count(recording)));
+    scanner->recording = NULL;
+    return NLDS_OK;
 }
 
 const nlds_span *nlds_scanner_get_scene(const nlds_scanner *scanner)

@@ -90,6 +90,16 @@ class Videos(unittest.TestCase):
         segmenter = nlds.VideoSegmenter(height=48, options=QUICK).fit(X[:2], y[:2])
         self.assertGreater(segmenter.score(X[2:], y[2:]), 0.85)
 
+    def test_pictures_are_told_apart_where_nothing_ever_moves(self):
+        def stills(lengths):
+            labels = np.repeat(np.arange(len(lengths)) % 2, lengths)
+            stripes = np.tile(np.uint8(200 * (np.arange(48) // 4 % 2)), (48, 1))
+            frames = np.array([stripes, stripes.T])[labels]
+            return [(frames, np.zeros((*frames.shape, 2), np.float32))], [labels]
+
+        segmenter = nlds.VideoSegmenter(height=48).fit(*stills([60, 50, 70, 60]))
+        self.assertGreater(saved_and_loaded(segmenter).score(*stills([40, 90, 50])), 0.9)
+
 
 if __name__ == "__main__":
     unittest.main()

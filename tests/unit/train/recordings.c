@@ -66,6 +66,8 @@ static findings scan_stored(const nlds_recognizer *recognizer, const nlds_clip *
     findings found;
     nlds_scanner *scanner = scanner_for(recognizer, &found);
     assert_ok(nlds_scanner_scan_recording(scanner, NULL, recording));
+    assert_fails(nlds_scanner_scan_recording(scanner, NULL, recording), NLDS_ERROR_STATE,
+                 "no frames");
     nlds_scanner_destroy(scanner);
     ck_assert_uint_eq(found.traced, nlds_clip_get_frame_count(recording));
     return found;
