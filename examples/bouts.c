@@ -14,14 +14,14 @@ enum {
 /* The observer's spreadsheet, and what the new video will show. */
 static const struct row {
     unsigned video;
-    double start, end;
     figure_action action;
+    double start, end;
 } ROWS[] = {
-    {0, 2, 5, FIGURE_WAVE},           {0, 8, 10, FIGURE_JUMP},
-    {0, 14, 17, FIGURE_WAVE},         {1, 3, 6, FIGURE_JUMP},
-    {1, 9, 12, FIGURE_WAVE},          {1, 15, 17, FIGURE_JUMP},
-    {NEW_VIDEO, 3, 6, FIGURE_WAVE},   {NEW_VIDEO, 9, 12, FIGURE_JUMP},
-    {NEW_VIDEO, 15, 18, FIGURE_WAVE},
+    {0, FIGURE_WAVE, 2, 5},           {0, FIGURE_JUMP, 8, 10},
+    {0, FIGURE_WAVE, 14, 17},         {1, FIGURE_JUMP, 3, 6},
+    {1, FIGURE_WAVE, 9, 12},          {1, FIGURE_JUMP, 15, 17},
+    {NEW_VIDEO, FIGURE_WAVE, 3, 6},   {NEW_VIDEO, FIGURE_JUMP, 9, 12},
+    {NEW_VIDEO, FIGURE_WAVE, 15, 18},
 };
 static const struct row *const END = ROWS + sizeof ROWS / sizeof *ROWS;
 

@@ -224,6 +224,7 @@ sources = files(
   'scan/moments.c',
   'scan/scan.c',
   'scan/scanner.c',
+  'scan/settings.c',
   'scan/sliding.c',
   'scan/smoother.c',
   'scan/span.c',

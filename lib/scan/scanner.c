@@ -4,47 +4,15 @@
 #include "clip/scene.h"
 #include "core/memory.h"
 #include "core/validate.h"
-#include "motion/mask.h"
-#include "scan/actor_windows.h"
 #include "scan/decoding.h"
 #include "scan/kinds.h"
 
 #include <nlds/recording.h>
 
-#include <math.h>
 #include <string.h>
 
 _Static_assert(NLDS_SCANNER_MAX_ACTORS == NLDS_MOST_TRACKS && NLDS_MOST_TRACKS == 64,
                "the header and a note state the tracker's limit");
-
-enum {
-    LEAST_WINDOW = 8
-};
-
-static const double MOST_SENSITIVITY = 1e6;
-
-struct nlds_scanner {
-    nlds_scan scan;
-    nlds_span_callback *callback; /* of nlds_scanner_create() */
-    void *callback_data;
-    nlds_subjects subjects;
-    size_t frame_count; /* that all parts have taken; after a failure, some have one more */
-    size_t rows_taken;  /* of the features whose call failed */
-    nlds_mask mask;
-    nlds_clock clock;
-    nlds_frame_size source_size; /* of the caller's frames, which a feed may have shrunk */
-    nlds_subject *scene;         /* its extractor also keeps the frames' size */
-    nlds_finder *finder;
-    nlds_actor_windows actor_windows;
-
-    bool has_feed;
-    const nlds_clip *recording; /* whose scan failed, and may go on; only compared */
-    bool has_been_crowded;      /* with as many actors as it can follow */
-
-    bool has_boxes;
-    nlds_actors boxes; /* as the caller last set them */
-    nlds_actors given; /* followed up to the last frame */
-};
 
 static void call_back(void *user_data, const nlds_span *span)
 {
@@ -57,12 +25,7 @@ static size_t count_channels(const nlds_scanner *self)
     return nlds_fusion_count_channels(&self->scan.model->fusion);
 }
 
-static bool is_of_kind(const nlds_scanner *self, nlds_scan_kind kind)
-{
-    return nlds_scan_get_kind(&self->scan) == kind;
-}
-
-static nlds_status start_scene(nlds_scanner *self, size_t length)
+nlds_status nlds_scanner_start_scene(nlds_scanner *self, size_t length)
 {
     nlds_scan scan = self->scan;
     nlds_subject *scene = NULL;
@@ -97,7 +60,7 @@ nlds_status nlds_scanner_create_on(nlds_model *model, const nlds_options *option
         NLDS_TRY_OR_CLEAN_UP(nlds_embedding_copy(outlet.embedding, &self->scan.embedding));
     }
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->scan.log_sensitivities, model->labels.count));
-    NLDS_TRY_OR_CLEAN_UP(start_scene(self, nlds_scan_get_usual_length(&self->scan)));
+    NLDS_TRY_OR_CLEAN_UP(nlds_scanner_start_scene(self, nlds_scan_get_usual_length(&self->scan)));
     *out = self;
     self = NULL;
 clean_up:
@@ -121,7 +84,7 @@ void nlds_scanner_destroy(nlds_scanner *scanner)
     }
 }
 
-static nlds_status validate_unstarted(const nlds_scanner *scanner)
+nlds_status nlds_scanner_validate_unstarted(const nlds_scanner *scanner)
 {
     NLDS_TRY(NLDS_NOT_NULL(scanner));
     const nlds_extractor *extractor = &scanner->scene->extractor;
@@ -130,144 +93,6 @@ static nlds_status validate_unstarted(const nlds_scanner *scanner)
         return NLDS_FAIL(NLDS_ERROR_STATE,
                          "a scanner's options cannot change after its first frame");
     }
-    return NLDS_OK;
-}
-
-nlds_status nlds_scanner_set_window(nlds_scanner *scanner, size_t frames)
-{
-    NLDS_TRY(validate_unstarted(scanner));
-    NLDS_TRY(nlds_validate_size("frames", frames, LEAST_WINDOW, NLDS_SCANNER_MAX_WINDOW));
-    if (is_of_kind(scanner, NLDS_SCAN_DECODING)) {
-        return NLDS_FAIL(NLDS_ERROR_STATE, "a model of whole recordings has windows of its own");
-    }
-    if (is_of_kind(scanner, NLDS_SCAN_ALARMS) && frames != scanner->scan.length) {
-        return NLDS_FAIL(NLDS_ERROR_STATE,
-                         "a model of normal footage knows only its own window of %zu frames",
-                         scanner->scan.length);
-    }
-    return start_scene(scanner, frames);
-}
-
-size_t nlds_scanner_get_window(const nlds_scanner *scanner)
-{
-    return scanner != NULL ? scanner->scan.length : 0;
-}
-
-nlds_status nlds_scanner_set_least_familiarity(nlds_scanner *scanner, double familiarity)
-{
-    NLDS_TRY(validate_unstarted(scanner));
-    NLDS_TRY(nlds_validate_range("familiarity", familiarity, 0, 1));
-    scanner->scan.least_familiarity = familiarity;
-    return NLDS_OK;
-}
-
-double nlds_scanner_get_least_familiarity(const nlds_scanner *scanner)
-{
-    return scanner != NULL ? scanner->scan.least_familiarity : 0;
-}
-
-nlds_status nlds_scanner_set_unknown_label(nlds_scanner *scanner, const char *label)
-{
-    char *copy = NULL;
-    NLDS_TRY(validate_unstarted(scanner));
-    if (label != NULL) {
-        NLDS_TRY(nlds_validate_label(label));
-        NLDS_TRY(NLDS_NEW_COPY(copy, label, strlen(label) + 1));
-    }
-    nlds_free(scanner->scan.unknown_label);
-    scanner->scan.unknown_label = copy;
-    return NLDS_OK;
-}
-
-nlds_status nlds_scanner_set_sensitivity(nlds_scanner *scanner, const char *label, double factor)
-{
-    NLDS_DEFAULT_FLOATING_POINT;
-    NLDS_TRY(validate_unstarted(scanner));
-    NLDS_TRY(nlds_validate_label(label));
-    NLDS_TRY(nlds_validate_range("factor", factor, 1 / MOST_SENSITIVITY, MOST_SENSITIVITY));
-    const size_t class_index = nlds_labels_find(&scanner->scan.model->labels, label);
-    if (class_index == nlds_scan_count_classes(&scanner->scan)) {
-        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "the model has no class \"%s\"", label);
-    }
-    scanner->scan.log_sensitivities[class_index] = log(factor);
-    return NLDS_OK;
-}
-
-nlds_status nlds_scanner_set_trace_listener(nlds_scanner *scanner, nlds_trace_listener *listener,
-                                            void *user_data)
-{
-    NLDS_TRY(validate_unstarted(scanner));
-    scanner->scan.trace_listener = listener;
-    scanner->scan.trace_data = user_data;
-    return NLDS_OK;
-}
-
-nlds_status nlds_scanner_set_current_labels(nlds_scanner *scanner, bool enabled)
-{
-    NLDS_TRY(validate_unstarted(scanner));
-    scanner->scan.keeps_current_labels = enabled;
-    return NLDS_OK;
-}
-
-nlds_status nlds_scanner_set_subjects(nlds_scanner *scanner, nlds_subjects subjects)
-{
-    NLDS_TRY(validate_unstarted(scanner));
-    if ((unsigned)subjects > NLDS_SUBJECTS_BOTH) {
-        return NLDS_FAIL(NLDS_ERROR_ARGUMENT, "subjects is %d, which is not an nlds_subjects",
-                         (int)subjects);
-    }
-    if (subjects != NLDS_SUBJECTS_SCENE &&
-        (is_of_kind(scanner, NLDS_SCAN_ALARMS) || is_of_kind(scanner, NLDS_SCAN_MOMENTS))) {
-        return NLDS_FAIL(NLDS_ERROR_STATE,
-                         "unusual events and vectors are of the whole scene, not of actors");
-    }
-    if (subjects != NLDS_SUBJECTS_SCENE && scanner->callback != NULL) {
-        return NLDS_FAIL(NLDS_ERROR_STATE, "a callback cannot tell actors apart: make the scanner "
-                                           "with nlds_scanner_create_with_listener()");
-    }
-    if (subjects != NLDS_SUBJECTS_SCENE && count_channels(scanner) > 0) {
-        return NLDS_FAIL(NLDS_ERROR_STATE,
-                         "the model needs the caller's features, which actors do not have");
-    }
-    if (scanner->has_feed) {
-        return NLDS_FAIL(NLDS_ERROR_STATE,
-                         "the subjects cannot change once the scanner has a feed");
-    }
-    if (subjects != NLDS_SUBJECTS_SCENE && is_of_kind(scanner, NLDS_SCAN_DECODING)) {
-        return NLDS_FAIL(NLDS_ERROR_STATE,
-                         "a model of whole recordings labels the scene, not actors");
-    }
-    scanner->subjects = subjects;
-    return NLDS_OK;
-}
-
-nlds_subjects nlds_scanner_get_subjects(const nlds_scanner *scanner)
-{
-    return scanner != NULL ? scanner->subjects : NLDS_SUBJECTS_SCENE;
-}
-
-nlds_status nlds_scanner_set_mask(nlds_scanner *scanner, const nlds_image *mask)
-{
-    NLDS_TRY(NLDS_NOT_NULL(scanner));
-    NLDS_TRY(nlds_extractor_validate_mask(&scanner->scene->extractor, mask));
-    return nlds_mask_replace(&scanner->mask, mask);
-}
-
-nlds_status nlds_scanner_set_boxes(nlds_scanner *scanner, const size_t *actors, const double *boxes,
-                                   size_t count)
-{
-    NLDS_DEFAULT_FLOATING_POINT;
-    NLDS_TRY(NLDS_NOT_NULL(scanner));
-    if (scanner->subjects == NLDS_SUBJECTS_SCENE) {
-        return NLDS_FAIL(NLDS_ERROR_STATE,
-                         "boxes need actors among the subjects: see nlds_scanner_set_subjects()");
-    }
-    if (!scanner->has_boxes && validate_unstarted(scanner) != NLDS_OK) {
-        return NLDS_FAIL(NLDS_ERROR_STATE, "the scanner finds its own actors, since it got no "
-                                           "boxes before its first frame");
-    }
-    NLDS_TRY(nlds_actors_from_boxes(actors, boxes, count, &scanner->boxes));
-    scanner->has_boxes = true;
     return NLDS_OK;
 }
 
@@ -428,7 +253,8 @@ nlds_status nlds_scanner_get_sink(nlds_scanner *scanner, nlds_feed_sink *out, nl
         .mask = nlds_mask_view(&scanner->mask),
         .wants_wide_views = scanner->subjects != NLDS_SUBJECTS_SCENE,
         /* Enough to end any span of a window; recordings were learnt without. */
-        .least_hold = is_of_kind(scanner, NLDS_SCAN_DECODING) ? 0 : 2 * scanner->scan.length,
+        .least_hold =
+            nlds_scan_get_kind(&scanner->scan) == NLDS_SCAN_DECODING ? 0 : 2 * scanner->scan.length,
     };
     return NLDS_OK;
 }
@@ -483,7 +309,7 @@ nlds_status nlds_scanner_finish(nlds_scanner *scanner, nlds_context *context)
 static nlds_status validate_recording(const nlds_scanner *self, const nlds_clip *recording)
 {
     const nlds_model *model = self->scan.model;
-    if (!is_of_kind(self, NLDS_SCAN_DECODING)) {
+    if (nlds_scan_get_kind(&self->scan) != NLDS_SCAN_DECODING) {
         return NLDS_FAIL(
             NLDS_ERROR_STATE,
             "the model was trained on clips, or gives vectors, so it scans only frames");
@@ -491,7 +317,7 @@ static nlds_status validate_recording(const nlds_scanner *self, const nlds_clip 
     NLDS_TRY(nlds_clip_validate_recording(recording, &model->options));
     NLDS_TRY(nlds_clip_validate_input(recording, model->segmenter->hops.takes_frames,
                                       count_channels(self)));
-    if (recording != self->recording && validate_unstarted(self) != NLDS_OK) {
+    if (recording != self->recording && nlds_scanner_validate_unstarted(self) != NLDS_OK) {
         return NLDS_FAIL(NLDS_ERROR_STATE, "a recording needs a scanner that has had no frames");
     }
     return NLDS_OK;

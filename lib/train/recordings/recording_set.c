@@ -80,7 +80,7 @@ static nlds_status label_frames(const nlds_labels *labels, const nlds_clip *reco
     const double start = nlds_clip_get_start_seconds(recording);
     const double end = nlds_clip_get_end_seconds(recording);
     memset(classes, NLDS_BACKGROUND, frame_count);
-    for (size_t i = 0; i < nlds_intervals_get_count(intervals); i++) {
+    for (size_t i = 0; intervals != NULL && i < intervals->count; i++) {
         const nlds_interval event = intervals->items[i];
         if (event.end <= start || event.start >= end) {
             return NLDS_FAIL(NLDS_ERROR_DATA,
