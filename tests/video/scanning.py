@@ -46,7 +46,9 @@ class Scanning(Trained):
             film(self.folder / "near.y4m", action, 4, (320, 240))
             rows = self.table("predict", "model", "far.y4m", "near.y4m")
             self.assertEqual([row[1] for row in rows], [action, action])
-            self.assertEqual([row[2] for row in self.table("scan", "model", "far.y4m")], [action])
+            # To so small a model it is unfamiliar, which is not what is tested here.
+            rows = self.table("scan", "model", "far.y4m", "--threshold", "0")
+            self.assertEqual([row[2] for row in rows], [action])
 
     def test_json_keeps_any_label_text(self):
         label = 'w"a\\v\té'
