@@ -12,6 +12,7 @@ nlds_status nlds_clip_create_with(const nlds_options *options, bool is_recording
     NLDS_TRY(NLDS_NEW_ZEROED(*out, 1));
     (*out)->extractor = nlds_extractor_for_clip(options, is_recording);
     (*out)->clock.interval = 1 / nlds_own_option(options, NLDS_FRAME_RATE);
+    (*out)->clock.keeps_all_knots = true;
     return NLDS_OK;
 }
 

@@ -1,5 +1,4 @@
-/* The seconds of the frames of a scanner or a recording, in bounded memory: knots, with steady time
- * between them. */
+/* The seconds of the frames of a scanner or a recording: knots, with steady time between them. */
 #ifndef NLDS_CLIP_CLOCK_H
 #define NLDS_CLIP_CLOCK_H
 
@@ -16,6 +15,7 @@ typedef struct nlds_clock {
     nlds_knot *knots;
     size_t count;
     size_t capacity;
+    bool keeps_all_knots; /* or else takes bounded memory */
 } nlds_clock;
 
 void nlds_clock_release(nlds_clock *clock);
@@ -24,6 +24,9 @@ void nlds_clock_release(nlds_clock *clock);
 nlds_status nlds_clock_add(nlds_clock *clock, size_t frame, double seconds);
 
 double nlds_clock_get_seconds(const nlds_clock *clock, size_t frame);
+
+/* How many frames' time is skipped just before this one, which is not the first. */
+double nlds_clock_measure_pause(const nlds_clock *clock, size_t frame);
 
 /* When frames `start` to `end - 1` are over. A pause after the last is not theirs. */
 double nlds_clock_get_end(const nlds_clock *clock, size_t start, size_t end);

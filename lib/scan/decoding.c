@@ -12,7 +12,8 @@
 
 enum {
     KEPT_ROWS = NLDS_PAST_HOPS + 1 + NLDS_FUTURE_HOPS,
-    KEPT_VOTES = NLDS_HMM_LAG + 1
+    KEPT_VOTES = NLDS_HMM_LAG + 1,
+    EDGE_HOPS = 2
 };
 
 /* From a hop's score to its log-likelihood for the decoder. */
@@ -85,8 +86,7 @@ static nlds_span label_span(const decoding *self, nlds_span span, const double *
 
 /* A vote holds the classifier's probabilities until the decoder adds its own as the scores. Those
  * are too sure of themselves, while the classifier's know nothing of order, so the two are
- * averaged.
- */
+ * averaged. */
 static void complete_vote(decoding *self, size_t hop, double *vote)
 {
     const size_t class_count = class_count_of(self);
@@ -161,11 +161,26 @@ static nlds_status classify_hop(decoding *self, nlds_context *context)
     return NLDS_OK;
 }
 
+/* A span's edges are uncertain by a hop or two. If the video pauses within that reach, the span
+ * would gain the whole pause on no evidence, so it stops short of it. */
+static nlds_span stop_at_pauses(const decoding *self, size_t start, size_t end)
+{
+    const nlds_clock *clock = self->subject.scan->clock;
+    const size_t hop = self->segmenter->hops.length;
+    const size_t reach = nlds_min(EDGE_HOPS * hop, (end - start - 1) / 2);
+    nlds_span span = nlds_subject_get_stretch(&self->subject, start, end);
+    for (size_t i = 1; i <= reach; i++) {
+        span.start =
+            nlds_clock_measure_pause(clock, start + i) > (double)hop ? start + i : span.start;
+        span.end = nlds_clock_measure_pause(clock, end - i) > (double)hop ? end - i : span.end;
+    }
+    return span;
+}
+
 static void report(const decoding *self, const nlds_tally *ended)
 {
     if (ended != NULL) {
-        const nlds_span stretch =
-            nlds_subject_get_stretch(&self->subject, ended->start, ended->end);
+        const nlds_span stretch = stop_at_pauses(self, ended->start, ended->end);
         nlds_scan_report(self->subject.scan,
                          label_span(self, stretch, ended->sums, (double)ended->step_count));
     }

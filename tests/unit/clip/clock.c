@@ -39,8 +39,25 @@ START_TEST(endless_pauses_take_bounded_memory_and_the_latest_stay_exact)
 }
 END_TEST
 
+/* One clock keeps all, and the other must thin its knots many times. */
+START_TEST(jitter_does_not_wear_an_early_pause_away)
+{
+    nlds_clock clock = {.interval = 1, .keeps_all_knots = _i == 0};
+    double *times = scratch(30000, sizeof *times);
+    for (size_t t = 0; t < 30000; t++) {
+        times[t] = (double)t + 0.3 * sin((double)(t * t)) + (t >= 501 ? 900 : 0);
+        assert_ok(nlds_clock_add(&clock, t, times[t]));
+    }
+    for (size_t t = 0; t < 30000; t++) {
+        assert_true(fabs(nlds_clock_get_seconds(&clock, t) - times[t]) < (_i == 0 ? 0.3 : 2));
+    }
+    nlds_clock_release(&clock);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, rounded_times_take_few_knots_and_a_pause_belongs_to_no_span);
     tcase_add_test(tests, endless_pauses_take_bounded_memory_and_the_latest_stay_exact);
+    tcase_add_loop_test(tests, jitter_does_not_wear_an_early_pause_away, 0, 2);
 }
