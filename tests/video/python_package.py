@@ -83,6 +83,15 @@ class Package(Trained):
         halves = [nlds.Video(long, end=2.4), nlds.Video(long, start=2.4)]
         assert_array_equal(self.classifier.predict(halves), ["wave", "jump"])
 
+    def test_a_segmenter_gives_a_label_for_each_frame_at_any_rate(self):
+        parts = [film(self.folder / f"long {action}.y4m", action, 7, frames=50)
+                 for action in ("wave", "jump")]
+        segmenter = nlds.VideoSegmenter().fit([join(self.folder / "long.y4m", 2 * parts)],
+                                              [np.repeat([0, 1, 0, 1], 50)])
+        for rate, frames in (10, 17), (15, 24), (30, 41), (60, 59), (60, 62):
+            path = film(self.folder / f"{rate} {frames}.y4m", "wave", 3, rate=rate, frames=frames)
+            self.assertEqual(len(segmenter.predict([path])[0]), frames)
+
     def test_frames_and_flow_of_a_file(self):
         frames, flow = nlds.frames_and_flow(self.new[1])
         self.assertEqual((frames.shape, flow.shape), ((36, 48, 64), (35, 48, 64, 2)))

@@ -117,7 +117,7 @@ class Reader:
         if video.is_file:
             file = self.open(video)
             read = lib.video_read_recording if as_recording else lib.video_read_clip
-            return read(file, context(), self.recognizer), self.reading_of(file)
+            return read(file, context(), self.recognizer), self.reading_of(video, file)
         clip = (lib.clip_create_recording if as_recording else lib.clip_create)(self.recognizer)
         return clip, self.feed(video, lib.feed_create_for_clip, clip)
 
@@ -125,7 +125,7 @@ class Reader:
         if video.is_file:
             file = self.open(video)
             lib.video_scan(file, context(), self.recognizer, scanner)
-            return self.reading_of(file)
+            return self.reading_of(video, file)
         return self.feed(video, lib.feed_create_for_scanner, scanner)
 
     def play(self, video: Video, listener: Callable[..., None]) -> Reading:
@@ -133,7 +133,7 @@ class Reader:
             file = self.open(video)
             lib.video_set_listener(file, listener, None)
             lib.video_play(file, context(), self.recognizer)
-            return self.reading_of(file)
+            return self.reading_of(video, file)
         return self.feed(video, lib.feed_create, self.recognizer, listener)
 
     def open(self, video: Video) -> Handle:
@@ -141,12 +141,13 @@ class Reader:
             raise ValueError("it is a path, but a flow function needs frames: decode the file")
         return open_file(video)
 
-    def reading_of(self, file: Handle) -> Reading:
+    def reading_of(self, video: Video, file: Handle) -> Reading:
         notes, damage = texts(lib.video_get_note, file), lib.video_get_damage_note(file)
         if damage is not None:
             notes.append(f"it {os.fsdecode(damage)}")
         rate = lib.video_get_frame_rate(file) or lib.recognizer_get_frame_rate(self.recognizer)
-        return Reading(Clock(rate, math.inf), notes)
+        end = min(video.end, lib.video_get_seconds(file) or math.inf)
+        return Reading(Clock(rate, math.inf, end), notes)
 
     def feed(self, video: Video, create: Callable[..., Handle], target: Handle,
              listener: Optional[Callable[..., None]] = None) -> Reading:

@@ -69,7 +69,9 @@ class Findings:
             raise ValueError("it has no frames")
         count = clock.frame_count
         if np.isinf(count):
-            count = round((self.end - self.starts[0]) * clock.rate)
+            # The scanner's last frame need not end with the file's.
+            end = self.end if np.isinf(clock.end) else clock.end
+            count = round((end - self.starts[0]) * clock.rate)
         return self.starts[0] + (np.arange(count) + 0.5) / clock.rate
 
 
@@ -205,6 +207,8 @@ class SequenceSegmenter(Segmenter, SequenceInput):
 
 class VideoSegmenter(Segmenter, VideoInput):
     """Labels every frame of long videos.
+
+    Label t of a file is for t / rate seconds after its start, also if its frames pause or vary.
 
     sensitivity: as for SequenceSegmenter.
     The videos and the other parameters are as for VideoClassifier.

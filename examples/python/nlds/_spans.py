@@ -1,4 +1,5 @@
 """What scanning a long item finds."""
+import math
 import os
 from typing import Any, Iterable, NamedTuple, Union
 
@@ -13,6 +14,7 @@ class Clock(NamedTuple):
 
     rate: float
     frame_count: float  # infinite for a file, of which only the times are known
+    end: float = math.inf  # in seconds, of a file that tells it
 
     def frame_at(self, seconds: float) -> int:
         return int(min(round(seconds * self.rate), self.frame_count))
