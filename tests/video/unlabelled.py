@@ -91,6 +91,9 @@ class Vectors(Trained):
         self.assert_refused(["similar", "fitted", "data", "data"], "9 clips")
         for command in "predict", "scan":
             self.assert_refused([command, "fitted", "still.y4m"], "without labels")
+        (self.folder / "list.csv").write_text("still.y4m,wave,0,1\n")
+        self.assert_refused(["evaluate", "list.csv", "--recordings", "--model", "fitted"],
+                            "without labels")
         self.assertIn("gives vectors", self.run_program("info", "fitted").stdout)
         self.assert_refused(["scan", "model", "still.y4m", "--false-alarms", "0.1"],
                             "normal footage", status=2)

@@ -127,6 +127,7 @@ RecordingsOutcome train_and_test(const Arguments &arguments, const std::string &
 RecordingsOutcome test_model(const Arguments &arguments, const std::string &path)
 {
     Model model = load_model(path, arguments);
+    require_labels(path, model);
     require_known_classes(tidy_class_names(model.recognizer), sensitivities_of(arguments));
     auto make_scanner = [&](nlds_span_listener *listener, void *user_data) {
         return scanner_for(model, sensitivities_of(arguments), listener, user_data);
