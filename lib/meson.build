@@ -257,6 +257,7 @@ sources = files(
   'train/landmarks.c',
   'train/many_clips.c',
   'train/normal.c',
+  'train/normal_sample.c',
   'train/normal_windows.c',
   'train/obstacles.c',
   'train/outliers.c',

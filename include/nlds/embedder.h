@@ -3,9 +3,9 @@
  *
  *  A vector has a length of 1. With labels, two clips at the model's joint distance D are about
  *  sqrt(2 - 2 exp(-D)) apart; without, vectors are directions from the mean training clip. The
- *  coordinates are principal components, strongest first, and with few training clips the later
- * ones are 0. The very last is 1 for a clip without motion, and otherwise 0. Only vectors of one
- * model can be compared. */
+ *  coordinates are principal components, strongest first, and with few training clips the
+ *  later ones are 0. The very last is 1 for a clip without motion, and otherwise 0. Only vectors
+ *  of one model can be compared. */
 #ifndef NLDS_EMBEDDER_H
 #define NLDS_EMBEDDER_H
 
@@ -41,8 +41,8 @@ NLDS_API void nlds_embedder_destroy(nlds_embedder *embedder);
 
 /** Gives a finished clip's vector.
  *  @param[out] out #NLDS_EMBEDDING_SIZE numbers.
- *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_STATE (the clip is not
- * finished), #NLDS_ERROR_DATA (too short), #NLDS_ERROR_MISMATCH, #NLDS_ERROR_NUMERIC,
+ *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_CAPACITY, #NLDS_ERROR_STATE (unfinished),
+ *          #NLDS_ERROR_DATA (too short), #NLDS_ERROR_MISMATCH, #NLDS_ERROR_NUMERIC,
  *          #NLDS_ERROR_MEMORY, #NLDS_ERROR_CANCELLED.
  *  @threads May share the embedder and the clip. */
 NLDS_API nlds_status nlds_embedder_embed(const nlds_embedder *embedder, nlds_context *context,

@@ -2,12 +2,11 @@
  *  Unusual events, found by a recognizer that has seen only normal clips.
  *
  *  Give it #NLDS_PURPOSE_FIND_UNUSUAL, add clips of frames or of the caller's features, and train.
- *  Past `recognizer/sample bytes` it keeps an even sample of the clips, so cut long footage into
- *  clips of a few minutes, in one group.
+ *  Past `recognizer/sample bytes` it keeps an even sample of stretches of a few minutes.
  *
  *  A *score* of s means that one normal clip, or moment, in 10^s is stranger. Its scanners report
  *  the scene's spans of the one class, "unusual", each with a box around the strangest motion.
- * Their trace gives s / (s + threshold), which passes 0.5 at the threshold. */
+ *  Their trace gives s / (s + threshold), which passes 0.5 at the threshold. */
 #ifndef NLDS_NOVELTY_H
 #define NLDS_NOVELTY_H
 
@@ -16,8 +15,8 @@
 NLDS_BEGIN_DECLARATIONS
 
 /** Sets how much of what is normal may be called unusual: the share of clips, and for scanners that
- *  are made afterwards, of the time in which anything moves. It needs no training, so it may also
- * be set in a trained or loaded recognizer.
+ *  are made afterwards, of the time in which anything moves. It needs no training, so it may
+ *  also be set in a trained or loaded recognizer.
  *  @param rate 1e-9 to 0.5; 0.01 unless set.
  *  @errors #NLDS_ERROR_ARGUMENT.
  *  @threads Needs the recognizer to itself. */

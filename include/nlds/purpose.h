@@ -17,12 +17,12 @@ typedef enum nlds_purpose {
 } nlds_purpose;
 
 /** Sets the purpose, before any other option and any clip; #NLDS_PURPOSE_CLASSIFY unless set. Under
- *  the others, a clip's label is not read and may be NULL, and nlds_recognizer_predict() is
- * refused.
+ *  the others, a clip's label may be NULL, and nlds_recognizer_predict() is refused.
  *
- *  It also sets the purpose's own defaults. #NLDS_PURPOSE_EMBED weighs motion more, and appearance
- * less. #NLDS_PURPOSE_FIND_UNUSUAL has a cue of its own for frames, no remedy for small actors, a
- * window of 128 rows of features, and 256 MB for `recognizer/sample bytes`.
+ *  It also sets the purpose's own defaults. #NLDS_PURPOSE_EMBED weighs motion more, and
+ *  appearance less. #NLDS_PURPOSE_FIND_UNUSUAL has a cue of its own for frames, no remedy for
+ *  small actors, a window of 128 rows of features, in which only NaN is missing, and 256 MB for
+ *  `recognizer/sample bytes`.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE (it is loaded, or has clips).
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_purpose(nlds_recognizer *recognizer, nlds_purpose purpose);

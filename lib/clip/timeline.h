@@ -34,6 +34,12 @@ nlds_timeline nlds_timeline_view(const nlds_timeline *timeline, size_t first, si
  * for each frame, but has no list of them. */
 nlds_timeline nlds_timeline_view_frames(const nlds_timeline *timeline, size_t start, size_t end);
 
+/* Up to and with its last step. */
+static inline size_t nlds_timeline_count_frames(const nlds_timeline *timeline)
+{
+    return timeline->count > 0 ? timeline->steps[timeline->count - 1].frame + 1 : 0;
+}
+
 /* The memory that its observations take. */
 size_t nlds_timeline_count_bytes(const nlds_timeline *timeline);
 

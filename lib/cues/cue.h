@@ -40,8 +40,9 @@ enum {
 typedef struct nlds_cue_settings {
     const double *options; /* indexed like the cue's table */
     uint64_t seed;
-    bool mirrors;   /* an action and its mirror image are the same */
-    size_t numbers; /* in one observation */
+    bool mirrors;       /* an action and its mirror image are the same */
+    bool seeks_novelty; /* so what never varies in training still counts */
+    size_t numbers;     /* in one observation */
 } nlds_cue_settings;
 
 /* One cue's part of a clip, or of a window of one. It has at least one observation. */

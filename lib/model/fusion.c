@@ -97,6 +97,7 @@ nlds_cue_settings nlds_fusion_settings(const nlds_fusion *fusion, size_t cue)
         .options = nlds_cue_options(fusion->options, cue),
         .seed = fusion->options->seed,
         .mirrors = nlds_own_option(fusion->options, NLDS_MIRRORS) != 0,
+        .seeks_novelty = fusion->seeks_novelty,
         .numbers = fusion->cues[cue].numbers,
     };
 }

@@ -33,21 +33,17 @@ nlds_window_layout nlds_novelty_get_layout(const nlds_options *options, bool has
                : (nlds_window_layout){(size_t)SLABS * NLDS_PATCH_SLAB, NLDS_PATCH_SLAB};
 }
 
-static size_t count_frames(const nlds_timeline *timeline)
-{
-    return timeline->count > 0 ? timeline->steps[timeline->count - 1].frame + 1 : 0;
-}
-
 size_t nlds_window_layout_count(nlds_window_layout layout, const nlds_timeline *timeline)
 {
-    const size_t frame_count = count_frames(timeline);
+    const size_t frame_count = nlds_timeline_count_frames(timeline);
     return 1 + nlds_divide_up(frame_count - nlds_min(frame_count, layout.length), layout.hop);
 }
 
 nlds_timeline nlds_window_layout_view(nlds_window_layout layout, const nlds_timeline *timeline,
                                       size_t index)
 {
-    const size_t end = nlds_min(index * layout.hop + layout.length, count_frames(timeline));
+    const size_t end =
+        nlds_min(index * layout.hop + layout.length, nlds_timeline_count_frames(timeline));
     return nlds_timeline_view_steps(timeline, end - nlds_min(end, layout.length), end);
 }
 

@@ -24,6 +24,8 @@ static const struct {
     /* Places must keep their meaning, and faint motion may be the unusual kind. */
     {NLDS_PURPOSE_FIND_UNUSUAL, "motion/seeks small actors", 0},
     {NLDS_PURPOSE_FIND_UNUSUAL, "recognizer/faint share", 0},
+    /* A sensor that saturates, or falls to 0, is an event and no missing value. */
+    {NLDS_PURPOSE_FIND_UNUSUAL, "features/finds codes", 0},
     {NLDS_PURPOSE_FIND_UNUSUAL, "recognizer/window", 128},
     {NLDS_PURPOSE_FIND_UNUSUAL, "recognizer/sample bytes", 256e6},
 };

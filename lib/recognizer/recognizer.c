@@ -23,6 +23,7 @@ void nlds_recognizer_destroy(nlds_recognizer *recognizer)
 {
     if (recognizer != NULL) {
         nlds_training_set_release(&recognizer->set);
+        nlds_training_set_release(&recognizer->sample.stretches);
         nlds_recording_set_release(&recognizer->recordings);
         nlds_clip_names_release(&recognizer->clip_names);
         nlds_free(recognizer->metadata);
@@ -119,10 +120,8 @@ static nlds_status append_clip(nlds_recognizer *self, const nlds_clip *clip, con
             "what is normal is learnt from frames or from features, but the clip has both");
     }
     nlds_removals_measure(&clip->extractor.removals, added.removals);
-    NLDS_TRY(nlds_training_set_add(set, &options, timeline, label, added));
-    if (is_normal) {
-        nlds_normal_sample_update(&self->sample, set, &options);
-    }
+    NLDS_TRY(is_normal ? nlds_normal_sample_add(&self->sample, set, &options, timeline, added)
+                       : nlds_training_set_add(set, &options, timeline, label, added));
     self->options = options;
     nlds_recognizer_forget_model(self);
     return NLDS_OK;
@@ -164,7 +163,8 @@ nlds_status nlds_recognizer_add_clip_in_group(nlds_recognizer *recognizer, const
 static nlds_status train_model(const nlds_recognizer *self, nlds_context *context, nlds_model **out)
 {
     if (self->purpose != NLDS_PURPOSE_CLASSIFY) {
-        return nlds_train_unlabelled(&self->set, &self->options, self->purpose, context, out);
+        return nlds_train_unlabelled(&self->set, &self->sample, &self->options, self->purpose,
+                                     context, out);
     }
     return self->recordings.count > 0
                ? nlds_train_on_recordings(&self->recordings, &self->options, context, out)

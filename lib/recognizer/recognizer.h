@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 #include "recognizer/clip_names.h"
-#include "train/normal_windows.h"
+#include "train/normal_sample.h"
 #include "train/recordings/recording_set.h"
 #include "train/training_set.h"
 
@@ -12,7 +12,7 @@ struct nlds_recognizer {
     nlds_options options;
     nlds_purpose purpose;
     nlds_training_set set;
-    nlds_normal_sample sample;     /* of the set, if its clips are normal ones */
+    nlds_normal_sample sample;     /* the set's observations, if its clips are normal ones */
     nlds_recording_set recordings; /* one of the two sets is empty */
     nlds_model *model;             /* NULL unless it is trained on exactly the above */
     bool is_loaded;                /* then it has options and a model, and no set */

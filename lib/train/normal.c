@@ -81,6 +81,7 @@ static nlds_status fit_landmarks(const learning *self, size_t fold, nlds_fusion 
             landmarks[taken++] = nlds_normal_windows_view(&self->windows, i);
         }
     }
+    fusion->seeks_novelty = true;
     NLDS_TRY_OR_CLEAN_UP(nlds_fusion_allocate(fusion, count));
     NLDS_TRY_OR_CLEAN_UP(nlds_fusion_learn(fusion, self->context, landmarks, count));
     fusion->cues[nlds_sequence_cue_number].mean_distance = 1;

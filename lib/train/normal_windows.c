@@ -1,48 +1,8 @@
 #include "train/normal_windows.h"
 
 #include "core/memory.h"
-#include "core/random.h"
 
 #include <stdlib.h>
-
-/* Of the clips, each time that they outgrow their memory. */
-static const double KEPT_SHARE = 0.9;
-
-static size_t count_bytes(const nlds_timeline *timeline)
-{
-    return timeline->count * sizeof *timeline->steps + nlds_timeline_count_bytes(timeline);
-}
-
-static bool is_dropped(const nlds_options *options, size_t clip, double dropped_share)
-{
-    return nlds_random_uniform(&(nlds_random){options->seed + clip}) < dropped_share;
-}
-
-void nlds_normal_sample_update(nlds_normal_sample *sample, nlds_training_set *set,
-                               const nlds_options *options)
-{
-    nlds_timeline *last = &set->clips[set->count - 1].timeline;
-    if (is_dropped(options, set->count - 1, sample->dropped_share)) {
-        nlds_timeline_release(last);
-    }
-    sample->bytes += count_bytes(last);
-    while ((double)sample->bytes > nlds_own_option(options, NLDS_MOST_SAMPLE_BYTES)) {
-        const double share = 1 - KEPT_SHARE * (1 - sample->dropped_share);
-        size_t bytes = 0;
-        for (size_t i = 0; i < set->count; i++) {
-            bytes += is_dropped(options, i, share) ? 0 : count_bytes(&set->clips[i].timeline);
-        }
-        if (bytes == 0) {
-            return;
-        }
-        for (size_t i = 0; i < set->count; i++) {
-            if (is_dropped(options, i, share)) {
-                nlds_timeline_release(&set->clips[i].timeline);
-            }
-        }
-        *sample = (nlds_normal_sample){bytes, share};
-    }
-}
 
 static bool share_group(const nlds_training_clip *a, const nlds_training_clip *b)
 {

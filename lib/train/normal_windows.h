@@ -1,4 +1,4 @@
-/* Normal clips in bounded memory, and their windows in folds. */
+/* The windows of normal clips, in folds. */
 #ifndef NLDS_TRAIN_NORMAL_WINDOWS_H
 #define NLDS_TRAIN_NORMAL_WINDOWS_H
 
@@ -8,17 +8,6 @@
 enum {
     NLDS_NORMAL_FOLDS = 5
 };
-
-/* Each clip draws a key from 0 to 1, and is kept if that is at least the share that is dropped. */
-typedef struct nlds_normal_sample {
-    size_t bytes;
-    double dropped_share;
-} nlds_normal_sample;
-
-/* Takes account of the set's last clip. Empties the timelines of those that are not kept, so that
- * the rest are an even sample, of one clip at least, in the memory that the options allow. */
-void nlds_normal_sample_update(nlds_normal_sample *sample, nlds_training_set *set,
-                               const nlds_options *options);
 
 typedef struct nlds_normal_window {
     const nlds_training_clip *clip;

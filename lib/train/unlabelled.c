@@ -45,8 +45,9 @@ clean_up:
     return status;
 }
 
-nlds_status nlds_train_unlabelled(const nlds_training_set *set, const nlds_options *options,
-                                  nlds_purpose purpose, nlds_context *context, nlds_model **out)
+nlds_status nlds_train_unlabelled(const nlds_training_set *set, const nlds_normal_sample *sample,
+                                  const nlds_options *options, nlds_purpose purpose,
+                                  nlds_context *context, nlds_model **out)
 {
     nlds_model *model = NULL;
     NLDS_TRY(nlds_model_create(&model));
@@ -55,7 +56,7 @@ nlds_status nlds_train_unlabelled(const nlds_training_set *set, const nlds_optio
     model->clip_count = set->count;
     const nlds_status status = purpose == NLDS_PURPOSE_EMBED
                                    ? learn_embedding(model, context, set)
-                                   : nlds_learn_normal(model, context, set);
+                                   : nlds_learn_normal(model, context, &sample->stretches);
     if (status == NLDS_OK) {
         *out = model;
     } else {

@@ -90,6 +90,15 @@ class Detectors(unittest.TestCase):
         self.assertEqual(span.label, "unusual")
         np.testing.assert_allclose([span.start, span.end], [200, 280], atol=16)
 
+    def test_a_quiet_channel_that_changes_and_a_sensor_that_fails_are_unusual(self):
+        random = np.random.default_rng(0)
+        X = np.round(random.normal(500, 10, (34, 40, 3)))
+        X[..., 2] = 0.1
+        X[30, 15:25, 2], X[31, 15:25, 0], X[32, 15:25, 0] = 0.2, 0, 4095
+        X[33] = X[33].astype(np.float32)
+        detector = nlds.SequenceNoveltyDetector().fit(X[:30])
+        self.assertEqual(list(reloaded(detector).predict(X[30:])), [-1, -1, -1, 1])
+
     def test_videos_that_go_the_wrong_way_or_elsewhere_are_unusual(self):
         normal = [crossing(pace) for pace in np.random.default_rng(0).uniform(0.9, 1.1, 10)]
         detector = nlds.VideoNoveltyDetector(height=48).fit(normal)

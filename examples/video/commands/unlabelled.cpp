@@ -39,8 +39,8 @@ void add_parts(const Dataset &dataset, std::size_t index, double longest, std::v
     }
 }
 
-// The library bounds its memory by dropping whole clips of normal footage. And to embed, a few long
-// videos are worth more as many short clips.
+// A clip is held whole while it is read, so normal footage is read in parts. And to embed, a few
+// long videos are worth more as many short clips.
 std::vector<Part> parts_of(const Dataset &dataset, nlds_purpose purpose)
 {
     constexpr double normal_seconds = 300, long_seconds = 30, short_seconds = 4;

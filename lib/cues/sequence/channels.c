@@ -12,6 +12,8 @@ static const double MOST_DEVIATIONS = 20;
 static const double ROUNDING = 1e-14;
 static const double LEAST_RANGE = 1e-200;
 static const double LEAST_VARIANCE = 1e-12; /* in units of the range */
+/* Of a constant channel's value, or of 1 if that is more. A smaller change is rounding. */
+static const double CONSTANT_DEVIATION = 1e-5;
 static const double LARGEST_FACTOR = 1e207;
 /* Added to a sequence's own deviation, so that normalising does not magnify rounding. */
 static const double LEAST_DEVIATION = 1e-3;
@@ -43,6 +45,7 @@ static void set_units(nlds_channel_units *units, size_t channel, const double *v
         range = fabs(values[i] - values[0]) > range ? fabs(values[i] - values[0]) : range;
     }
     if (count == 0 || range <= fmax(ROUNDING * fabs(values[0]), LEAST_RANGE)) {
+        units->means[channel] = count > 0 ? values[0] : 0;
         return;
     }
     double sum = 0;
@@ -95,6 +98,15 @@ nlds_status nlds_channel_units_fit(nlds_channel_units *units, size_t channels, b
     return NLDS_OK;
 }
 
+void nlds_channel_units_heed_constants(nlds_channel_units *units)
+{
+    for (size_t i = 0; i < units->count; i++) {
+        if (units->factors[i] == 0) {
+            units->factors[i] = -1 / (CONSTANT_DEVIATION * fmax(fabs(units->means[i]), 1));
+        }
+    }
+}
+
 void nlds_channel_units_write(const nlds_channel_units *units, nlds_writer *writer)
 {
     nlds_write_doubles(writer, units->means, 2 * units->count);
@@ -132,7 +144,8 @@ static extent scale_channels(const nlds_channel_units *units, const nlds_observa
         float *values = out->values + j * out->stride;
         nlds_copy_channel(rows, j, finds_codes ? readings_of(units, j) : NULL, column);
         for (size_t t = 0; t < rows->count; t++) {
-            const double value = (column[t] - units->means[j]) * units->factors[j];
+            const double scaled = (column[t] - units->means[j]) * units->factors[j];
+            const double value = units->factors[j] < 0 && fabs(scaled) < 1 ? 0 : scaled;
             values[t] =
                 (float)(fabs(value) > MOST_DEVIATIONS ? copysign(MOST_DEVIATIONS, value) : value);
         }

@@ -16,7 +16,8 @@ typedef struct nlds_sequence {
     bool is_empty; /* all was NaN, and one frame of zeros stands in */
 } nlds_sequence;
 
-/* A channel in standard units is (value - mean) x factor. A constant one has a factor of 0. */
+/* A channel in standard units is (value - mean) x factor. A constant one has a factor of 0 or,
+ * if it is heeded, a negative one, which also says that less than one unit counts as none. */
 typedef struct nlds_channel_units {
     size_t count;
     double *means; /* one block with the factors */
@@ -31,6 +32,9 @@ nlds_status nlds_channel_units_read(nlds_channel_units *units, size_t channels, 
                                     nlds_reader *reader);
 void nlds_channel_units_write(const nlds_channel_units *units, nlds_writer *writer);
 void nlds_channel_units_release(nlds_channel_units *units);
+
+/* Makes any change in a constant channel stand out. */
+void nlds_channel_units_heed_constants(nlds_channel_units *units);
 
 /* Allocates the values, which are cut off at 20 deviations. Frames without any value are dropped
  * from both ends, and other gaps are filled. */

@@ -285,6 +285,9 @@ static nlds_status learn(fitting *self, const nlds_cue_settings *settings,
     nlds_random random = {settings->seed};
     NLDS_TRY(nlds_channel_units_fit(&made->units, settings->numbers,
                                     settings->options[FINDS_CODES] != 0, clips, count));
+    if (settings->seeks_novelty) {
+        nlds_channel_units_heed_constants(&made->units);
+    }
     NLDS_TRY(draw_sample(self, clips, count, &random));
     drop_wild_sequences(self);
     NLDS_TRY(fit_parts(self, settings->options[WARPS] != 0, &random));

@@ -1,4 +1,5 @@
 /* Models of normal footage and of normal features. */
+#include "clip/features.h"
 #include "recognizer/recognizer.h"
 #include "support/recognizing.h"
 #include "support/street.h"
@@ -208,11 +209,45 @@ START_TEST(past_its_memory_an_even_sample_of_the_clips_is_kept)
         add_once(recognizer, tone_clip(recognizer, (tone){0, i, ROWS, 0.2}), NULL);
     }
     for (size_t i = 0; i < CLIPS; i++) {
-        halves[2 * i / CLIPS] += recognizer->set.clips[i].timeline.steps != NULL;
+        halves[2 * i / CLIPS] += recognizer->sample.stretches.clips[i].timeline.steps != NULL;
     }
     assert_true(halves[0] + halves[1] <= KEPT && halves[0] > KEPT / 3 && halves[1] > KEPT / 3);
     assert_ok(nlds_recognizer_train(recognizer, NULL));
     ck_assert_uint_eq(nlds_recognizer_get_clip_count(recognizer), CLIPS);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
+START_TEST(one_long_clip_is_sampled_in_stretches)
+{
+    enum {
+        ROWS = 200000,
+        BUDGET = 2000000
+    };
+    nlds_recognizer *recognizer = normal_recognizer(128);
+    nlds_clip *clip = NULL;
+    double *rows = scratch(ROWS, sizeof *rows);
+    for (size_t t = 0; t < ROWS; t++) {
+        rows[t] = (double)t;
+    }
+    assert_ok(nlds_recognizer_set_option(recognizer, "recognizer/sample bytes", BUDGET));
+    assert_ok(nlds_clip_create(recognizer, &clip));
+    assert_ok(nlds_clip_add_features(clip, rows, ROWS, 1));
+    assert_ok(nlds_clip_finish(clip, NULL));
+    add_once(recognizer, clip, NULL);
+    const nlds_training_set *stretches = &recognizer->sample.stretches;
+    size_t halves[2] = {0};
+    for (size_t i = 0; i < stretches->count; i++) {
+        const nlds_timeline *kept = &stretches->clips[i].timeline;
+        if (kept->count > 0) {
+            const double *first = nlds_observation_at(nlds_features_of(kept), 0);
+            assert_true(kept->steps[0].frame == 0 && nlds_features_of(kept)->frames[0] == 0);
+            halves[*first >= ROWS / 2.0] += kept->count;
+        }
+    }
+    assert_true(halves[0] > 0 && halves[1] > 0);
+    assert_true((halves[0] + halves[1]) * (sizeof(nlds_step) + 2 * sizeof *rows) <= BUDGET);
+    ck_assert_uint_eq(nlds_recognizer_get_clip_count(recognizer), 1);
     nlds_recognizer_destroy(recognizer);
 }
 END_TEST
@@ -294,6 +329,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, normal_sequences_keep_the_rate_and_others_are_unusual);
     tcase_add_test(tests, one_long_normal_recording_of_features_finds_a_change_in_another);
     tcase_add_test(tests, past_its_memory_an_even_sample_of_the_clips_is_kept);
+    tcase_add_test(tests, one_long_clip_is_sampled_in_stretches);
     tcase_add_test(tests, a_reloaded_model_gives_the_same_scores_and_takes_a_new_rate);
     tcase_add_test(tests, what_does_not_suit_the_purpose_is_refused_with_the_cause);
     tcase_add_test(tests, a_purpose_that_is_given_up_leaves_the_usual_defaults);
