@@ -50,7 +50,7 @@ struct Embedded {
 Embedded embed_clip(const Job &job, const Video &clip)
 {
     Features features =
-        extract(clip, job.model.format, {{}, false, job.model.recognizer}, job.cache.get());
+        extract(clip, job.model.format, {{}, false, clip_maker(job.model)}, job.cache.get());
     Embedded result{
         {}, features.frame_count, nlds_clip_has_motion(features.clip), notes_on(clip, features)};
     if (nlds_embedder_embed(job.embedder, nullptr, features.clip, result.vector.data(),
@@ -170,11 +170,7 @@ std::string search_moments(const Job &job, const Video &probed, Search &search)
     if (search.is_out_of_memory) {
         throw std::bad_alloc();
     }
-    Features told;
-    const char *damage = nlds_video_get_damage_note(playback.get());
-    told.damage = damage ? damage : "";
-    told.notes = playback.notes();
-    return notes_on(probed, told);
+    return notes_on(probed, playback);
 }
 
 double seconds_of(const Job &job, const Embedded &embedded)

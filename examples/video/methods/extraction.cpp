@@ -136,6 +136,15 @@ std::string notes_on(const Video &source, const Features &features)
     return lines;
 }
 
+std::string notes_on(const Video &source, const Playback &playback)
+{
+    Features told;
+    const char *damage = nlds_video_get_damage_note(playback.get());
+    told.damage = damage ? damage : "";
+    told.notes = playback.notes();
+    return notes_on(source, told);
+}
+
 std::runtime_error motionless(const Video &source, const Features &features)
 {
     std::string cause = "shows no motion, or too few frames of it (" +

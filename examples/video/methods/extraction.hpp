@@ -4,6 +4,7 @@
 
 #include "cache/features.hpp"
 #include "dataset/dataset.hpp"
+#include "footage/playback.hpp"
 
 namespace video
 {
@@ -14,6 +15,7 @@ Features extract(const Video &source, const Format &format, const Wanted &wanted
 
 // A line on slight damage, and one for each note.
 std::string notes_on(const Video &source, const Features &features);
+std::string notes_on(const Video &source, const Playback &playback);
 
 std::runtime_error motionless(const Video &source, const Features &features);
 

@@ -110,11 +110,7 @@ Timeline scan_frames(const Dataset &dataset, std::size_t video, const nlds_recog
     SpanCollector collector;
     playback.scan(context_for_task().get(), model,
                   make_scanner(SpanCollector::note_span, &collector).get());
-    Features report;
-    report.notes = playback.notes();
-    const char *damage = nlds_video_get_damage_note(playback.get());
-    report.damage = damage ? damage : "";
-    tell(notes_on(source, report));
+    tell(notes_on(source, playback));
     timeline.found = collector.take();
     return timeline;
 }
