@@ -43,7 +43,7 @@ typedef void nlds_span_callback(void *user_data, size_t start, size_t end, const
 typedef void nlds_span_listener(void *user_data, const nlds_span *span);
 
 /** Hears of each class's probability in the scene, a few frames at a time. The stretches come in
- *  order and cover every frame once. It must not call the scanner.
+ *  order, cover every frame once, and end where the video pauses. It must not call the scanner.
  *  @param stretch       Its frames and seconds; it has no label.
  *  @param probabilities One for each class, and a last for none of them: background, stillness, or
  *                       something unfamiliar. They sum to 1.

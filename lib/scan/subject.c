@@ -64,9 +64,13 @@ void nlds_subject_set_current(nlds_subject *subject, nlds_span judged)
 
 void nlds_subject_trace(nlds_subject *subject, size_t end, const double *probabilities)
 {
-    if (end > subject->traced) {
-        nlds_scan_trace(subject->scan, nlds_subject_get_stretch(subject, subject->traced, end),
-                        probabilities);
-        subject->traced = end;
+    const nlds_scan *scan = subject->scan;
+    for (size_t frame = subject->traced + 1; frame <= end; frame++) {
+        if (frame == end ||
+            (scan->trace_listener != NULL && nlds_clock_measure_pause(scan->clock, frame) >= 1)) {
+            nlds_scan_trace(scan, nlds_subject_get_stretch(subject, subject->traced, frame),
+                            probabilities);
+            subject->traced = frame;
+        }
     }
 }

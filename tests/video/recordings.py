@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 import unittest
 from xml.etree import ElementTree
 
@@ -54,17 +53,6 @@ class Recordings(Trained):
                                   "-o", "newer", "--json")
         self.assertEqual(json.loads(result.stdout)["recordings"], 2)
         self.assertIn("2 clips reused, 0 computed", result.stderr)
-
-    def test_a_span_beside_a_pause_does_not_take_it_in(self):
-        self.write("list.csv", [self.record(seed) for seed in range(3)])
-        self.run_program("train", "list.csv", *QUICK, "-o", "new")
-        for frame in 50, 100:
-            subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", "0.y4m", "-vf",
-                            f"setpts='PTS+gte(N,{frame})*60/TB'", "-vsync", "vfr", "-c:v", "ffv1",
-                            "paused.mkv"], cwd=self.folder, check=True)
-            waves = [float(end) - float(start) for start, end, label
-                     in self.table("scan", "new", "paused.mkv") if label == "wave"]
-            self.assertTrue(waves and max(waves) < 3 * SECONDS, waves)
 
     def test_one_behaviour_is_cross_validated_by_recording_or_by_group(self):
         rows = [self.record(seed, ["wave"]) for seed in range(4)]

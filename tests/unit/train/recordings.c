@@ -9,6 +9,7 @@
 enum {
     RATE = 25,
     ROWS = 1500,
+    PAUSE = 1000, /* seconds */
     WIDTH = 64,
     HEIGHT = 48,
     FRAMES = 384,
@@ -37,6 +38,7 @@ static void note_trace(void *user_data, const nlds_span *stretch, const double *
     findings *found = user_data;
     double total = 0;
     ck_assert_uint_eq(nlds_span_get_start(stretch), found->traced);
+    assert_true(nlds_span_get_end_seconds(stretch) - nlds_span_get_start_seconds(stretch) < PAUSE);
     for (size_t i = 0; i < count; i++) {
         found->areas[i] += probabilities[i] * (double)(nlds_span_get_end(stretch) - found->traced);
         total += probabilities[i];
@@ -189,6 +191,30 @@ START_TEST(one_behaviour_is_learnt_from_one_recording_and_found_by_every_route)
     nlds_clip_destroy(recording);
     nlds_intervals_destroy(truth);
     nlds_recognizer_destroy(loaded);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
+START_TEST(pauses_just_within_a_span_are_left_out_of_it_and_of_the_trace)
+{
+    nlds_recognizer *recognizer = learn_bursts();
+    nlds_intervals *bursts = no_intervals();
+    nlds_clip *recording = record_signal(recognizer, draw_signal(9, 1, bursts));
+    const findings steady = scan_stored(recognizer, recording);
+    const double start = nlds_intervals_get_start(steady.spans, 1);
+    const double end = nlds_intervals_get_end(steady.spans, 1);
+    for (size_t t = 0; t < ROWS; t++) {
+        const double now = (double)t / RATE;
+        const int pauses = (now > start + 0.5 / RATE) + (now > end - 1.5 / RATE);
+        assert_ok(nlds_clock_add(&recording->clock, t, now + pauses * PAUSE));
+    }
+    const findings paused = scan_stored(recognizer, recording);
+    assert_close(nlds_intervals_get_start(paused.spans, 1), start + PAUSE + 1.0 / RATE, 1e-6);
+    assert_close(nlds_intervals_get_end(paused.spans, 1), end + PAUSE - 1.0 / RATE, 1e-6);
+    nlds_intervals_destroy(steady.spans);
+    nlds_intervals_destroy(paused.spans);
+    nlds_intervals_destroy(bursts);
+    nlds_clip_destroy(recording);
     nlds_recognizer_destroy(recognizer);
 }
 END_TEST
@@ -395,6 +421,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, one_behaviour_is_learnt_from_one_recording_and_found_by_every_route);
+    tcase_add_test(tests, pauses_just_within_a_span_are_left_out_of_it_and_of_the_trace);
     tcase_add_test(tests, sensitivity_gaps_and_the_least_familiarity_change_what_is_found);
     tcase_add_test(tests, memory_is_bounded_and_a_rare_class_survives);
     tcase_add_test(tests, still_postures_are_told_apart_on_the_videos_own_clock);
