@@ -130,26 +130,34 @@ static bool may_leave_out(const search *self, size_t cue)
            sum_other_weights(self, cue, true) > 0;
 }
 
-/* Takes the lightest cues first. All that go may together cost no more than chance could. */
+/* Of those that may still go; NLDS_CUE_COUNT if there is none. */
+static size_t find_lightest_cue(const search *self, const bool *is_tried)
+{
+    const double *weights = self->best.settings;
+    size_t lightest = NLDS_CUE_COUNT;
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (!is_tried[cue] && weights[cue] > 0 && nlds_cues[cue]->lender == NULL &&
+            may_leave_out(self, cue) &&
+            (lightest == NLDS_CUE_COUNT || weights[cue] < weights[lightest])) {
+            lightest = cue;
+        }
+    }
+    return lightest;
+}
+
+/* All that go may together cost no more than chance could. */
 static nlds_status leave_out_idle_cues(search *self)
 {
     const double most_loss =
         self->best.fit.loss +
         fmin(LEAST_GAIN, USEFUL_GAIN_PER_CLIP * (double)self->best.fit.scored_count);
     bool is_tried[NLDS_CUE_COUNT] = {0};
-    for (size_t round = 0; round < NLDS_CUE_COUNT; round++) {
-        const double *weights = self->best.settings;
-        size_t cue = 0;
-        for (size_t other = 1; other < NLDS_CUE_COUNT; other++) {
-            cue =
-                is_tried[cue] || (!is_tried[other] && weights[other] < weights[cue]) ? other : cue;
-        }
+    for (size_t cue = find_lightest_cue(self, is_tried); cue < NLDS_CUE_COUNT;
+         cue = find_lightest_cue(self, is_tried)) {
         is_tried[cue] = true;
-        if (weights[cue] > 0 && nlds_cues[cue]->lender == NULL && may_leave_out(self, cue)) {
-            NLDS_TRY(try_setting(self, cue, 0));
-            if (self->latest.fit.loss < most_loss) {
-                accept_latest(self);
-            }
+        NLDS_TRY(try_setting(self, cue, 0));
+        if (self->latest.fit.loss < most_loss) {
+            accept_latest(self);
         }
     }
     return NLDS_OK;

@@ -10,7 +10,9 @@ enum {
     /* Clusters are found on a grid of at most so many cells each way, and an empty border. */
     MOST_CELLS = 62,
     GRID_SIDE = MOST_CELLS + 2,
-    UNCLAIMED = UINT16_MAX
+    UNCLAIMED = UINT16_MAX,
+    /* The x of a cluster's centre is the mean over so many frames before and after. */
+    NEARBY_FRAMES = 8
 };
 
 /* The main cluster is the largest, where a block this far from the frame's centre counts half. */
@@ -18,18 +20,17 @@ static const float CENTRAL_REACH = 0.6F;
 /* Another keeps a share of its blocks that follows its size, but never less: it may be the one that
  * tells the classes apart. */
 static const float LEAST_KEPT_SHARE = 0.25F;
+/* In a repeated action time tells only the phase, so it counts less than place. */
+static const double TIME_WEIGHT = 0.5;
 /* Added to the deviations, in sides of a block and in slabs. */
 static const float SPREAD_FLOOR = 0.12F;
 static const double DURATION_FLOOR = 0.125;
 
 typedef struct cluster {
     double count;
-    /* Sums, and then means. */
-    double x, y, time;
-    double squares; /* of the distances from the frame's centre */
-    double time_squares, x_times;
-
-    double speed; /* of its centre along x, by least squares */
+    double x, y;                   /* sums, and then means */
+    double squares;                /* of its blocks' distances from the moving centre */
+    double nearby_count, nearby_x; /* sums over the blocks near one moment */
     float spread;
     float prominence;
     float credit; /* towards keeping its next block */
@@ -44,28 +45,36 @@ typedef struct clustering {
     size_t count;
 } clustering;
 
+static nlds_block_place place_of(const nlds_located_blocks *blocks, size_t index)
+{
+    return nlds_block_get_place(blocks->list[index].block);
+}
+
 /* The grid lies evenly about the blocks, so that a mirror image has the same clusters. */
 static void lay_grid(clustering *self, nlds_located_blocks *blocks)
 {
     nlds_box box = NLDS_EMPTY_BOX;
     blocks->side = INFINITY;
     for (size_t i = 0; i < blocks->count; i++) {
-        const nlds_block_place place = nlds_block_get_place(blocks->list[i].block);
+        const nlds_block_place place = place_of(blocks, i);
         box = nlds_box_union(box, (nlds_box){place.x, place.y, place.x, place.y});
         blocks->side = fminf(blocks->side, ldexpf(place.side, -(int)place.scale));
-        blocks->list[i].coordinates[0] = place.x;
-        blocks->list[i].coordinates[1] = place.y;
     }
     blocks->side = fmaxf(blocks->side, NLDS_PLACE_UNIT);
     self->middle = nlds_box_centre(box);
     self->cell_side = fmaxf(blocks->side / 2, nlds_box_longer_side(box) / (MOST_CELLS - 2));
 }
 
-static uint16_t *cell_of(clustering *self, const nlds_located_block *block)
+static uint16_t *cell_of(clustering *self, nlds_block_place place)
 {
-    const long column = lrintf((block->coordinates[0] - self->middle.x) / self->cell_side);
-    const long row = lrintf((block->coordinates[1] - self->middle.y) / self->cell_side);
+    const long column = lrintf((place.x - self->middle.x) / self->cell_side);
+    const long row = lrintf((place.y - self->middle.y) / self->cell_side);
     return &self->grid[(GRID_SIDE / 2 + row) * GRID_SIDE + GRID_SIDE / 2 + column];
+}
+
+static cluster *cluster_of(clustering *self, nlds_block_place place)
+{
+    return &self->clusters[*cell_of(self, place) - 1];
 }
 
 /* Makes a new cluster of a cell and all that it touches, by sides or corners. */
@@ -89,24 +98,52 @@ static void flood(clustering *self, size_t first_cell)
 static void find_clusters(clustering *self, const nlds_located_blocks *blocks)
 {
     for (size_t i = 0; i < blocks->count; i++) {
-        *cell_of(self, &blocks->list[i]) = UNCLAIMED;
+        *cell_of(self, place_of(blocks, i)) = UNCLAIMED;
     }
     for (size_t i = 0; i < blocks->count; i++) {
-        const uint16_t *cell = cell_of(self, &blocks->list[i]);
+        const nlds_block_place place = place_of(blocks, i);
+        const uint16_t *cell = cell_of(self, place);
         if (*cell == UNCLAIMED) {
             flood(self, (size_t)(cell - self->grid));
         }
-        cluster *own = &self->clusters[*cell - 1];
-        const float *place = blocks->list[i].coordinates;
-        const float square = place[0] * place[0] + place[1] * place[1];
+        cluster *own = cluster_of(self, place);
+        const float square = place.x * place.x + place.y * place.y;
         own->count++;
-        own->x += place[0];
-        own->y += place[1];
-        own->time += place[2];
-        own->squares += square;
-        own->time_squares += (double)place[2] * place[2];
-        own->x_times += (double)place[0] * place[2];
+        own->x += place.x;
+        own->y += place.y;
         own->prominence += 1 / (1 + square / (CENTRAL_REACH * CENTRAL_REACH));
+    }
+    for (cluster *each = self->clusters; each < self->clusters + self->count; each++) {
+        each->x /= each->count;
+        each->y /= each->count;
+    }
+}
+
+static void count_as_nearby(clustering *self, nlds_block_place place, double weight)
+{
+    cluster *own = cluster_of(self, place);
+    own->nearby_count += weight;
+    own->nearby_x += weight * place.x;
+}
+
+/* Sets each block's x and y from its cluster's centre at that time. */
+static void follow_centres(clustering *self, nlds_located_blocks *blocks)
+{
+    for (size_t i = 0, first = 0, end = 0; i < blocks->count; i++) {
+        nlds_located_block *block = &blocks->list[i];
+        while (end < blocks->count && blocks->list[end].frame <= block->frame + NEARBY_FRAMES) {
+            count_as_nearby(self, place_of(blocks, end++), 1);
+        }
+        while (blocks->list[first].frame + NEARBY_FRAMES < block->frame) {
+            count_as_nearby(self, place_of(blocks, first++), -1);
+        }
+        const nlds_block_place place = place_of(blocks, i);
+        cluster *own = cluster_of(self, place);
+        const double x = place.x - own->nearby_x / own->nearby_count;
+        const double y = place.y - own->y;
+        own->squares += x * x + y * y;
+        block->coordinates[0] = (float)x;
+        block->coordinates[1] = (float)y;
     }
 }
 
@@ -115,15 +152,7 @@ static const cluster *measure_clusters(clustering *self, float block_side)
 {
     const cluster *main_cluster = self->clusters;
     for (cluster *each = self->clusters; each < self->clusters + self->count; each++) {
-        each->x /= each->count;
-        each->y /= each->count;
-        each->time /= each->count;
-        const double covariance = each->x_times / each->count - each->x * each->time;
-        const double time_variance = each->time_squares / each->count - each->time * each->time;
-        each->speed = covariance / (time_variance + DURATION_FLOOR);
-        const double variance = each->squares / each->count - each->x * each->x -
-                                each->y * each->y - each->speed * covariance;
-        each->spread = (float)sqrt(fmax(variance, 0) / 2) + SPREAD_FLOOR * block_side;
+        each->spread = (float)sqrt(each->squares / each->count / 2) + SPREAD_FLOOR * block_side;
         main_cluster = each->prominence > main_cluster->prominence ? each : main_cluster;
     }
     return main_cluster;
@@ -135,21 +164,20 @@ static nlds_status centre_places(nlds_located_blocks *blocks)
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
     lay_grid(self, blocks);
     find_clusters(self, blocks);
+    follow_centres(self, blocks);
     const cluster *main_cluster = measure_clusters(self, blocks->side);
     blocks->x = (float)main_cluster->x;
     blocks->y = (float)main_cluster->y;
     blocks->spread = main_cluster->spread;
     size_t kept = 0;
     for (size_t i = 0; i < blocks->count; i++) {
-        nlds_located_block block = blocks->list[i];
-        cluster *own = &self->clusters[*cell_of(self, &block) - 1];
+        cluster *own = cluster_of(self, place_of(blocks, i));
         own->credit += fmaxf(own->prominence / main_cluster->prominence, LEAST_KEPT_SHARE);
         if (own->credit >= 1) {
             own->credit -= 1;
-            const double centre = own->x + own->speed * (block.coordinates[2] - own->time);
-            block.coordinates[0] = (block.coordinates[0] - (float)centre) / own->spread;
-            block.coordinates[1] = (block.coordinates[1] - (float)own->y) / own->spread;
-            blocks->list[kept++] = block;
+            blocks->list[kept] = blocks->list[i];
+            blocks->list[kept].coordinates[0] /= own->spread;
+            blocks->list[kept++].coordinates[1] /= own->spread;
         }
     }
     blocks->count = kept;
@@ -170,7 +198,7 @@ static void centre_times(nlds_located_blocks *blocks)
     const double deviation = sqrt(fmax(squares / (double)blocks->count - mean * mean, 0));
     for (size_t i = 0; i < blocks->count; i++) {
         float *time = &blocks->list[i].coordinates[2];
-        *time = (float)((*time - mean) / (deviation + DURATION_FLOOR));
+        *time = (float)(TIME_WEIGHT * (*time - mean) / (deviation + DURATION_FLOOR));
     }
 }
 
@@ -183,8 +211,8 @@ nlds_status nlds_locate_blocks(const nlds_observations *blocks, size_t most, boo
     for (size_t i = 0, previous = 0, slabs = 0; i < out->count; i++) {
         const size_t index = (size_t)((uint64_t)i * blocks->count / out->count);
         slabs += blocks->frames[index] != blocks->frames[previous];
-        out->list[i] =
-            (nlds_located_block){nlds_observation_at(blocks, index), {0, 0, (float)slabs}};
+        out->list[i] = (nlds_located_block){
+            nlds_observation_at(blocks, index), blocks->frames[index], {0, 0, (float)slabs}};
         previous = index;
     }
     if (locates) {

@@ -14,7 +14,8 @@ enum {
 
 typedef struct nlds_located_block {
     const nlds_block *block;
-    float coordinates[NLDS_BLOCK_COORDINATES]; /* x, y and time, with deviations near 1 */
+    size_t frame;
+    float coordinates[NLDS_BLOCK_COORDINATES]; /* x, y and time, standardised */
 } nlds_located_block;
 
 typedef struct nlds_located_blocks {
