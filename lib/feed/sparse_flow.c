@@ -9,7 +9,9 @@
 
 enum {
     /* A strip is a multiple of this wide, since flow functions halve their frames. */
-    STRIP_STEP = 4
+    STRIP_STEP = 4,
+    /* In a narrower one, a flow function has too few patches and scales to find a limb. */
+    LEAST_STRIP = 64
 };
 
 /* A part of the picture whose flow is computed in one call. */
@@ -277,8 +279,8 @@ static nlds_viewport find_strip(const nlds_flow_source *self, nlds_frame_size fr
     const float margin = (float)(self->options[NLDS_FEED_FLOW_REACH] * (double)frame.height);
     nlds_viewport strip = whole;
     if (nlds_box_width(changed) > 0) {
-        fit_side(changed.left - margin, changed.right + margin, 0, frame.width, STRIP_STEP,
-                 &strip.left, &strip.width);
+        fit_side(changed.left - margin, changed.right + margin, LEAST_STRIP, frame.width,
+                 STRIP_STEP, &strip.left, &strip.width);
     }
     return (double)strip.width < self->options[NLDS_FEED_WIDEST_STRIP] * (double)frame.width
                ? strip

@@ -95,7 +95,7 @@ class Footage(Trained):
             self.assertAlmostEqual(float(score), float(first[2]), delta=delta, msg=path)
 
     def assert_story(self, *arguments, seconds=2):
-        result = self.run_program("scan", "model", *arguments)
+        result = self.run_program("scan", "model", "--threshold", "0", *arguments)
         rows = [line.split("\t") for line in result.stdout.splitlines()]
         self.assertEqual([row[2] for row in rows], ACTIONS)
         for index, row in enumerate(rows):

@@ -132,14 +132,32 @@ START_TEST(flow_is_not_computed_for_still_frames_or_for_those_between_two_pictur
         add(nlds_image_u8(draw((double)t), WIDTH, HEIGHT, 0), -0.64 + (double)t / 5);
     }
     assert_true(nlds_feed_get_frame_count(feed) == 25 && pixels == (size_t)3 * PIXELS);
+    nlds_clip_destroy(clip);
+}
+END_TEST
 
-    /* Only a small patch changes, so only the columns around it get flow. */
-    unsigned char *patched = draw(3);
-    for (size_t y = 0; y < 8; y++) {
-        memset(patched + y * WIDTH + 20, 0, 8);
+START_TEST(only_the_columns_around_a_change_get_flow)
+{
+    enum {
+        WIDE = 4 * WIDTH
+    };
+    size_t pixels = 0;
+    nlds_clip *clip = NULL;
+    unsigned char *frame = scratch(WIDE, HEIGHT);
+    nlds_feed_destroy(feed);
+    assert_ok(nlds_clip_create(recognizer, &clip));
+    assert_ok(nlds_feed_create_for_clip(clip, block_flow, &pixels, &feed));
+    heard = listen_to(feed);
+    for (size_t t = 0; t < 2; t++) {
+        const unsigned char *patch = draw((double)t);
+        for (size_t y = 0; y < HEIGHT; y++) {
+            memcpy(frame + y * WIDE + 100, patch + y * WIDTH, WIDTH);
+        }
+        add(nlds_image_u8(frame, WIDE, HEIGHT, 0), (double)t / 25);
     }
-    add(nlds_image_u8(patched, WIDTH, HEIGHT, 0), 0);
-    assert_true(pixels > (size_t)3 * PIXELS && pixels <= (size_t)3 * PIXELS + PIXELS / 3);
+    assert_ok(nlds_feed_finish(feed, NULL));
+    assert_true(pixels >= PIXELS && pixels <= (size_t)WIDE * HEIGHT / 3);
+    assert_close(heard->frames[1].u[26 * WIDE + 120], 1, 0.1);
     nlds_clip_destroy(clip);
 }
 END_TEST
@@ -487,6 +505,7 @@ void add_tests(TCase *tests)
                         0, 6);
     tcase_add_test(tests, a_far_slower_video_gets_a_note_with_both_rates);
     tcase_add_test(tests, flow_is_not_computed_for_still_frames_or_for_those_between_two_pictures);
+    tcase_add_test(tests, only_the_columns_around_a_change_get_flow);
     tcase_add_test(tests, slow_motion_is_sped_up_and_keeps_the_callers_seconds);
     tcase_add_test(tests, a_pause_is_held_for_a_while_and_then_skipped_without_flow);
     tcase_add_test(tests, large_frames_are_averaged_alike_in_any_type_and_orientation);
