@@ -1,4 +1,7 @@
 """SequenceClassifier, alone and inside scikit-learn, and what both classifiers share."""
+import datetime
+import decimal
+import enum
 import pickle
 import tempfile
 import unittest
@@ -74,13 +77,32 @@ class Sequences(unittest.TestCase):
     def test_a_pickle_and_a_model_file_give_the_same_labels_and_probabilities(self):
         X, y = (part[:9] for part in sequences(0))
         for labels in (y, y.astype(np.uint8), y.astype(object), y.astype(str), y.astype(bytes),
-                       y / 10, y > 10, y.astype("datetime64[D]"), [f"é {label}" for label in y]):
+                       y / 10, y > 10, y.astype("datetime64[D]"), y.astype("timedelta64[s]"),
+                       [f"é {label}" for label in y], [f"é {label}".encode() for label in y]):
             classifier = nlds.SequenceClassifier().fit(X, labels)
             for other in saved_and_loaded(classifier), pickle.loads(pickle.dumps(classifier)):
                 self.assertEqual(other.classes_.dtype, classifier.classes_.dtype)
                 assert_array_equal(other.classes_, classifier.classes_)
                 assert_array_equal(other.predict_proba(X), classifier.predict_proba(X))
                 self.assertEqual(other.score(X, labels), 1)
+
+    def test_labels_that_a_model_file_cannot_hold_come_back_as_texts_and_score_the_same(self):
+        X, y = (part[:9] for part in sequences(0))
+        pace = enum.Enum("Pace", {f"at{label}": str(label) for label in SPEEDS}, type=str)
+        for labels in ([pace(str(label)) for label in y],
+                       [decimal.Decimal(int(label)) for label in y],
+                       [datetime.date(2000 + label, 1, 1) for label in y],
+                       np.array([np.float32(label / 7) for label in y], object)):
+            classifier = nlds.SequenceClassifier().fit(X, labels)
+            self.assertEqual(list(classifier.predict(X)), list(labels))
+            loaded = saved_and_loaded(classifier)
+            self.assertEqual(list(loaded.predict(X)), list(map(str, labels)))
+            assert_array_equal(loaded.predict_proba(X), classifier.predict_proba(X))
+            self.assertEqual(loaded.score(X, labels), 1)
+
+    def test_numbers_are_scored_against_their_texts(self):
+        X, y = (part[:9] for part in sequences(0))
+        self.assertEqual(nlds.SequenceClassifier().fit(X, y).score(X, y.astype(str)), 1)
 
     def test_a_loaded_classifier_has_its_own_parameters(self):
         X, y = sequences(0)

@@ -37,6 +37,10 @@ class Layouts(unittest.TestCase):
         ragged = [each[:30 + i] for i, each in enumerate(wide)]
         self.assertEqual(probabilities(ragged).shape, (12, 3))
 
+    def test_one_sequence_with_other_channels_is_not_called_right(self):
+        self.assertRaisesRegex(ValueError, "2 to 3 channels.*the same channels", probabilities,
+                               [EVEN[0, :, :2], *EVEN[1:]])
+
     def test_one_sequence_is_not_taken_for_many(self):
         classifier = nlds.SequenceClassifier().fit(EVEN[..., 0], Y)
         for column in X[0][:, :1], X[0][:, :1].tolist(), tables()[0][["x"]]:
@@ -57,6 +61,7 @@ class Layouts(unittest.TestCase):
                              pd.MultiIndex.from_product([["Ann", "Bo"], range(6)]))
         assert_array_equal(probabilities(table), probabilities(X))
         assert_array_equal(probabilities(table["x"]), probabilities([each[:, 0] for each in X]))
+        assert_array_equal(probabilities(table.to_numpy()), probabilities(X))
         table["z"] = [each[:5, 2] for each in X]
         self.assertRaisesRegex(ValueError, "each cell.*row 0", probabilities, table)
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays import Doubles, Indices, context, filled, lib, nearest
 from ._estimator import Estimator, Options
 from ._footage import FlowChoice
-from ._labels import class_places, encode_groups, encode_labels, label_vector, labels_of
+from ._labels import are_right, class_places, encode_groups, encode_labels, label_vector, labels_of
 from ._library import Handle
 from ._sequences import SequenceInput
 from ._sklearn import ClassifierMixin
@@ -65,9 +65,7 @@ class Classifier(ClassifierMixin, Estimator):
     def score(self, X: Any, y: ArrayLike, sample_weight: Optional[ArrayLike] = None) -> float:
         """The share of right labels."""
         predicted = self.predict(X)
-        truth = label_vector("y", y, len(predicted))
-        # The labels of another program's model are texts, also where they stand for numbers.
-        is_right = predicted == (truth.astype(str) if predicted.dtype.kind == "U" else truth)
+        is_right = are_right(predicted, label_vector("y", y, len(predicted)))
         return float(np.average(is_right, weights=sample_weight))
 
     def nearest(self, X: Any, k: int = 1) -> tuple[Indices, Doubles]:

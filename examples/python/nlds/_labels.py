@@ -1,5 +1,6 @@
 """The caller's labels and groups."""
 import os
+from enum import Enum
 from typing import Any, Optional
 
 import numpy as np
@@ -22,18 +23,28 @@ def label_vector(name: str, values: Optional[ArrayLike], count: int) -> NDArray[
     if values is None:
         raise ValueError(f"this requires {name} to be passed, but the target {name} is None")
     array = np.asarray(values)
+    given = np.asarray(values, object) if array.dtype.kind in "SU" else array
+    # NumPy would cut the members of an enum of texts short, so that some became one class.
+    if array.dtype.kind == "U" and any(isinstance(value, Enum) for value in given.flat):
+        array = given
     if array.shape == (count, 1):
         warn(f"A column-vector {name} was passed when a 1d array was expected.",
              DataConversionWarning)
         array = array[:, 0]
     check_shape(name, array, count)
     if array.dtype.kind not in "biu":
-        # Among texts, NumPy has made NaN into "nan".
-        given = np.asarray(values, object).ravel() if array.dtype.kind in "SU" else array
+        given = given.ravel()  # among texts, `array` has NaN as "nan"
         missing = ~np.isfinite(array) if array.dtype.kind == "f" else list(map(is_missing, given))
         for index in np.flatnonzero(missing):
             raise ValueError(f"{name} is missing at index {index}, which holds {given[index]}")
     return array
+
+
+def are_right(predicted: NDArray[Any], truth: NDArray[Any]) -> NDArray[np.bool_]:
+    """Where one side has only the labels' texts, as a loaded model may, texts are compared."""
+    if (predicted.dtype.kind == "U") != (truth.dtype.kind == "U"):
+        predicted, truth = (np.array(list(map(str, each))) for each in (predicted, truth))
+    return np.asarray(predicted == truth)
 
 
 def has_fractions(values: NDArray[Any]) -> bool:

@@ -19,6 +19,11 @@ def is_table(value: Any) -> bool:
     return hasattr(value, "columns")
 
 
+def is_grid(value: Any) -> bool:
+    """Whether it has rows and columns: a data frame, or a matrix such as its to_numpy()."""
+    return is_table(value) or (isinstance(value, np.ndarray) and value.ndim == 2)
+
+
 def names_of(table: Any) -> list[str]:
     return [str(name) for name in table.columns]
 
@@ -77,12 +82,12 @@ def has_arrays_in_cells(table: Any) -> bool:
 
 def cases_of_cells(X: Any) -> list[Table]:
     """A row is a case, and a column a channel."""
-    tables = []
+    tables, names = [], names_of(X) if is_table(X) else None
     for index, cells in enumerate(np.asarray(X)):
         if len({np.shape(cell) for cell in cells}) > 1:
             raise ValueError(f"X has a series in each cell, but those of row {index} differ in "
                              "length")
-        tables.append(Table(np.column_stack([numbers_of(cell) for cell in cells]), names_of(X)))
+        tables.append(Table(np.column_stack([numbers_of(cell) for cell in cells]), names))
     return tables
 
 
@@ -120,7 +125,9 @@ def check_time_comes_first(tables: Sequence[Table]) -> None:
         return
     rows, columns = {shape[0] for shape in shapes}, {shape[1] for shape in shapes}
     if len(rows) == 1 and (len(columns) > 1 or min(columns) > min(rows)):
-        raise ValueError(
-            f"the sequences have {min(rows)} frames and up to {max(columns)} channels. Set "
-            "channels_first=True if they are channels x time, or channels_first=False if that is "
-            "right.")
+        found = f"the sequences have {min(rows)} frames and {min(columns)}"
+        advice = "Set channels_first=True if they are channels x time"
+        if len(columns) > 1:
+            raise ValueError(f"{found} to {max(columns)} channels. {advice}; otherwise all need "
+                             "the same channels.")
+        raise ValueError(f"{found} channels. {advice}, or channels_first=False if that is right.")

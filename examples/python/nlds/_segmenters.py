@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays import Doubles, Indices, lib
 from ._estimator import Estimator, Options
 from ._footage import FlowChoice
-from ._labels import encode_groups, encode_labels, label_vector, labels_of
+from ._labels import are_right, encode_groups, encode_labels, label_vector, labels_of
 from ._library import Handle
 from ._sequences import SequenceInput
 from ._spans import Clock
@@ -161,8 +161,7 @@ class Segmenter(Estimator):
         found = np.concatenate(predicted)
         truth = np.concatenate([label_vector(f"labels[{index}]", truths[index], len(each))
                                 for index, each in enumerate(predicted)])
-        # The labels of another program's model are texts, also where they stand for numbers.
-        return float(np.mean(found == (truth.astype(str) if found.dtype.kind == "U" else truth)))
+        return float(np.mean(are_right(found, truth)))
 
     def _adopt(self, recognizer: Handle) -> None:
         if lib.recognizer_get_recording_count(recognizer) == 0:

@@ -26,7 +26,7 @@ class SequenceInput(Estimator):
             raise TypeError("X is sparse, but sequences are dense: use X.toarray()")
         if layouts.has_cases_in_index(X):
             tables = layouts.cases_of_index(X)
-        elif layouts.is_table(X) and layouts.has_arrays_in_cells(X):
+        elif layouts.is_grid(X) and layouts.has_arrays_in_cells(X):
             tables = layouts.cases_of_cells(X)
         else:
             tables = self._plain_items(X, fitting)
