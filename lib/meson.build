@@ -99,6 +99,7 @@ sources = files(
   'cues/dense/blocks.c',
   'cues/dense/coordinates.c',
   'cues/dense/dense.c',
+  'cues/dense/levels.c',
   'cues/dense/place.c',
   'cues/dense/place_cue.c',
   'cues/dense/slabs.c',

@@ -23,7 +23,7 @@ static const float LARGEST_MEASURE = 1e30F;
 
 nlds_window_layout nlds_window_layout_of(size_t length)
 {
-    return (nlds_window_layout){length, length / OVERLAP};
+    return (nlds_window_layout){length, nlds_max(length / OVERLAP, 1)};
 }
 
 nlds_window_layout nlds_novelty_get_layout(const nlds_options *options, bool has_features)

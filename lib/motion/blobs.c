@@ -88,10 +88,12 @@ void nlds_blobs_find(nlds_blobs *blobs, const nlds_cells *grid)
     }
     blobs->count = 0;
     uint32_t *unused = blobs->cells;
-    for (size_t i = 0; i < count; i++) {
-        if (!blobs->is_taken[i]) {
-            blobs->blobs[blobs->count] = fill(grid, i, blobs->is_taken, unused);
-            unused += blobs->blobs[blobs->count++].patch.cell_count;
+    for (size_t row = 0, i = 0; row < grid->rows; row++) {
+        for (size_t column = 0; column < grid->columns; column++, i++) {
+            if (!blobs->is_taken[i]) {
+                blobs->blobs[blobs->count] = fill(grid, i, blobs->is_taken, unused);
+                unused += blobs->blobs[blobs->count++].patch.cell_count;
+            }
         }
     }
 }

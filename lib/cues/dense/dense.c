@@ -6,6 +6,7 @@
 #include "core/memory.h"
 #include "core/size.h"
 #include "cues/dense/blocks.h"
+#include "cues/dense/levels.h"
 #include "cues/dense/vocabulary.h"
 
 #include <float.h>
@@ -69,6 +70,14 @@ static const float SECOND_ORDER_WEIGHT = 0.7F;
          1,                                                                                        \
          0,                                                                                        \
          1},                                                                                       \
+        {"is coarse",                                                                              \
+         "whether Fisher vectors are coarse",                                                      \
+         NLDS_OPTION_WHOLE,                                                                        \
+         NLDS_SHAPES_MODEL,                                                                        \
+         0,                                                                                        \
+         1,                                                                                        \
+         1,                                                                                        \
+         0},                                                                                       \
         KIND_WEIGHT("hog", hog, 0.5), KIND_WEIGHT("hof", hof, 0.5), KIND_WEIGHT("mbh", mbh, 1),    \
         KIND_WEIGHT("logcov", logcov, 2)
 
@@ -100,6 +109,7 @@ static const nlds_option SIDE_OPTIONS[] = {
 typedef struct dense_encoding {
     size_t starts[KINDS + 1];
     double scales[KINDS]; /* give the whole a length of 1, and each kind its weight */
+    bool is_coarse;
     int8_t *numbers;
 } dense_encoding;
 
@@ -109,9 +119,10 @@ static void destroy_encoding(void *encoding)
     nlds_free(encoding);
 }
 
-static nlds_status create_encoding(const nlds_dense_vocabulary *vocabulary, dense_encoding **out)
+static nlds_status create_encoding(const nlds_cue_settings *settings,
+                                   const nlds_dense_vocabulary *vocabulary, dense_encoding **out)
 {
-    dense_encoding self = {0};
+    dense_encoding self = {.is_coarse = settings->options[NLDS_DENSE_IS_COARSE] != 0};
     for (size_t kind = 0; kind < KINDS; kind++) {
         const nlds_fisher *encoder = vocabulary->encoders[kind];
         const size_t size = encoder != NULL ? nlds_fisher_get_size(encoder) : 0;
@@ -139,19 +150,6 @@ static void find_scales(dense_encoding *self, const nlds_cue_settings *settings)
     const double total = fmax((weights[0] + weights[1]) + (weights[2] + weights[3]), DBL_MIN);
     for (size_t kind = 0; kind < KINDS; kind++) {
         self->scales[kind] = sqrt(weights[kind] / total / fmax(dot(NULL, self, self, kind), 1));
-    }
-}
-
-static void quantise(const float *vector, size_t size, int8_t *out)
-{
-    float largest = 1e-20F;
-    for (size_t i = 0; i < size; i++) {
-        largest = fabsf(vector[i]) > largest ? fabsf(vector[i]) : largest;
-    }
-    const float gain = INT8_MAX / largest;
-    for (size_t i = 0; i < size; i++) {
-        const float value = gain * vector[i];
-        out[i] = (int8_t)(fabsf(value) <= INT8_MAX + 0.25F ? value + copysignf(0.5F, value) : 0);
     }
 }
 
@@ -191,7 +189,7 @@ static nlds_status encode_kind(const nlds_cue_settings *settings,
             vector[i] += (float)mirror_sign * vector[size + i];
         }
     }
-    quantise(vector, size, out);
+    nlds_levels_round(vector, size, settings->options[NLDS_DENSE_IS_COARSE] != 0, out);
 clean_up:
     nlds_free(sums);
     return status;
@@ -204,7 +202,7 @@ static nlds_status encode(const nlds_cue_settings *settings,
     nlds_status status = NLDS_OK;
     dense_encoding *self = NULL;
     nlds_located_blocks blocks = {0};
-    NLDS_TRY(create_encoding(vocabulary, &self));
+    NLDS_TRY(create_encoding(settings, vocabulary, &self));
     NLDS_TRY_OR_CLEAN_UP(nlds_locate_blocks(&segment->observations, vocabulary->most_blocks,
                                             vocabulary->coordinate_gain > 0, &blocks));
     for (size_t kind = 0; kind < KINDS; kind++) {
@@ -239,16 +237,16 @@ static nlds_status encode_side(const nlds_cue_settings *settings, const void *vo
 static void write_encoding(nlds_writer *writer, const void *encoding)
 {
     const dense_encoding *self = encoding;
-    nlds_write_bytes(writer, self->numbers, self->starts[KINDS]);
+    nlds_levels_write(writer, self->numbers, self->starts[KINDS], self->is_coarse);
 }
 
 static nlds_status read_encoding(nlds_reader *reader, const nlds_cue_settings *settings,
                                  const void *vocabulary, void **encoding)
 {
     dense_encoding *self = NULL;
-    NLDS_TRY(create_encoding(vocabulary, &self));
+    NLDS_TRY(create_encoding(settings, vocabulary, &self));
     const nlds_status status =
-        nlds_read_bytes(reader, "a Fisher vector", self->numbers, self->starts[KINDS]);
+        nlds_levels_read(reader, self->starts[KINDS], self->is_coarse, self->numbers);
     if (status != NLDS_OK) {
         destroy_encoding(self);
         return status;

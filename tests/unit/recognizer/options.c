@@ -4,6 +4,7 @@
 #include <nlds/options.h>
 
 #include <math.h>
+#include <string.h>
 
 static double value_of(const nlds_recognizer *recognizer, const char *name)
 {
@@ -22,6 +23,7 @@ START_TEST(every_option_starts_at_its_default_and_takes_just_its_range)
         const double least = nlds_option_get_least(i);
         const double most = nlds_option_get_most(i);
         size_t found = SIZE_MAX;
+        assert_true(strstr(name, "(null)") == NULL);
         assert_ok(nlds_option_find(name, &found));
         assert_true(found == i);
         assert_true(value_of(recognizer, name) == nlds_option_get_default(i));
