@@ -51,11 +51,13 @@ static void unite(size_t *groups, size_t a, size_t b)
 }
 
 /* How far a whole landmark's copies reach by one cue: to the last wide gap between its nearest.
- * Beside an outlier, all of a class would seem to be copies. */
+ * Beside an outlier or a clip with the wrong label, all of a class would seem to be copies, so a
+ * gap before the farthest of the class sets apart no more than a pair. */
 static double find_reach(const nlds_landmark_pairs *self, size_t cue, size_t landmark)
 {
     double nearest[MOST_COPIES + 2];
     size_t count = 0;
+    size_t others = 0;
     for (size_t other = 0; other < self->whole_count; other++) {
         if (other != landmark && self->classes[other] == self->classes[landmark] &&
             !self->is_outlier[other]) {
@@ -65,10 +67,10 @@ static double find_reach(const nlds_landmark_pairs *self, size_t cue, size_t lan
                 nearest[place] = nearest[place - 1];
             }
             nearest[place] = distance;
-            count = nlds_min(count + 1, MOST_COPIES + 1);
+            count = nlds_min(++others, MOST_COPIES + 1);
         }
     }
-    for (size_t i = count; i > 1; i--) {
+    for (size_t i = count == others && count > 2 ? count - 1 : count; i > 1; i--) {
         if (nearest[i - 2] < COPY_RATIO * nearest[i - 1]) {
             return nearest[i - 2];
         }

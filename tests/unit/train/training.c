@@ -96,6 +96,30 @@ START_TEST(copies_of_the_training_clips_leave_familiarity_as_it_was)
 }
 END_TEST
 
+static nlds_clip *long_tone(const nlds_recognizer *recognizer, size_t label, uint64_t seed)
+{
+    return tone_clip(recognizer, (tone){3 * (double)label, seed, 64, 0.3});
+}
+
+/* Beside the stranger, the class's other clips are as near to each other as copies. */
+START_TEST(one_wrong_label_in_a_small_class_leaves_the_probabilities_sure)
+{
+    nlds_recognizer *recognizer = small_recognizer();
+    for (size_t i = 0; i < 16; i++) {
+        add_once(recognizer, long_tone(recognizer, i % 2, i), class_label(i % 2));
+    }
+    add_once(recognizer, long_tone(recognizer, 1, 16), class_label(0));
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+    double mean = 0;
+    for (size_t i = 0; i < 10; i++) {
+        nlds_clip *clip = long_tone(recognizer, i % 2, 100 + i);
+        mean += judge_clip(recognizer, clip).probabilities[i % 2] / 10;
+    }
+    ck_assert_double_gt(mean, 0.8);
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
 static nlds_clip *noisy_tone(const nlds_recognizer *recognizer, bool is_rare, uint64_t seed)
 {
     return tone_clip(recognizer, (tone){is_rare ? 0.8 : 0, seed, TONE_FRAMES, 0.3});
@@ -349,6 +373,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, samples_are_thinned_alike_once_they_outgrow_their_memory);
     tcase_add_test(tests, the_nearest_clips_are_those_of_a_sort);
     tcase_add_loop_test(tests, copies_of_the_training_clips_leave_familiarity_as_it_was, 0, 3);
+    tcase_add_test(tests, one_wrong_label_in_a_small_class_leaves_the_probabilities_sure);
     tcase_add_test(tests, a_rare_class_is_found);
     tcase_add_test(tests, a_useless_cue_loses_weight_unless_it_is_fixed);
     tcase_add_test(tests, groups_keep_the_probabilities_from_claiming_too_much);
