@@ -66,6 +66,7 @@ test_sources = [
   'unit/model/old_models.c',
   'unit/model/released_answers.c',
   'unit/motion/camera.c',
+  'unit/motion/resample.c',
   'unit/motion/disturbances.c',
   'unit/recognizer/options.c',
   'unit/recognizer/recognizer.c',

@@ -8,7 +8,9 @@
 
 /* Flow is resampled as u, v and the weight of its known vectors. */
 enum {
-    FLOW_CHANNELS = 3
+    FLOW_CHANNELS = 3,
+    /* An enlarged row lies between this many of the source. */
+    ENLARGING_TAPS = 2
 };
 
 /* Target i is the weighted sum of `taps` sources from first[i] on. */
@@ -26,6 +28,10 @@ struct nlds_resampler {
     float *source_rows; /* these three hold one row for each channel */
     float *summed_rows;
     float *target_rows;
+    /* Source rows of the present picture, brought to the target's width. Row y is in place y % 2.
+     */
+    float *widened_rows;
+    size_t widened[ENLARGING_TAPS];
 };
 
 /* A target covers its share of the source, or one source pixel if that is more. */
@@ -62,6 +68,7 @@ nlds_status nlds_resampler_create(size_t source_width, size_t source_height, siz
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->source_rows, FLOW_CHANNELS * source_width));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->summed_rows, FLOW_CHANNELS * source_width));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->target_rows, FLOW_CHANNELS * width));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->widened_rows, width * ENLARGING_TAPS * FLOW_CHANNELS));
     *out = self;
     self = NULL;
 clean_up:
@@ -79,6 +86,7 @@ void nlds_resampler_destroy(nlds_resampler *resampler)
         nlds_free(resampler->source_rows);
         nlds_free(resampler->summed_rows);
         nlds_free(resampler->target_rows);
+        nlds_free(resampler->widened_rows);
         nlds_free(resampler);
     }
 }
@@ -201,9 +209,51 @@ static void add_read_row(const void *image, size_t y, float weight, float *sums)
     add_scaled(sums, source->rows, weight, source->count);
 }
 
+static void start_picture(nlds_resampler *self)
+{
+    self->widened[0] = self->widened[1] = SIZE_MAX;
+}
+
+static const float *widen_row(nlds_resampler *self, row_reader *read, const void *view,
+                              size_t channels, size_t source_y)
+{
+    const size_t width = self->across.count;
+    const size_t place = source_y % ENLARGING_TAPS;
+    float *rows = self->widened_rows + place * channels * width;
+    if (self->widened[place] != source_y) {
+        self->widened[place] = source_y;
+        read(view, source_y, self->source_rows);
+        for (size_t channel = 0; channel < channels; channel++) {
+            resample_across(&self->across, self->source_rows + channel * self->across.source_count,
+                            rows + channel * width);
+        }
+    }
+    return rows;
+}
+
+/* Going across costs most, so it is done where rows are fewer. */
+static void enlarge_row(nlds_resampler *self, row_reader *read, const void *view, size_t channels,
+                        size_t y)
+{
+    const size_t count = channels * self->across.count;
+    memset(self->target_rows, 0, count * sizeof *self->target_rows);
+    for (size_t tap = 0; tap < self->down.taps; tap++) {
+        const float weight = self->down.weights[y * self->down.taps + tap];
+        if (weight > 0) {
+            add_scaled(self->target_rows,
+                       widen_row(self, read, view, channels, self->down.first[y] + tap), weight,
+                       count);
+        }
+    }
+}
+
 static void make_row(nlds_resampler *self, row_reader *read, const void *view, size_t channels,
                      size_t y)
 {
+    if (self->down.count > self->down.source_count) {
+        enlarge_row(self, read, view, channels, y);
+        return;
+    }
     const read_view source = {read, view, self->source_rows, channels * self->across.source_count};
     make_channels(self, add_read_row, &source, channels, y);
 }
@@ -211,6 +261,7 @@ static void make_row(nlds_resampler *self, row_reader *read, const void *view, s
 static void resample_plane(nlds_resampler *self, row_reader *read, const void *view, float *plane)
 {
     const size_t width = self->across.count;
+    start_picture(self);
     for (size_t y = 0; y < self->down.count; y++, plane += width) {
         if (keeps_size(self)) {
             read(view, y, plane);
@@ -259,6 +310,7 @@ void nlds_resample_flow(nlds_resampler *resampler, const nlds_flow *flow, float 
     const float scale_u = (float)width / (float)resampler->across.source_count;
     const float scale_v = (float)resampler->down.count / (float)resampler->down.source_count;
     const float *sums = resampler->target_rows;
+    start_picture(resampler);
     for (size_t y = 0; y < resampler->down.count; y++, u += width, v += width) {
         if (flow->width == width && flow->height == resampler->down.count) {
             nlds_flow_read_row(flow, y, u, v);

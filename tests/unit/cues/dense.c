@@ -1,8 +1,10 @@
 /* The dense cue: mirror images, long clips, and cells that are summed on demand. */
 #include "clip/clip.h"
 #include "cues/dense/blocks.h"
+#include "cues/dense/levels.h"
 #include "cues/dense/place.h"
 #include "cues/dense/slabs.h"
+#include "support/generate.h"
 #include "support/recognizing.h"
 
 /* Both scales of cells lie evenly about the middle of such frames. */
@@ -182,8 +184,32 @@ START_TEST(wanted_cells_hold_their_own_means_whatever_was_wanted_before)
 }
 END_TEST
 
+START_TEST(coarse_levels_keep_the_direction_of_a_vector_of_any_length)
+{
+    enum {
+        SIZE = 4096
+    };
+    nlds_random random = {(uint64_t)_i};
+    float vector[SIZE];
+    for (size_t i = 0; i < SIZE; i++) {
+        vector[i] = (float)(random_normal(&random) * pow(1000, _i - 1));
+    }
+    int8_t levels[SIZE];
+    nlds_levels_round(vector, SIZE, true, levels);
+    double product = 0;
+    double squares[2] = {0};
+    for (size_t i = 0; i < SIZE; i++) {
+        product += (double)vector[i] * levels[i];
+        squares[0] += (double)vector[i] * vector[i];
+        squares[1] += levels[i] * levels[i];
+    }
+    assert_true(product / sqrt(squares[0] * squares[1]) > 0.99);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, coarse_levels_keep_the_direction_of_a_vector_of_any_length, 0, 3);
     tcase_add_loop_test(tests, a_mirror_image_is_the_same_clip_only_under_the_remedy, 0, 2);
     tcase_add_test(tests, a_long_clip_keeps_an_even_sample_in_the_same_memory);
     tcase_add_test(tests, blocks_know_their_place_in_the_whole_frame);
