@@ -33,7 +33,7 @@ START_TEST(each_ramp_stays_that_ramp)
         float grey[MOST_PIXELS];
         nlds_resample_frame(resampler, &frame, grey);
         for (size_t i = 0; i < width * height; i++) {
-            assert_close(grey[i],
+            assert_close(255 * grey[i],
                          (double)offset + 3 * source_of(i % width, width, WIDTH) +
                              10 * source_of(i / width, height, HEIGHT),
                          1e-4);
