@@ -2,15 +2,16 @@
 
 #include "core/memory.h"
 #include "core/size.h"
+#include "motion/blobs.h"
 #include "motion/box.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     /* Clusters are found on a grid of at most so many cells each way, and an empty border. */
     MOST_CELLS = 62,
     GRID_SIDE = MOST_CELLS + 2,
-    UNCLAIMED = UINT16_MAX,
     /* The x of a cluster's centre is the mean over so many frames before and after. */
     NEARBY_FRAMES = 8
 };
@@ -39,8 +40,9 @@ typedef struct cluster {
 typedef struct clustering {
     nlds_shift middle;
     float cell_side;
-    uint16_t grid[GRID_SIDE * GRID_SIDE]; /* 0, UNCLAIMED, or 1 plus the cell's cluster */
-    uint16_t stack[GRID_SIDE * GRID_SIDE];
+    bool is_taken[GRID_SIDE * GRID_SIDE]; /* by a cluster, or empty */
+    uint16_t cluster_of_cell[GRID_SIDE * GRID_SIDE];
+    uint32_t queue[GRID_SIDE * GRID_SIDE];
     cluster clusters[GRID_SIDE * GRID_SIDE / 4];
     size_t count;
 } clustering;
@@ -65,46 +67,40 @@ static void lay_grid(clustering *self, nlds_located_blocks *blocks)
     self->cell_side = fmaxf(blocks->side / 2, nlds_box_longer_side(box) / (MOST_CELLS - 2));
 }
 
-static uint16_t *cell_of(clustering *self, nlds_block_place place)
+static size_t cell_of(const clustering *self, nlds_block_place place)
 {
     const long column = lrintf((place.x - self->middle.x) / self->cell_side);
     const long row = lrintf((place.y - self->middle.y) / self->cell_side);
-    return &self->grid[(GRID_SIDE / 2 + row) * GRID_SIDE + GRID_SIDE / 2 + column];
+    return (size_t)((GRID_SIDE / 2 + row) * GRID_SIDE + GRID_SIDE / 2 + column);
 }
 
 static cluster *cluster_of(clustering *self, nlds_block_place place)
 {
-    return &self->clusters[*cell_of(self, place) - 1];
+    return &self->clusters[self->cluster_of_cell[cell_of(self, place)]];
 }
 
 /* Makes a new cluster of a cell and all that it touches, by sides or corners. */
-static void flood(clustering *self, size_t first_cell)
+static void add_cluster(clustering *self, size_t first_cell)
 {
-    size_t depth = 1;
-    self->stack[0] = (uint16_t)first_cell;
-    self->grid[first_cell] = (uint16_t)++self->count;
-    while (depth > 0) {
-        const size_t corner = (size_t)self->stack[--depth] - GRID_SIDE - 1;
-        for (size_t i = 0; i < 9; i++) {
-            const size_t cell = corner + i / 3 * GRID_SIDE + i % 3;
-            if (self->grid[cell] == UNCLAIMED) {
-                self->grid[cell] = (uint16_t)self->count;
-                self->stack[depth++] = (uint16_t)cell;
-            }
-        }
+    const size_t count =
+        nlds_flood_fill(GRID_SIDE, GRID_SIDE, 1, first_cell, self->is_taken, self->queue);
+    for (size_t i = 0; i < count; i++) {
+        self->cluster_of_cell[self->queue[i]] = (uint16_t)self->count;
     }
+    self->count++;
 }
 
 static void find_clusters(clustering *self, const nlds_located_blocks *blocks)
 {
+    memset(self->is_taken, true, sizeof self->is_taken);
     for (size_t i = 0; i < blocks->count; i++) {
-        *cell_of(self, place_of(blocks, i)) = UNCLAIMED;
+        self->is_taken[cell_of(self, place_of(blocks, i))] = false;
     }
     for (size_t i = 0; i < blocks->count; i++) {
         const nlds_block_place place = place_of(blocks, i);
-        const uint16_t *cell = cell_of(self, place);
-        if (*cell == UNCLAIMED) {
-            flood(self, (size_t)(cell - self->grid));
+        const size_t cell = cell_of(self, place);
+        if (!self->is_taken[cell]) {
+            add_cluster(self, cell);
         }
         cluster *own = cluster_of(self, place);
         const float square = place.x * place.x + place.y * place.y;
