@@ -21,21 +21,23 @@ enum {
     NLDS_CUE_OWN_OPTIONS
 };
 
-#define NLDS_CUE_OPTIONS_WITH(cue, effect, weight, is_in_version_1)                                \
-    {"is on",          "whether the " cue " cue is on", NLDS_OPTION_WHOLE, (effect), 0, 1, 1,      \
+/* A cue that is `tuned` starts on, and training may weigh it or leave it out. */
+#define NLDS_CUE_OPTIONS_WITH(phrase, effect, weight, is_in_version_1, tuned)                      \
+    {"is on",          "whether the " phrase " is on", NLDS_OPTION_WHOLE, (effect), 0, 1, (tuned), \
      (is_in_version_1)},                                                                           \
         {"weight", "weight", NLDS_OPTION_REAL, NLDS_SHAPES_MODEL, 0, 1e6, (weight), 0},            \
-        {"weight is fixed", "a weight", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 0, 1, 0, 1},         \
+        {"weight is fixed", "a weight", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 0, 1, !(tuned), 1},  \
     {                                                                                              \
         "may be left out", "whether a cue may be left out", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL,  \
-            0, 1, 1, 0                                                                             \
+            0, 1, (tuned), 0                                                                       \
     }
 
 #define NLDS_COMMON_CUE_OPTIONS(cue, weight, is_in_version_1)                                      \
-    NLDS_CUE_OPTIONS_WITH(cue, NLDS_SHAPES_FEATURES, weight, is_in_version_1)
+    NLDS_CUE_OPTIONS_WITH(cue " cue", NLDS_SHAPES_FEATURES, weight, is_in_version_1, true)
 
 /* For a cue with a lender, which has weight only where training finds that it helps. */
-#define NLDS_BORROWING_CUE_OPTIONS(cue) NLDS_CUE_OPTIONS_WITH(cue, NLDS_SHAPES_MODEL, 0, false)
+#define NLDS_BORROWING_CUE_OPTIONS(cue)                                                            \
+    NLDS_CUE_OPTIONS_WITH(cue " cue", NLDS_SHAPES_MODEL, 0, false, true)
 
 typedef struct nlds_cue_settings {
     const double *options; /* indexed like the cue's table */

@@ -19,13 +19,7 @@ enum {
 };
 
 static const nlds_option OPTIONS[] = {
-    [NLDS_CUE_IS_ON] = {"is on", "whether the cue of patches is on", NLDS_OPTION_WHOLE,
-                        NLDS_SHAPES_FEATURES, 0, 1, 0, 0},
-    [NLDS_CUE_WEIGHT] = {"weight", "weight", NLDS_OPTION_REAL, NLDS_SHAPES_MODEL, 0, 1e6, 0, 0},
-    [NLDS_CUE_WEIGHT_IS_FIXED] = {"weight is fixed", "a weight", NLDS_OPTION_WHOLE,
-                                  NLDS_SHAPES_MODEL, 0, 1, 1, 1},
-    [NLDS_CUE_MAY_BE_LEFT_OUT] = {"may be left out", "whether a cue may be left out",
-                                  NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 0, 1, 0, 0},
+    NLDS_CUE_OPTIONS_WITH("cue of patches", NLDS_SHAPES_FEATURES, 0, false, false),
     [LEAST_COVER] = NLDS_THRESHOLD("least cover", 0.01, 1, 0.25),
     /* In pixels a frame. Speeds below it are hardly told apart, since flow is no more exact. */
     [SPEED_FLOOR] = NLDS_THRESHOLD("speed floor", 0.001, 10, 0.2),
