@@ -44,6 +44,25 @@ static inline nlds_rotation align(double *x, double *y)
     return rotation;
 }
 
+/* Aligns y with z, and then x with y. Unless the squares could underflow, the second root need not
+ * wait for the first. */
+static inline void align_three(double *x, double *y, double *z, nlds_rotation *lower,
+                               nlds_rotation *upper)
+{
+    if (fabs(*z) < NEGLIGIBLE) {
+        *lower = align(y, z);
+        *upper = align(x, y);
+        return;
+    }
+    const double square = *y * *y + *z * *z;
+    const double part = sqrt(square);
+    const double whole = sqrt(*x * *x + square);
+    *lower = (nlds_rotation){*y / part, *z / part};
+    *upper = (nlds_rotation){*x / whole, part / whole};
+    *x = whole;
+    *y = *z = 0;
+}
+
 /* Changes the basis in the plane of coordinates `first` and `first + 1`. The two rows are 0 before
  * `first_column`, and the two columns from `row_end` on. */
 static void turn(const reduction *self, size_t first, nlds_rotation rotation, size_t first_column,
@@ -78,8 +97,8 @@ static void turn_twice(const reduction *self, size_t first, double *vector, size
                        size_t first_column, size_t row_end)
 {
     const size_t size = self->size;
-    const nlds_rotation lower = align(vector + step, vector + 2 * step);
-    const nlds_rotation upper = align(vector, vector + step);
+    nlds_rotation lower, upper;
+    align_three(vector, vector + step, vector + 2 * step, &lower, &upper);
     double *rows = entry(self, first, first_column);
     rotate_three(lower, upper, rows, rows + size, rows + 2 * size, size - first_column, 1);
     double *columns = entry(self, 0, first);

@@ -168,23 +168,46 @@ NLDS_INLINE nlds_doubles *gram_of(const tridiagonal *form)
     return form->couplings + 2 * form->size;
 }
 
-NLDS_INLINE void reduce(const tridiagonal *forms, size_t count)
+/* Forms lie `step` vectors apart. They are not kept in an array, where the compiler would lose
+ * sight of a constant size. */
+NLDS_INLINE tridiagonal form_at(tridiagonal first, size_t step, size_t index)
 {
-    const size_t size = forms->size;
-    for (size_t row = size - 1; row >= 2; row--) {
+    return (tridiagonal){first.size, first.diagonal + index * step, first.couplings + index * step};
+}
+
+NLDS_INLINE void reduce_row(tridiagonal first, size_t count, size_t step, size_t row)
+{
 #pragma GCC unroll 1
-        for (const tridiagonal *form = forms; form < forms + count; form++) {
-            form->couplings[row] = reflect(gram_of(form), size, row, form->couplings + size);
+    for (size_t i = 0; i < count; i++) {
+        const tridiagonal form = form_at(first, step, i);
+        form.couplings[row] = reflect(gram_of(&form), form.size, row, form.couplings + form.size);
+    }
+}
+
+NLDS_INLINE void reduce(tridiagonal first, size_t count, size_t step)
+{
+    enum {
+        UNROLLED_ROWS = 4 /* the last, whose loops would be too short to pay */
+    };
+    const size_t size = first.size;
+    for (size_t row = size - 1; row > UNROLLED_ROWS; row--) {
+        reduce_row(first, count, step, row);
+    }
+#pragma GCC unroll 3
+    for (size_t row = UNROLLED_ROWS; row >= 2; row--) {
+        if (row < size) {
+            reduce_row(first, count, step, row);
         }
     }
-    for (const tridiagonal *form = forms; form < forms + count; form++) {
-        const nlds_doubles *gram = gram_of(form);
+    for (size_t i = 0; i < count; i++) {
+        const tridiagonal form = form_at(first, step, i);
+        const nlds_doubles *gram = gram_of(&form);
         if (size > 1) {
-            form->couplings[1] = gram[size] * gram[size];
+            form.couplings[1] = gram[size] * gram[size];
         }
-        form->couplings[0] = (nlds_doubles){0};
-        for (size_t i = 0; i < size; i++) {
-            form->diagonal[i] = gram[i * size + i];
+        form.couplings[0] = (nlds_doubles){0};
+        for (size_t j = 0; j < size; j++) {
+            form.diagonal[j] = gram[j * size + j];
         }
     }
 }
@@ -264,17 +287,20 @@ NLDS_INLINE nlds_doubles laguerre_step(const tridiagonal *form, nlds_doubles x, 
     return next;
 }
 
-NLDS_INLINE void largest_eigenvalues(const tridiagonal *forms, size_t count, nlds_doubles *out)
+NLDS_INLINE void largest_eigenvalues(tridiagonal first, size_t count, size_t step,
+                                     nlds_doubles *out)
 {
     nlds_longs active[MOST_MATRICES];
     for (size_t i = 0; i < count; i++) {
-        out[i] = eigenvalue_bound(&forms[i]);
+        const tridiagonal form = form_at(first, step, i);
+        out[i] = eigenvalue_bound(&form);
         active[i] = (nlds_longs)(out[i] > 0);
     }
-    while (forms->size > 2 && nlds_longs_bits(active[0] | active[count - 1]) != 0) {
+    while (first.size > 2 && nlds_longs_bits(active[0] | active[count - 1]) != 0) {
         UNROLLED
         for (size_t i = 0; i < count; i++) {
-            out[i] = laguerre_step(&forms[i], out[i], &active[i]);
+            const tridiagonal form = form_at(first, step, i);
+            out[i] = laguerre_step(&form, out[i], &active[i]);
         }
     }
 }
@@ -286,7 +312,6 @@ NLDS_INLINE_LARGE void largest_singular_values(nlds_doubles *matrices, size_t co
                                                nlds_doubles *out)
 {
     nlds_doubles scales[MOST_MATRICES];
-    tridiagonal forms[MOST_MATRICES];
     const size_t size = rows <= columns ? rows : columns;
 #pragma GCC unroll 1
     for (size_t i = 0; i < count; i++) {
@@ -296,11 +321,9 @@ NLDS_INLINE_LARGE void largest_singular_values(nlds_doubles *matrices, size_t co
                                                : (vector_set){matrix, columns, rows, 1, columns};
         fill_gram(&set, work + i * step + 3 * size);
     }
-    for (size_t i = 0; i < count; i++) {
-        forms[i] = (tridiagonal){size, work + i * step, work + i * step + size};
-    }
-    reduce(forms, count);
-    largest_eigenvalues(forms, count, out);
+    const tridiagonal first = {size, work, work + size};
+    reduce(first, count, step);
+    largest_eigenvalues(first, count, step, out);
     for (size_t i = 0; i < count; i++) {
         out[i] = scales[i] * nlds_doubles_sqrt(out[i]);
     }
