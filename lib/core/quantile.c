@@ -94,6 +94,18 @@ static gap rank_each(const float *values, size_t count, size_t rank)
     return (gap){value_of(up_to), value_of(above)};
 }
 
+/* The first bounds are some of the values themselves, which finds their scale at once. The next
+ * lies just under the best of them, which settles a tie, as of the zeros in sparse flow. */
+static int64_t choose_bound(const float *values, size_t count, size_t guess, int64_t low,
+                            int64_t high)
+{
+    if (guess < GUESSES) {
+        return key_of(values[guess * count / GUESSES]);
+    }
+    return guess == GUESSES ? key_of(nextafterf(value_of(high), -INFINITY))
+                            : low + (high - low) / 2;
+}
+
 /* The values of ranks `rank - 1` and `rank`. Halving a range of floats takes many
  * passes, but they only count, which vectorises where a partition does not. */
 static gap find_gap_below_rank(const float *values, size_t count, size_t rank)
@@ -104,9 +116,7 @@ static gap find_gap_below_rank(const float *values, size_t count, size_t rank)
     int64_t low = key_of(-INFINITY);
     int64_t high = key_of(INFINITY);
     for (size_t guess = 0; low < high; guess++) {
-        /* The first bounds are some of the values themselves, which finds their scale at once. */
-        const int64_t middle =
-            guess < GUESSES ? key_of(values[guess * count / GUESSES]) : low + (high - low) / 2;
+        const int64_t middle = choose_bound(values, count, guess, low, high);
         if (middle < low || middle >= high) {
             continue;
         }
