@@ -59,6 +59,14 @@ static nlds_status prepare_for_size(nlds_delivery *self, nlds_frame_size size)
     return NLDS_OK;
 }
 
+static void amplify(unsigned char *row, size_t width, float gain)
+{
+    for (size_t x = 0; x < width; x++) {
+        const int value = (int)(gain * (float)row[x] + 0.5F);
+        row[x] = (unsigned char)(value < UINT8_MAX ? value : UINT8_MAX);
+    }
+}
+
 /* Rolling bands would spoil the flow, so they go before it is computed. */
 static void deflicker(nlds_delivery *self)
 {
@@ -67,12 +75,7 @@ static void deflicker(nlds_delivery *self)
         nlds_lighting_measure(&self->lighting, &frame, NULL, self->motion_options);
     nlds_lighting_advance(&self->lighting);
     for (size_t y = 0; flickers && y < frame.height; y++) {
-        const float gain = self->lighting.gains[y];
-        unsigned char *row = self->current.pixels + y * frame.width;
-        for (size_t x = 0; x < frame.width; x++) {
-            const int value = (int)(gain * (float)row[x] + 0.5F);
-            row[x] = (unsigned char)(value < UINT8_MAX ? value : UINT8_MAX);
-        }
+        amplify(self->current.pixels + y * frame.width, frame.width, self->lighting.gains[y]);
     }
 }
 

@@ -24,6 +24,7 @@ void nlds_flow_source_release(nlds_flow_source *source)
 {
     nlds_free(source->pixels);
     nlds_free(source->pairs);
+    nlds_free(source->columns);
 }
 
 nlds_status nlds_flow_field_clear(nlds_flow_field *field, nlds_frame_size size)
@@ -186,7 +187,7 @@ static void shrink(const nlds_byte_picture *picture, nlds_viewport seen, nlds_fr
 }
 
 /* A place between two neighbouring samples. */
-typedef struct sample_place {
+typedef struct nlds_sample_place {
     size_t first;
     size_t second;
     float share; /* of the second */
@@ -201,11 +202,17 @@ static sample_place locate_sample(size_t pixel, float step, size_t count)
 }
 
 /* Interpolates a patch's flow, of the given size, into the kept part of the field. */
-static void enlarge(const float *pairs, nlds_frame_size size, nlds_viewport seen,
-                    nlds_viewport kept, float *restrict row, nlds_flow_field *field)
+static void enlarge(const nlds_flow_source *self, nlds_frame_size size, nlds_viewport seen,
+                    nlds_viewport kept, nlds_flow_field *field)
 {
+    const float *pairs = self->pairs;
+    float *restrict row = self->pairs + 2 * nlds_pixel_count(size);
+    sample_place *columns = self->columns;
     const float step_x = (float)size.width / (float)seen.width;
     const float step_y = (float)size.height / (float)seen.height;
+    for (size_t x = 0; x < kept.width; x++) {
+        columns[x] = locate_sample(kept.left + x - seen.left, step_x, size.width);
+    }
     for (size_t y = kept.top; y < kept.top + kept.height; y++) {
         const sample_place down = locate_sample(y - seen.top, step_y, size.height);
         const float *upper = pairs + 2 * down.first * size.width;
@@ -220,8 +227,7 @@ static void enlarge(const float *pairs, nlds_frame_size size, nlds_viewport seen
             row[i + 1] = (upper[i + 1] + down.share * (lower[i + 1] - upper[i + 1])) / step_y;
         }
         for (size_t x = 0; x < kept.width; x++) {
-            const sample_place across =
-                locate_sample(kept.left + x - seen.left, step_x, size.width);
+            const sample_place across = columns[x];
             for (size_t part = 0; part < 2; part++) {
                 const float left = row[2 * across.first + part];
                 out[2 * x + part] = left + across.share * (row[2 * across.second + part] - left);
@@ -250,12 +256,13 @@ static nlds_status compute_region(nlds_flow_source *self, nlds_viewport seen, si
     const size_t count = nlds_pixel_count(size);
     NLDS_TRY(NLDS_RESERVE(self->pixels, self->pixel_capacity, 2 * count));
     NLDS_TRY(NLDS_RESERVE(self->pairs, self->pair_capacity, 2 * (count + size.width)));
+    NLDS_TRY(NLDS_RESERVE(self->columns, self->column_capacity, kept.width));
     uint32_t *sums = (uint32_t *)self->changes->column_sums;
     shrink(earlier, seen, size, sums, self->pixels);
     shrink(later, seen, size, sums, self->pixels + count);
     NLDS_TRY(call_function(self, self->pixels, self->pixels + count, size, self->pairs));
     out->regions[out->region_count++] = kept;
-    enlarge(self->pairs, size, seen, kept, self->pairs + 2 * count, out);
+    enlarge(self, size, seen, kept, out);
     return NLDS_OK;
 }
 

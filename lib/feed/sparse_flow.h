@@ -32,6 +32,8 @@ typedef struct nlds_flow_source {
     size_t pixel_capacity;
     float *pairs;
     size_t pair_capacity;
+    struct nlds_sample_place *columns;
+    size_t column_capacity;
 } nlds_flow_source;
 
 void nlds_flow_source_release(nlds_flow_source *source);
