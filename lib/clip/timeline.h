@@ -6,7 +6,9 @@
 
 enum {
     /* One or two changing frames are a cut or a flicker. */
-    NLDS_LEAST_MOVING_FRAMES = 3
+    NLDS_LEAST_MOVING_FRAMES = 3,
+    /* A scan sees each step in this many windows. */
+    NLDS_WINDOW_OVERLAP = 4
 };
 
 /* The step from the previous frame to frame number `frame`. */

@@ -40,7 +40,7 @@ static nlds_status fail_cancelled(const char *stage)
 static bool callback_cancels(const nlds_context *context, const char *stage, size_t done,
                              size_t total)
 {
-    if (context == NULL || context->progress == NULL) {
+    if (context == NULL || context->progress == NULL || stage == NULL) {
         return false;
     }
     /* The callback is the caller's code, and its own calls are no part of this job. */

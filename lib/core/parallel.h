@@ -15,7 +15,8 @@ size_t nlds_parallel_workers(const nlds_context *context, size_t task_count);
 
 /* Runs tasks 0 to task_count - 1. Of failing tasks, the lowest gives the status and sentence.
  * A task may make calls with the same context: they report no progress, heed the outer call's
- * cancelling, and run on the task's thread unless the pool is free. */
+ * cancelling, and run on the task's thread unless the pool is free. Work that is too short to
+ * report has no `stage`. */
 nlds_status nlds_parallel_for(nlds_context *context, const char *stage, size_t task_count,
                               nlds_task *task, void *argument);
 

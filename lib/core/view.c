@@ -233,14 +233,19 @@ void nlds_image_read_row(const nlds_image *image, size_t y, float *out)
 }
 
 /* The caller's frames come from main memory, so a row further down is fetched meanwhile. */
-static void read_pairs(const nlds_flow *flow, size_t y, float *restrict u, float *restrict v)
+const unsigned char *nlds_flow_fetch_pairs(const nlds_flow *flow, size_t y)
 {
-    const unsigned char *row = row_start(flow->u, flow->row_stride, y);
     const unsigned char *later =
         row_start(flow->u, flow->row_stride, nlds_clamped(y, FETCHED_ROWS, flow->height));
     for (size_t byte = 0; byte < flow->width * 2 * sizeof(float); byte += CACHE_LINE) {
         __builtin_prefetch(later + byte);
     }
+    return row_start(flow->u, flow->row_stride, y);
+}
+
+static void read_pairs(const nlds_flow *flow, size_t y, float *restrict u, float *restrict v)
+{
+    const unsigned char *row = nlds_flow_fetch_pairs(flow, y);
     for (size_t x = 0; x < flow->width; x++) {
         u[x] = float_at(row, sizeof(float), 2 * x);
         v[x] = float_at(row, sizeof(float), 2 * x + 1);

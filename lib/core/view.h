@@ -12,9 +12,10 @@
 /* The Middlebury convention: a larger part marks unknown flow. */
 #define NLDS_LARGEST_KNOWN_FLOW 1e9F
 
+/* Without a branch, so that loops over it are vectorised. */
 static inline bool nlds_flow_is_known(float u, float v)
 {
-    return fabsf(u) <= NLDS_LARGEST_KNOWN_FLOW && fabsf(v) <= NLDS_LARGEST_KNOWN_FLOW;
+    return (fabsf(u) <= NLDS_LARGEST_KNOWN_FLOW) & (fabsf(v) <= NLDS_LARGEST_KNOWN_FLOW);
 }
 
 static inline bool nlds_flow_is_interleaved(const nlds_flow *flow)
@@ -22,6 +23,9 @@ static inline bool nlds_flow_is_interleaved(const nlds_flow *flow)
     return flow->pixel_stride == 2 * sizeof(float) &&
            (uintptr_t)flow->v == (uintptr_t)flow->u + sizeof(float);
 }
+
+/* A row of interleaved flow, whose floats may be unaligned. */
+const unsigned char *nlds_flow_fetch_pairs(const nlds_flow *flow, size_t y);
 
 /* These check pointers, sizes, strides and the pixel type, and read no pixel. */
 nlds_status nlds_validate_flow(const char *name, const nlds_flow *flow);

@@ -51,6 +51,9 @@ typedef struct nlds_cue_settings {
 typedef struct nlds_segment {
     nlds_observations observations;
     size_t step_count;
+    /* NULL, unless overlapping segments follow: then a place, NULL at first, where `encode` may
+     * keep what spares it work on the next. No encoding may depend on that. */
+    void **memo;
 } nlds_segment;
 
 typedef enum nlds_number_type {
@@ -121,6 +124,7 @@ typedef struct nlds_cue_methods {
     nlds_status (*encode)(const nlds_cue_settings *settings, const void *vocabulary,
                           nlds_context *context, const nlds_segment *segment, void **encoding);
     void (*destroy_encoding)(void *encoding);
+    void (*destroy_memo)(void *memo); /* optional */
     nlds_payload_writer *write_encoding;
     nlds_status (*read_encoding)(nlds_reader *reader, const nlds_cue_settings *settings,
                                  const void *vocabulary, void **encoding);

@@ -19,6 +19,12 @@ typedef struct nlds_centres {
     const float *scales, *shifts;
 } nlds_centres;
 
+static inline nlds_centres nlds_centres_of(const nlds_gaussians *gaussians)
+{
+    return (nlds_centres){gaussians->dimension, nlds_padded(gaussians->count),
+                          gaussians->column_scales, gaussians->column_shifts};
+}
+
 struct nlds_block_loops {
     /* Whitens `count` rows into a block of points. `centred` is a block of padded rows to work in.
      */
@@ -28,9 +34,18 @@ struct nlds_block_loops {
     /* From a block of points to a block of `width` distances each. */
     void (*measure)(const nlds_centres *centres, const float *points, size_t count, float *out);
 
+    /* The same sum, with the same bits, in parts: adds terms `first` to `end - 1` to the earlier.
+     */
+    void (*measure_part)(const nlds_centres *centres, size_t first, size_t end, const float *points,
+                         size_t count, float *out);
+
     /* From a block of points to a block of padded posteriors. `log_densities` may be NULL. */
     void (*weigh)(const nlds_gaussians *gaussians, const float *points, size_t count,
                   float *posteriors, float *log_densities);
+
+    /* The same from the distances to the Gaussians' centres, which it overwrites. */
+    void (*weigh_distances)(const nlds_gaussians *gaussians, size_t count, float *posteriors,
+                            float *log_densities);
 
     /* Adds to the sums that gaussians.h lays out. */
     void (*accumulate)(const nlds_gaussians *gaussians, const float *points, size_t count,

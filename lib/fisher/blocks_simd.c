@@ -62,13 +62,19 @@ static void whiten(const nlds_whitening *whitening, const float *rows, size_t st
     }
 }
 
-NLDS_INLINE void measure_tile(const nlds_centres *centres, size_t column, const float *points,
-                              float *out)
+NLDS_INLINE void measure_tile(const nlds_centres *centres, size_t first, size_t end, size_t column,
+                              const float *points, float *out)
 {
     const size_t stride = nlds_padded(centres->dimension);
     const size_t width = centres->width;
     nlds_floats sums[DISTANCE_HEIGHT] = {0};
-    for (size_t j = 0; j < centres->dimension; j++) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < DISTANCE_HEIGHT; i++) {
+        if (first > 0) {
+            sums[i] = nlds_floats_load(out + i * width + column);
+        }
+    }
+    for (size_t j = first; j < end; j++) {
         const nlds_floats scale = nlds_floats_load(centres->scales + j * width + column);
         const nlds_floats shift = nlds_floats_load(centres->shifts + j * width + column);
 #pragma GCC unroll 8
@@ -84,14 +90,21 @@ NLDS_INLINE void measure_tile(const nlds_centres *centres, size_t column, const 
     }
 }
 
-static void measure(const nlds_centres *centres, const float *points, size_t count, float *out)
+static void measure_part(const nlds_centres *centres, size_t first, size_t end, const float *points,
+                         size_t count, float *out)
 {
     const size_t stride = nlds_padded(centres->dimension);
     for (size_t column = 0; column < centres->width; column += NLDS_FLOAT_LANES) {
         for (size_t row = 0; row < count; row += DISTANCE_HEIGHT) {
-            measure_tile(centres, column, points + row * stride, out + row * centres->width);
+            measure_tile(centres, first, end, column, points + row * stride,
+                         out + row * centres->width);
         }
     }
+}
+
+static void measure(const nlds_centres *centres, const float *points, size_t count, float *out)
+{
+    measure_part(centres, 0, centres->dimension, points, count, out);
 }
 
 /* For x from LEAST_EXPONENT to 0: 2^n exp(r), with Taylor's series for |r| up to ln(2) / 2. */
@@ -145,16 +158,13 @@ NLDS_INLINE nlds_floats take_exponentials(float peak, size_t width, float *row)
 }
 
 /* Each step runs over the whole block, so that the rows' chains of latency overlap. */
-static void weigh(const nlds_gaussians *gaussians, const float *points, size_t count,
-                  float *posteriors, float *log_densities)
+static void weigh_distances(const nlds_gaussians *gaussians, size_t count, float *posteriors,
+                            float *log_densities)
 {
     const size_t width = nlds_padded(gaussians->count);
-    const nlds_centres centres = {gaussians->dimension, width, gaussians->column_scales,
-                                  gaussians->column_shifts};
     float peaks[NLDS_BLOCK_ROWS];
     nlds_floats lane_totals[NLDS_BLOCK_ROWS];
     float totals[NLDS_BLOCK_ROWS];
-    measure(&centres, points, count, posteriors);
     for (size_t i = 0; i < count; i++) {
         peaks[i] = take_logarithms(gaussians->log_peaks, width, posteriors + i * width);
     }
@@ -174,6 +184,14 @@ static void weigh(const nlds_gaussians *gaussians, const float *points, size_t c
     for (size_t i = 0; log_densities != NULL && i < count; i++) {
         log_densities[i] = peaks[i] + logf(totals[i]);
     }
+}
+
+static void weigh(const nlds_gaussians *gaussians, const float *points, size_t count,
+                  float *posteriors, float *log_densities)
+{
+    const nlds_centres centres = nlds_centres_of(gaussians);
+    measure(&centres, points, count, posteriors);
+    weigh_distances(gaussians, count, posteriors, log_densities);
 }
 
 /* For a vector of Gaussians, adds the posteriors that count to their masses. In the result, bit i
@@ -266,6 +284,8 @@ static void accumulate(const nlds_gaussians *gaussians, const float *points, siz
 NLDS_DEFINE_LOOPS(nlds_block_loops) = {
     .whiten = whiten,
     .measure = measure,
+    .measure_part = measure_part,
     .weigh = weigh,
+    .weigh_distances = weigh_distances,
     .accumulate = accumulate,
 };

@@ -21,7 +21,7 @@ static const double LEAST_SHARE_OF_MEAN = 1e-13;
 static const double LEAST_VARIANCE = 1e-60;
 
 /* The dimension is set. */
-static nlds_status allocate(nlds_whitening *self, size_t components)
+nlds_status nlds_whitening_allocate(nlds_whitening *self, size_t components)
 {
     self->components = components;
     NLDS_TRY(NLDS_NEW_ZEROED(self->mean, nlds_padded(self->dimension)));
@@ -107,7 +107,7 @@ static nlds_status find_axes(nlds_whitening *self, nlds_context *context, size_t
     }
     least += LEAST_SHARE_OF_VARIANCE * total;
     if (total <= least) {
-        return allocate(self, 1 + passed);
+        return nlds_whitening_allocate(self, 1 + passed);
     }
     for (size_t i = 0; i < width * width; i++) {
         covariance[i] /= total;
@@ -126,7 +126,7 @@ static nlds_status find_axes(nlds_whitening *self, nlds_context *context, size_t
     while (kept < components && problem.values[kept] * total > least) {
         kept++;
     }
-    NLDS_TRY_OR_CLEAN_UP(allocate(self, nlds_max(kept, 1) + passed));
+    NLDS_TRY_OR_CLEAN_UP(nlds_whitening_allocate(self, nlds_max(kept, 1) + passed));
     for (size_t c = 0; c < kept; c++) {
         set_axis(self, c, problem.vectors + c, dimension, nlds_panel_width(components),
                  problem.values[c] * total);
@@ -192,7 +192,7 @@ nlds_status nlds_whitening_read(nlds_reader *reader, nlds_whitening *self)
     NLDS_TRY(
         nlds_reader_expect(reader, "the whitening", dimension * (components + 1), sizeof(float)));
     self->dimension = dimension;
-    NLDS_TRY(allocate(self, components));
+    NLDS_TRY(nlds_whitening_allocate(self, components));
     NLDS_TRY(nlds_read_floats(reader, "the mean", FLT_MAX, self->mean, dimension));
     for (size_t j = 0; j < dimension; j++) {
         NLDS_TRY(nlds_read_floats(reader, "a component", FLT_MAX,

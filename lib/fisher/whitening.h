@@ -20,6 +20,9 @@ nlds_status nlds_whitening_fit(nlds_whitening *self, nlds_context *context, size
                                size_t passed, size_t dimension, const float *rows, size_t count);
 void nlds_whitening_release(nlds_whitening *self);
 
+/* Gives one that has only its dimension a mean and a basis of zeros. */
+nlds_status nlds_whitening_allocate(nlds_whitening *self, size_t components);
+
 void nlds_whitening_write(nlds_writer *writer, const nlds_whitening *self);
 nlds_status nlds_whitening_read(nlds_reader *reader, nlds_whitening *self);
 

@@ -161,7 +161,7 @@ nlds_status nlds_embed_timeline(const nlds_embedding *embedding, const nlds_fusi
 {
     nlds_distances *distances = NULL;
     if (timeline->count > 0) {
-        NLDS_TRY(nlds_fusion_measure_timeline(fusion, context, timeline, &distances));
+        NLDS_TRY(nlds_fusion_measure_timeline(fusion, context, timeline, NULL, &distances));
     }
     for (size_t i = 0; i < NLDS_EMBEDDING_SIZE; i++) {
         out[i] = i == MOST_AXES && distances == NULL;

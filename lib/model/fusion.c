@@ -30,6 +30,15 @@ void nlds_description_release(nlds_description *description)
     }
 }
 
+void nlds_memos_release(nlds_memos *memos)
+{
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        if (memos->by_cue[cue] != NULL) {
+            nlds_cues[cue]->destroy_memo(memos->by_cue[cue]);
+        }
+    }
+}
+
 void nlds_fusion_leave_out(nlds_fusion *fusion, size_t cue)
 {
     const nlds_cue_methods *methods = nlds_cues[cue];
@@ -104,7 +113,7 @@ nlds_cue_settings nlds_fusion_settings(const nlds_fusion *fusion, size_t cue)
 
 static nlds_segment segment_of(const nlds_timeline *timeline, size_t cue)
 {
-    return (nlds_segment){timeline->observations[nlds_observing_cue(cue)], timeline->count};
+    return (nlds_segment){timeline->observations[nlds_observing_cue(cue)], timeline->count, NULL};
 }
 
 static bool is_fitted(const nlds_fusion *fusion, size_t cue)
@@ -144,10 +153,12 @@ clean_up:
 }
 
 nlds_status nlds_fusion_describe(const nlds_fusion *fusion, nlds_context *context,
-                                 const nlds_timeline *timeline, nlds_description *out)
+                                 const nlds_timeline *timeline, nlds_memos *memos,
+                                 nlds_description *out)
 {
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        const nlds_segment segment = segment_of(timeline, cue);
+        nlds_segment segment = segment_of(timeline, cue);
+        segment.memo = memos != NULL ? &memos->by_cue[cue] : NULL;
         const nlds_cue_settings settings = nlds_fusion_settings(fusion, cue);
         if (settings.numbers > 0 && segment.observations.count > 0) {
             NLDS_TRY(nlds_cues[cue]->encode(&settings, fusion->cues[cue].vocabulary, context,
@@ -227,7 +238,7 @@ static nlds_status describe_landmark(void *argument, size_t index, size_t worker
 {
     (void)worker;
     const describing *self = argument;
-    return nlds_fusion_describe(self->fusion, self->context, &self->timelines[index],
+    return nlds_fusion_describe(self->fusion, self->context, &self->timelines[index], NULL,
                                 &self->fusion->landmarks[index]);
 }
 
@@ -323,13 +334,14 @@ clean_up:
 }
 
 nlds_status nlds_fusion_measure_timeline(const nlds_fusion *fusion, nlds_context *context,
-                                         const nlds_timeline *timeline, nlds_distances **out)
+                                         const nlds_timeline *timeline, nlds_memos *memos,
+                                         nlds_distances **out)
 {
     nlds_status status = NLDS_OK;
     nlds_description description = {0};
     nlds_distances *distances = NULL;
     NLDS_TRY(NLDS_NEW(distances, fusion->count));
-    NLDS_TRY_OR_CLEAN_UP(nlds_fusion_describe(fusion, context, timeline, &description));
+    NLDS_TRY_OR_CLEAN_UP(nlds_fusion_describe(fusion, context, timeline, memos, &description));
     NLDS_TRY_OR_CLEAN_UP(
         nlds_fusion_measure(fusion, context, &description, fusion->count, distances));
     *out = distances;

@@ -10,6 +10,11 @@ typedef struct nlds_description {
     void *encodings[NLDS_CUE_COUNT];
 } nlds_description;
 
+/* What the cues keep from one window of a scan for the next. It starts zeroed. */
+typedef struct nlds_memos {
+    void *by_cue[NLDS_CUE_COUNT];
+} nlds_memos;
+
 /* Between two descriptions. */
 typedef struct nlds_distances {
     double by_cue[NLDS_CUE_COUNT];
@@ -40,6 +45,7 @@ typedef struct nlds_fusion {
 } nlds_fusion;
 
 void nlds_description_release(nlds_description *description);
+void nlds_memos_release(nlds_memos *memos);
 void nlds_fusion_release(nlds_fusion *fusion);
 
 /* Frees all that belongs to a cue without weight. */
@@ -60,9 +66,10 @@ bool nlds_fusion_takes_frames(const nlds_fusion *fusion);
 nlds_status nlds_fusion_fit(nlds_fusion *fusion, nlds_context *context, const nlds_timeline *clips,
                             size_t count);
 
-/* Fills a zeroed description. After a failure too, it is to be released. */
+/* Fills a zeroed description. After a failure too, it is to be released. `memos` may be NULL. */
 nlds_status nlds_fusion_describe(const nlds_fusion *fusion, nlds_context *context,
-                                 const nlds_timeline *timeline, nlds_description *out);
+                                 const nlds_timeline *timeline, nlds_memos *memos,
+                                 nlds_description *out);
 
 /* Zeroed room for so many landmarks. */
 nlds_status nlds_fusion_allocate(nlds_fusion *fusion, size_t count);
@@ -84,7 +91,8 @@ nlds_status nlds_fusion_measure(const nlds_fusion *fusion, nlds_context *context
 
 /* The same from a timeline that has steps to all landmarks, in memory for the caller to free. */
 nlds_status nlds_fusion_measure_timeline(const nlds_fusion *fusion, nlds_context *context,
-                                         const nlds_timeline *timeline, nlds_distances **out);
+                                         const nlds_timeline *timeline, nlds_memos *memos,
+                                         nlds_distances **out);
 
 /* Of two different landmarks, in distances below the diagonal, row by row. */
 static inline const nlds_distances *nlds_pair_at(const nlds_distances *pairs, size_t a, size_t b)

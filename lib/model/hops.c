@@ -190,7 +190,7 @@ nlds_status nlds_hops_describe(const nlds_hops *hops, nlds_context *context,
     nlds_description description = {0};
     nlds_distances *distances = NULL;
     NLDS_TRY(NLDS_NEW(distances, fusion->count));
-    NLDS_TRY_OR_CLEAN_UP(nlds_fusion_describe(fusion, context, view, &description));
+    NLDS_TRY_OR_CLEAN_UP(nlds_fusion_describe(fusion, context, view, NULL, &description));
     NLDS_TRY_OR_CLEAN_UP(
         nlds_fusion_measure(fusion, context, &description, fusion->count, distances));
     *has_data = hops->takes_frames;

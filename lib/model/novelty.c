@@ -7,8 +7,7 @@
 #include <math.h>
 
 enum {
-    SLABS = 3, /* in a window of video */
-    OVERLAP = 4
+    SLABS = 3 /* in a window of video */
 };
 
 /* A box is of one slab: the latest that is this share as strange as those before it. */
@@ -23,7 +22,7 @@ static const float LARGEST_MEASURE = 1e30F;
 
 nlds_window_layout nlds_window_layout_of(size_t length)
 {
-    return (nlds_window_layout){length, nlds_max(length / OVERLAP, 1)};
+    return (nlds_window_layout){length, nlds_max(length / NLDS_WINDOW_OVERLAP, 1)};
 }
 
 nlds_window_layout nlds_novelty_get_layout(const nlds_options *options, bool has_features)
@@ -61,7 +60,7 @@ static nlds_status find_nearest_landmark(const nlds_fusion *fusion, nlds_context
                                          const nlds_timeline *window, float *nearest)
 {
     nlds_distances *distances = NULL;
-    NLDS_TRY(nlds_fusion_measure_timeline(fusion, context, window, &distances));
+    NLDS_TRY(nlds_fusion_measure_timeline(fusion, context, window, NULL, &distances));
     nlds_fusion_scale(fusion, distances, fusion->count);
     *nearest = LARGEST_MEASURE;
     for (size_t i = 0; i < fusion->count; i++) {

@@ -108,11 +108,11 @@ static void judge_distances(nlds_prediction *self, double wholeness, double *ker
 }
 
 static nlds_status judge_motion(nlds_prediction *self, nlds_context *context,
-                                const nlds_timeline *timeline)
+                                const nlds_timeline *timeline, nlds_memos *memos)
 {
     const nlds_fusion *fusion = &self->model->fusion;
     NLDS_TRY(NLDS_NEW(self->joint_distances, 2 * fusion->count));
-    NLDS_TRY(nlds_fusion_measure_timeline(fusion, context, timeline, &self->distances));
+    NLDS_TRY(nlds_fusion_measure_timeline(fusion, context, timeline, memos, &self->distances));
     nlds_fusion_scale(fusion, self->distances, fusion->count);
     judge_distances(self, find_wholeness(self->model, timeline->count),
                     self->joint_distances + fusion->count);
@@ -120,7 +120,8 @@ static nlds_status judge_motion(nlds_prediction *self, nlds_context *context,
 }
 
 nlds_status nlds_predict_timeline(nlds_model *model, nlds_context *context,
-                                  const nlds_timeline *timeline, nlds_prediction **out)
+                                  const nlds_timeline *timeline, nlds_memos *memos,
+                                  nlds_prediction **out)
 {
     nlds_status status = NLDS_OK;
     nlds_prediction *self = NULL;
@@ -129,7 +130,7 @@ nlds_status nlds_predict_timeline(nlds_model *model, nlds_context *context,
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW_ZEROED(self->scores, 2 * model->labels.count));
     self->probabilities = self->scores + model->labels.count;
     if (timeline->count > 0) {
-        NLDS_TRY_OR_CLEAN_UP(judge_motion(self, context, timeline));
+        NLDS_TRY_OR_CLEAN_UP(judge_motion(self, context, timeline, memos));
     } else {
         NLDS_TRY_OR_CLEAN_UP(judge_stillness(self));
     }

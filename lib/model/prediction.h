@@ -23,7 +23,8 @@ struct nlds_prediction {
 /* The timeline suits the model. If it is empty and the model has no answer for stillness, the
  * status is NLDS_ERROR_DATA. */
 nlds_status nlds_predict_timeline(nlds_model *model, nlds_context *context,
-                                  const nlds_timeline *timeline, nlds_prediction **out);
+                                  const nlds_timeline *timeline, nlds_memos *memos,
+                                  nlds_prediction **out);
 
 /* The first index of the highest score. */
 size_t nlds_best_class(const double *scores, size_t class_count);

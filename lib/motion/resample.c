@@ -3,44 +3,17 @@
 #include "core/memory.h"
 #include "core/size.h"
 #include "core/view.h"
+#include "motion/resampler.h"
 
 #include <string.h>
 
-/* Flow is resampled as u, v and the weight of its known vectors. */
-enum {
-    FLOW_CHANNELS = 3,
-    /* An enlarged row lies between this many of the source. */
-    ENLARGING_TAPS = 2
-};
-
-/* Target i is the weighted sum of `taps` sources from first[i] on. */
-typedef struct axis {
-    size_t source_count;
-    size_t count;
-    size_t taps;
-    size_t *first;
-    float *weights;
-} axis;
-
-struct nlds_resampler {
-    axis across;
-    axis down;
-    float *source_rows; /* these three hold one row for each channel */
-    float *summed_rows;
-    float *target_rows;
-    /* Source rows of the present picture, brought to the target's width. Row y is in place y % 2.
-     */
-    float *widened_rows;
-    size_t widened[ENLARGING_TAPS];
-};
-
 /* A target covers its share of the source, or one source pixel if that is more. */
-static nlds_status plan_axis(axis *plan, size_t source_count, size_t count)
+static nlds_status plan_axis(nlds_axis *plan, size_t source_count, size_t count)
 {
     const double step = (double)source_count / (double)count;
     const double reach = fmax(step, 1);
     const size_t taps = source_count % count == 0 ? source_count / count : (size_t)ceil(reach) + 1;
-    *plan = (axis){source_count, count, nlds_min(taps, source_count), NULL, NULL};
+    *plan = (nlds_axis){source_count, count, nlds_min(taps, source_count), NULL, NULL};
     NLDS_TRY(NLDS_NEW(plan->first, count));
     NLDS_TRY(NLDS_NEW(plan->weights, count * plan->taps));
     for (size_t i = 0; i < count; i++) {
@@ -65,10 +38,11 @@ nlds_status nlds_resampler_create(size_t source_width, size_t source_height, siz
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
     NLDS_TRY_OR_CLEAN_UP(plan_axis(&self->across, source_width, width));
     NLDS_TRY_OR_CLEAN_UP(plan_axis(&self->down, source_height, height));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->source_rows, FLOW_CHANNELS * source_width));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->summed_rows, FLOW_CHANNELS * source_width));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->target_rows, FLOW_CHANNELS * width));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->widened_rows, width * ENLARGING_TAPS * FLOW_CHANNELS));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->source_rows, NLDS_FLOW_CHANNELS * source_width));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->summed_rows, NLDS_FLOW_CHANNELS * source_width));
+    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->target_rows, NLDS_FLOW_CHANNELS * width));
+    NLDS_TRY_OR_CLEAN_UP(
+        NLDS_NEW(self->widened_rows, width * NLDS_ENLARGING_TAPS * NLDS_FLOW_CHANNELS));
     *out = self;
     self = NULL;
 clean_up:
@@ -91,12 +65,6 @@ void nlds_resampler_destroy(nlds_resampler *resampler)
     }
 }
 
-static bool keeps_size(const nlds_resampler *self)
-{
-    return self->across.count == self->across.source_count &&
-           self->down.count == self->down.source_count;
-}
-
 static void add_scaled(float *restrict sums, const float *restrict values, float weight,
                        size_t count)
 {
@@ -107,7 +75,7 @@ static void add_scaled(float *restrict sums, const float *restrict values, float
 
 /* With a constant count of taps, the compiler unrolls their loop. */
 static inline __attribute__((always_inline)) void
-apply_taps(const axis *plan, size_t taps, const float *source, float *restrict target)
+apply_taps(const nlds_axis *plan, size_t taps, const float *source, float *restrict target)
 {
     for (size_t x = 0; x < plan->count; x++) {
         const float *weights = plan->weights + x * taps;
@@ -120,7 +88,7 @@ apply_taps(const axis *plan, size_t taps, const float *source, float *restrict t
     }
 }
 
-static void resample_across(const axis *plan, const float *source, float *target)
+static void resample_across(const nlds_axis *plan, const float *source, float *target)
 {
     if (plan->source_count == plan->count) {
         memcpy(target, source, plan->count * sizeof *target);
@@ -139,8 +107,6 @@ static void resample_across(const axis *plan, const float *source, float *target
     }
 }
 
-typedef void row_reader(const void *view, size_t y, float *channels);
-
 static void read_grey(const void *view, size_t y, float *channels)
 {
     nlds_image_read_row(view, y, channels);
@@ -152,21 +118,6 @@ static void read_masked(const void *view, size_t y, float *channels)
     nlds_image_read_row(mask, y, channels);
     for (size_t x = 0; x < mask->width; x++) {
         channels[x] = isgreater(channels[x], 0) ? 0.0F : 1.0F;
-    }
-}
-
-static void read_weighted_flow(const void *view, size_t y, float *channels)
-{
-    const size_t width = ((const nlds_flow *)view)->width;
-    float *u = channels;
-    float *v = u + width;
-    float *weights = v + width;
-    nlds_flow_read_row(view, y, u, v);
-    for (size_t x = 0; x < width; x++) {
-        const bool known = nlds_flow_is_known(u[x], v[x]);
-        u[x] = known ? u[x] : 0;
-        v[x] = known ? v[x] : 0;
-        weights[x] = known ? 1 : 0;
     }
 }
 
@@ -196,7 +147,7 @@ const float *nlds_resample_row(nlds_resampler *resampler, nlds_row_adder *add, c
 }
 
 typedef struct read_view {
-    row_reader *read;
+    nlds_row_reader *read;
     const void *view;
     float *rows;
     size_t count; /* in all channels */
@@ -209,16 +160,11 @@ static void add_read_row(const void *image, size_t y, float weight, float *sums)
     add_scaled(sums, source->rows, weight, source->count);
 }
 
-static void start_picture(nlds_resampler *self)
-{
-    self->widened[0] = self->widened[1] = SIZE_MAX;
-}
-
-static const float *widen_row(nlds_resampler *self, row_reader *read, const void *view,
+static const float *widen_row(nlds_resampler *self, nlds_row_reader *read, const void *view,
                               size_t channels, size_t source_y)
 {
     const size_t width = self->across.count;
-    const size_t place = source_y % ENLARGING_TAPS;
+    const size_t place = source_y % NLDS_ENLARGING_TAPS;
     float *rows = self->widened_rows + place * channels * width;
     if (self->widened[place] != source_y) {
         self->widened[place] = source_y;
@@ -232,8 +178,8 @@ static const float *widen_row(nlds_resampler *self, row_reader *read, const void
 }
 
 /* Going across costs most, so it is done where rows are fewer. */
-static void enlarge_row(nlds_resampler *self, row_reader *read, const void *view, size_t channels,
-                        size_t y)
+static void enlarge_row(nlds_resampler *self, nlds_row_reader *read, const void *view,
+                        size_t channels, size_t y)
 {
     const size_t count = channels * self->across.count;
     memset(self->target_rows, 0, count * sizeof *self->target_rows);
@@ -247,8 +193,8 @@ static void enlarge_row(nlds_resampler *self, row_reader *read, const void *view
     }
 }
 
-static void make_row(nlds_resampler *self, row_reader *read, const void *view, size_t channels,
-                     size_t y)
+void nlds_resampler_make_row(nlds_resampler *self, nlds_row_reader *read, const void *view,
+                             size_t channels, size_t y)
 {
     if (self->down.count > self->down.source_count) {
         enlarge_row(self, read, view, channels, y);
@@ -258,15 +204,16 @@ static void make_row(nlds_resampler *self, row_reader *read, const void *view, s
     make_channels(self, add_read_row, &source, channels, y);
 }
 
-static void resample_plane(nlds_resampler *self, row_reader *read, const void *view, float *plane)
+static void resample_plane(nlds_resampler *self, nlds_row_reader *read, const void *view,
+                           float *plane)
 {
     const size_t width = self->across.count;
-    start_picture(self);
+    nlds_resampler_start_picture(self);
     for (size_t y = 0; y < self->down.count; y++, plane += width) {
-        if (keeps_size(self)) {
+        if (nlds_resampler_keeps_size(self)) {
             read(view, y, plane);
         } else {
-            make_row(self, read, view, 1, y);
+            nlds_resampler_make_row(self, read, view, 1, y);
             memcpy(plane, self->target_rows, width * sizeof *plane);
         }
     }
@@ -280,57 +227,4 @@ void nlds_resample_frame(nlds_resampler *resampler, const nlds_image *frame, flo
 void nlds_resample_masked_share(nlds_resampler *resampler, const nlds_image *mask, float *shares)
 {
     resample_plane(resampler, read_masked, mask, shares);
-}
-
-static bool is_zero(const float *values, size_t count)
-{
-    int strays = 0;
-    for (size_t i = 0; i < count; i++) {
-        strays |= !(values[i] == 0);
-    }
-    return strays == 0;
-}
-
-/* Most rows of sparse flow are, and so are all of a still frame's. */
-static bool comes_from_zeros(nlds_resampler *self, const nlds_flow *flow, size_t y)
-{
-    for (size_t tap = 0; tap < self->down.taps; tap++) {
-        nlds_flow_read_row(flow, self->down.first[y] + tap, self->source_rows,
-                           self->source_rows + flow->width);
-        if (!is_zero(self->source_rows, 2 * flow->width)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-void nlds_resample_flow(nlds_resampler *resampler, const nlds_flow *flow, float *u, float *v)
-{
-    const size_t width = resampler->across.count;
-    const float scale_u = (float)width / (float)resampler->across.source_count;
-    const float scale_v = (float)resampler->down.count / (float)resampler->down.source_count;
-    const float *sums = resampler->target_rows;
-    start_picture(resampler);
-    for (size_t y = 0; y < resampler->down.count; y++, u += width, v += width) {
-        if (flow->width == width && flow->height == resampler->down.count) {
-            nlds_flow_read_row(flow, y, u, v);
-            for (size_t x = 0; !keeps_size(resampler) && x < width; x++) {
-                const bool known = nlds_flow_is_known(u[x], v[x]);
-                u[x] = known ? scale_u * u[x] : NAN;
-                v[x] = known ? scale_v * v[x] : NAN;
-            }
-            continue;
-        }
-        if (comes_from_zeros(resampler, flow, y)) {
-            memset(u, 0, width * sizeof *u);
-            memset(v, 0, width * sizeof *v);
-            continue;
-        }
-        make_row(resampler, read_weighted_flow, flow, FLOW_CHANNELS, y);
-        for (size_t x = 0; x < width; x++) {
-            /* 0 / 0 gives the NaN that marks an unknown vector. */
-            u[x] = scale_u * sums[x] / sums[2 * width + x];
-            v[x] = scale_v * sums[width + x] / sums[2 * width + x];
-        }
-    }
 }

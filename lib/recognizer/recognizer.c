@@ -203,7 +203,8 @@ nlds_status nlds_recognizer_predict(const nlds_recognizer *recognizer, nlds_cont
                                            "when things happen: scan with it");
     }
     NLDS_TRY(nlds_get_suited_timeline(recognizer->model, &recognizer->options, clip, &timeline));
-    const nlds_status status = nlds_predict_timeline(recognizer->model, context, timeline, out);
+    const nlds_status status =
+        nlds_predict_timeline(recognizer->model, context, timeline, NULL, out);
     if (status == NLDS_ERROR_DATA && timeline->count == 0) {
         return NLDS_FAIL(status,
                          "the clip has no motion, unlike every class: fewer than %d of its %zu "

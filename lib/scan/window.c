@@ -15,8 +15,6 @@ static const nlds_change_rule SPAN_RULE = {
 static const nlds_change_rule LIVE_RULE = {.least_steps = 1, .least_lead = 0.25, .ample_steps = 3};
 
 enum {
-    /* Each step is seen by this many windows. */
-    OVERLAP = 4,
     /* Ten seconds of usual video. */
     MOST_KEPT_STEPS = 250
 };
@@ -117,7 +115,7 @@ static void trace(nlds_window *self, size_t end, const double *row)
 /* Classifies some steps as one clip, into the latest vote, unless they show no motion. A failure
  * changes nothing. */
 static nlds_status classify(nlds_window *self, nlds_context *context, size_t first, size_t count,
-                            bool *has_vote)
+                            nlds_memos *memos, bool *has_vote)
 {
     nlds_status status = NLDS_OK;
     nlds_model *model = self->subject.scan->model;
@@ -127,7 +125,7 @@ static nlds_status classify(nlds_window *self, nlds_context *context, size_t fir
     NLDS_TRY_OR_CLEAN_UP(nlds_timeline_copy_action(&view, &model->options, &steps));
     *has_vote = steps.count > 0;
     if (*has_vote) {
-        NLDS_TRY_OR_CLEAN_UP(nlds_predict_timeline(model, context, &steps, &prediction));
+        NLDS_TRY_OR_CLEAN_UP(nlds_predict_timeline(model, context, &steps, memos, &prediction));
         write_vote(self, prediction);
     }
 clean_up:
@@ -146,7 +144,7 @@ static nlds_status vote(nlds_window *self, nlds_context *context, size_t count, 
 {
     const size_t size = nlds_vote_size(class_count_of(self));
     bool has_vote = false;
-    NLDS_TRY(classify(self, context, self->passed, count, &has_vote));
+    NLDS_TRY(classify(self, context, self->passed, count, &self->memos, &has_vote));
     for (size_t step = 0; has_vote && step < count; step++) {
         double *row = row_of(self, step);
         for (size_t i = 0; i < size; i++) {
@@ -182,7 +180,7 @@ static nlds_status report(nlds_window *self, nlds_context *context, const nlds_t
         return NLDS_OK;
     }
     if (kept >= ended->step_count) {
-        NLDS_TRY(classify(self, context, first, kept, &is_whole));
+        NLDS_TRY(classify(self, context, first, kept, NULL, &is_whole));
     }
     const double *sums = is_whole ? self->latest : ended->sums;
     const double count = is_whole ? 1 : (double)ended->step_count;
@@ -261,7 +259,7 @@ static nlds_status slide(nlds_window *self, nlds_context *context)
     const size_t length = self->subject.scan->length;
     NLDS_TRY(settle(self, context));
     while (nlds_extractor_get_complete(&self->subject.extractor) >= self->passed + length) {
-        NLDS_TRY(vote(self, context, length, length / OVERLAP));
+        NLDS_TRY(vote(self, context, length, length / NLDS_WINDOW_OVERLAP));
         NLDS_TRY(settle(self, context));
     }
     return NLDS_OK;
@@ -272,7 +270,7 @@ static nlds_status slide(nlds_window *self, nlds_context *context)
 static nlds_status classify_latest_steps(nlds_window *self, nlds_context *context)
 {
     const nlds_timeline *timeline = &self->subject.extractor.timeline;
-    const size_t hop = self->subject.scan->length / OVERLAP;
+    const size_t hop = self->subject.scan->length / NLDS_WINDOW_OVERLAP;
     const size_t end = has_features(self) ? nlds_extractor_get_complete(&self->subject.extractor)
                                           : timeline->count;
     const size_t count = nlds_min(end, self->subject.scan->length);
@@ -281,7 +279,7 @@ static nlds_status classify_latest_steps(nlds_window *self, nlds_context *contex
         return NLDS_OK;
     }
     bool has_vote = false;
-    NLDS_TRY(classify(self, context, end - count, count, &has_vote));
+    NLDS_TRY(classify(self, context, end - count, count, &self->memos, &has_vote));
     if (has_vote) {
         update_current(self);
     }
@@ -349,6 +347,7 @@ static void release(nlds_subject *subject)
 {
     nlds_window *self = (nlds_window *)subject;
     nlds_smoother_release(&self->live);
+    nlds_memos_release(&self->memos);
     nlds_free(self->votes);
     nlds_free(self->latest);
     nlds_free(self->trace_row);

@@ -22,6 +22,7 @@ typedef struct nlds_window {
     nlds_smoother live;           /* cuts the windows over the latest steps into current labels */
     size_t current_until;         /* the first frame that the current label does not know of */
     double *trace_row;            /* NULL for an actor, who has no trace */
+    nlds_memos memos;
 } nlds_window;
 
 nlds_status nlds_window_create_for_scene(const nlds_scan *scan, nlds_subject **out);

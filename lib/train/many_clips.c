@@ -59,8 +59,8 @@ static nlds_status measure_clip(learning *self, size_t clip, double *row)
     nlds_description description = {0};
     nlds_distances *distances = NULL;
     NLDS_TRY(NLDS_NEW(distances, self->side));
-    NLDS_TRY_OR_CLEAN_UP(nlds_fusion_describe(fusion, self->context,
-                                              &self->set->clips[clip].timeline, &description));
+    NLDS_TRY_OR_CLEAN_UP(nlds_fusion_describe(
+        fusion, self->context, &self->set->clips[clip].timeline, NULL, &description));
     NLDS_TRY_OR_CLEAN_UP(
         nlds_fusion_measure(fusion, self->context, &description, self->side, distances));
     nlds_fusion_scale(fusion, distances, self->side);

@@ -4,16 +4,18 @@
  * Under the mirror remedy the dense cue adds the vectors of a segment and its mirror image. The
  * side cue holds what that loses: the difference between the two. */
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "core/size.h"
 #include "cues/dense/blocks.h"
 #include "cues/dense/levels.h"
-#include "cues/dense/vocabulary.h"
+#include "cues/dense/projections.h"
 
 #include <float.h>
 #include <math.h>
 
 enum {
-    KINDS = NLDS_DENSE_KINDS
+    KINDS = NLDS_DENSE_KINDS,
+    COMPARED_RUN = 64 /* members of a gallery in one task */
 };
 
 /* Variances are noisier than means. */
@@ -164,61 +166,89 @@ static void finish(const nlds_cue_settings *settings, const nlds_fisher *encoder
     }
 }
 
-/* Gives the blocks' vector plus `mirror_sign`, from -1 to 1, times their mirror image's. */
-static nlds_status encode_kind(const nlds_cue_settings *settings,
-                               const nlds_dense_vocabulary *vocabulary, const nlds_context *context,
-                               const nlds_located_blocks *blocks, size_t kind, int mirror_sign,
-                               int8_t *out)
+typedef struct encoding_job {
+    const nlds_cue_settings *settings;
+    const nlds_dense_vocabulary *vocabulary;
+    const nlds_context *context;
+    nlds_located_blocks blocks;
+    nlds_projections *projections;
+    int mirror_sign; /* from -1 to 1 */
+    dense_encoding *out;
+} encoding_job;
+
+/* Gives the blocks' vector plus `mirror_sign` times their mirror image's. */
+static nlds_status encode_kind(void *argument, size_t kind, size_t worker)
 {
+    (void)worker;
+    const encoding_job *job = argument;
+    const nlds_cue_settings *settings = job->settings;
+    const nlds_fisher *encoder = job->vocabulary->encoders[kind];
+    if (encoder == NULL) {
+        return NLDS_OK;
+    }
     nlds_status status = NLDS_OK;
-    const nlds_fisher *encoder = vocabulary->encoders[kind];
     const size_t size = nlds_fisher_get_size(encoder);
     const size_t sum_count = nlds_fisher_get_sum_count(encoder);
     /* Roots, as in 1.1, are taken of the two sets of blocks together. */
-    const bool pools_sums = mirror_sign > 0 && settings->options[NLDS_DENSE_TAKES_ROOTS] != 0;
+    const bool pools_sums = job->mirror_sign > 0 && settings->options[NLDS_DENSE_TAKES_ROOTS] != 0;
     float *sums = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(sums, 2 * (sum_count + size)));
     float *mirror_sums = pools_sums ? sums : sums + sum_count;
     float *vector = sums + 2 * sum_count;
-    NLDS_TRY_OR_CLEAN_UP(nlds_dense_accumulate(vocabulary, context, blocks, kind, sums,
-                                               mirror_sign != 0 ? mirror_sums : NULL));
+    NLDS_TRY_OR_CLEAN_UP(nlds_dense_accumulate(job->vocabulary, job->context, &job->blocks,
+                                               job->projections, kind, sums,
+                                               job->mirror_sign != 0 ? mirror_sums : NULL));
     finish(settings, encoder, sums, vector);
-    if (mirror_sign != 0 && !pools_sums) {
+    if (job->mirror_sign != 0 && !pools_sums) {
         finish(settings, encoder, mirror_sums, vector + size);
         for (size_t i = 0; i < size; i++) {
-            vector[i] += (float)mirror_sign * vector[size + i];
+            vector[i] += (float)job->mirror_sign * vector[size + i];
         }
     }
-    nlds_levels_round(vector, size, settings->options[NLDS_DENSE_IS_COARSE] != 0, out);
+    nlds_levels_round(vector, size, job->out->is_coarse,
+                      job->out->numbers + job->out->starts[kind]);
 clean_up:
     nlds_free(sums);
     return status;
 }
 
+static nlds_status recall_projections(encoding_job *job, void **memo)
+{
+    job->projections = *memo;
+    if (job->projections == NULL) {
+        NLDS_TRY(nlds_projections_create(&job->projections));
+        *memo = job->projections;
+    }
+    return nlds_projections_begin(job->projections, &job->blocks);
+}
+
 static nlds_status encode(const nlds_cue_settings *settings,
-                          const nlds_dense_vocabulary *vocabulary, const nlds_context *context,
+                          const nlds_dense_vocabulary *vocabulary, nlds_context *context,
                           const nlds_segment *segment, int mirror_sign, void **encoding)
 {
     nlds_status status = NLDS_OK;
-    dense_encoding *self = NULL;
-    nlds_located_blocks blocks = {0};
-    NLDS_TRY(create_encoding(settings, vocabulary, &self));
+    encoding_job job = {.settings = settings,
+                        .vocabulary = vocabulary,
+                        .context = context,
+                        .mirror_sign = mirror_sign};
+    NLDS_TRY(create_encoding(settings, vocabulary, &job.out));
     NLDS_TRY_OR_CLEAN_UP(nlds_locate_blocks(&segment->observations, vocabulary->most_blocks,
-                                            vocabulary->coordinate_gain > 0, &blocks));
-    for (size_t kind = 0; kind < KINDS; kind++) {
-        if (vocabulary->encoders[kind] != NULL) {
-            NLDS_TRY_OR_CLEAN_UP(encode_kind(settings, vocabulary, context, &blocks, kind,
-                                             mirror_sign, self->numbers + self->starts[kind]));
-        }
+                                            vocabulary->coordinate_gain > 0, &job.blocks));
+    if (segment->memo != NULL) {
+        NLDS_TRY_OR_CLEAN_UP(recall_projections(&job, segment->memo));
     }
-    find_scales(self, settings);
-    *encoding = self;
-    self = NULL;
+    NLDS_TRY_OR_CLEAN_UP(nlds_parallel_for(context, NULL, KINDS, encode_kind, &job));
+    if (job.projections != NULL) {
+        nlds_projections_end(job.projections);
+    }
+    find_scales(job.out, settings);
+    *encoding = job.out;
+    job.out = NULL;
 clean_up:
-    if (self != NULL) {
-        destroy_encoding(self);
+    if (job.out != NULL) {
+        destroy_encoding(job.out);
     }
-    nlds_free(blocks.list);
+    nlds_free(job.blocks.list);
     return status;
 }
 
@@ -256,21 +286,37 @@ static nlds_status read_encoding(nlds_reader *reader, const nlds_cue_settings *s
     return NLDS_OK;
 }
 
+typedef struct comparison {
+    const nlds_context *context;
+    const dense_encoding *query;
+    void *const *gallery;
+    size_t count;
+    double *out;
+} comparison;
+
+static nlds_status compare_run(void *argument, size_t run, size_t worker)
+{
+    (void)worker;
+    const comparison *job = argument;
+    const dense_encoding *query = job->query;
+    for (size_t i = run * COMPARED_RUN; i < nlds_min((run + 1) * COMPARED_RUN, job->count); i++) {
+        const dense_encoding *other = job->gallery[i];
+        double cosines = 0;
+        for (size_t kind = 0; kind < KINDS; kind++) {
+            cosines +=
+                dot(job->context, query, other, kind) * (query->scales[kind] * other->scales[kind]);
+        }
+        job->out[i] = fmax(1 - cosines, 0);
+    }
+    return NLDS_OK;
+}
+
 static nlds_status compare(const void *gallery, nlds_context *context, void *encoding,
                            bool mirrored, const bool *wanted, size_t count, double *out)
 {
     (void)mirrored, (void)wanted;
-    const dense_encoding *query = encoding;
-    for (size_t i = 0; i < count; i++) {
-        const dense_encoding *other = ((void *const *)gallery)[i];
-        double cosines = 0;
-        for (size_t kind = 0; kind < KINDS; kind++) {
-            cosines +=
-                dot(context, query, other, kind) * (query->scales[kind] * other->scales[kind]);
-        }
-        out[i] = fmax(1 - cosines, 0);
-    }
-    return NLDS_OK;
+    return nlds_parallel_for(context, NULL, nlds_divide_up(count, COMPARED_RUN), compare_run,
+                             &(comparison){context, encoding, gallery, count, out});
 }
 
 const nlds_cue_methods nlds_dense_cue = {
@@ -288,6 +334,7 @@ const nlds_cue_methods nlds_dense_cue = {
     .read_vocabulary = nlds_dense_read_vocabulary,
     .encode = encode_dense,
     .destroy_encoding = destroy_encoding,
+    .destroy_memo = nlds_projections_destroy,
     .write_encoding = write_encoding,
     .read_encoding = read_encoding,
     .compare = compare,
@@ -306,6 +353,7 @@ const nlds_cue_methods nlds_side_cue = {
     .read_vocabulary = nlds_dense_read_vocabulary,
     .encode = encode_side,
     .destroy_encoding = destroy_encoding,
+    .destroy_memo = nlds_projections_destroy,
     .write_encoding = write_encoding,
     .read_encoding = read_encoding,
     .compare = compare,

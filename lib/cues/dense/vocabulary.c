@@ -10,8 +10,7 @@ enum {
     /* More blocks make the vocabulary slower to fit, and no better. */
     FITTED_BLOCKS = 20000,
     /* With fewer, the Gaussians would learn the training clips by heart. */
-    BLOCKS_PER_GAUSSIAN = 200,
-    BATCH = 4 * NLDS_BLOCK_ROWS
+    BLOCKS_PER_GAUSSIAN = 200
 };
 
 static const size_t KIND_STARTS[KINDS + 1] = {NLDS_BLOCK_HOG, NLDS_BLOCK_HOF, NLDS_BLOCK_MBH,
@@ -62,6 +61,7 @@ void nlds_dense_destroy_vocabulary(void *vocabulary)
     nlds_dense_vocabulary *self = vocabulary;
     for (size_t kind = 0; kind < KINDS; kind++) {
         nlds_fisher_destroy(self->encoders[kind]);
+        nlds_whitening_release(&self->mirror_whitenings[kind]);
     }
     nlds_free(self);
 }
@@ -71,41 +71,80 @@ static bool is_used(const nlds_cue_settings *settings, size_t kind)
     return settings->options[NLDS_DENSE_KIND_WEIGHTS + kind] > 0;
 }
 
-static size_t count_coordinates(const nlds_dense_vocabulary *self)
-{
-    return self->coordinate_gain > 0 ? NLDS_BLOCK_COORDINATES : 0;
-}
-
 static size_t row_length(const nlds_dense_vocabulary *self, size_t kind)
 {
-    return KIND_STARTS[kind + 1] - KIND_STARTS[kind] + count_coordinates(self);
+    return KIND_STARTS[kind + 1] - KIND_STARTS[kind] + nlds_dense_count_coordinates(self);
+}
+
+static int zero_of(size_t kind)
+{
+    return KIND_STARTS[kind] == NLDS_BLOCK_LOGCOV ? NLDS_LOGCOV_ZERO : 0;
+}
+
+void nlds_dense_read_descriptor(const nlds_block *block, size_t kind, float *restrict row)
+{
+    const unsigned char *restrict numbers = block->numbers + KIND_STARTS[kind];
+    const size_t length = KIND_STARTS[kind + 1] - KIND_STARTS[kind];
+    const int zero = zero_of(kind);
+    for (size_t i = 0; i < length; i++) {
+        row[i] = (float)(numbers[i] - zero);
+    }
+}
+
+void nlds_dense_set_coordinates(const nlds_dense_vocabulary *vocabulary,
+                                const nlds_located_block *block, bool is_mirrored, float *end)
+{
+    const size_t count = nlds_dense_count_coordinates(vocabulary);
+    const float gain = vocabulary->coordinate_gain;
+    for (size_t i = 0; i < count; i++) {
+        (end - count)[i] = (is_mirrored && i == 0 ? -gain : gain) * block->coordinates[i];
+    }
 }
 
 static void fill_row(const nlds_dense_vocabulary *self, const nlds_located_block *located,
                      size_t kind, bool is_mirrored, float *restrict row)
 {
-    const unsigned char *restrict numbers = located->block->numbers;
     const size_t start = KIND_STARTS[kind];
-    const size_t length = KIND_STARTS[kind + 1] - start;
-    const int zero = start == NLDS_BLOCK_LOGCOV ? NLDS_LOGCOV_ZERO : 0;
-    for (size_t i = 0; i < length && !is_mirrored; i++) {
-        row[i] = (float)(numbers[start + i] - zero);
+    const int zero = zero_of(kind);
+    if (is_mirrored) {
+        for (size_t i = start; i < KIND_STARTS[kind + 1]; i++) {
+            row[i - start] = self->mirror_signs[i] *
+                             (float)(located->block->numbers[self->mirror_sources[i]] - zero);
+        }
+    } else {
+        nlds_dense_read_descriptor(located->block, kind, row);
     }
-    for (size_t i = 0; i < length && is_mirrored; i++) {
-        row[i] = self->mirror_signs[start + i] *
-                 (float)(numbers[self->mirror_sources[start + i]] - zero);
-    }
-    for (size_t i = 0; i < count_coordinates(self); i++) {
-        row[length + i] = (is_mirrored && i == 0 ? -self->coordinate_gain : self->coordinate_gain) *
-                          located->coordinates[i];
-    }
+    nlds_dense_set_coordinates(self, located, is_mirrored, row + row_length(self, kind));
 }
 
-static void temper(nlds_dense_vocabulary *self, const nlds_cue_settings *settings, size_t kind)
+/* Mirroring only moves and negates numbers, so it can be done once to the axes, and not to every
+ * block. */
+static nlds_status mirror_whitening(nlds_dense_vocabulary *self, size_t kind)
+{
+    const nlds_whitening *own = &self->encoders[kind]->whitening;
+    nlds_whitening *mirror = &self->mirror_whitenings[kind];
+    const size_t start = KIND_STARTS[kind];
+    const size_t width = nlds_padded(own->components);
+    mirror->dimension = own->dimension;
+    NLDS_TRY(nlds_whitening_allocate(mirror, own->components));
+    for (size_t i = 0; start + i < KIND_STARTS[kind + 1]; i++) {
+        const size_t source = self->mirror_sources[start + i] - start;
+        const float sign = self->mirror_signs[start + i];
+        mirror->mean[source] = sign * own->mean[i];
+        for (size_t j = 0; j < own->components; j++) {
+            mirror->basis[source * width + j] = sign * own->basis[i * width + j];
+        }
+    }
+    return NLDS_OK;
+}
+
+static nlds_status prepare_encoder(nlds_dense_vocabulary *self, const nlds_cue_settings *settings,
+                                   size_t kind)
 {
     nlds_gaussians *gaussians = &self->encoders[kind]->gaussians;
-    nlds_gaussians_temper(gaussians, gaussians->dimension - count_coordinates(self),
+    nlds_gaussians_temper(gaussians, gaussians->dimension - nlds_dense_count_coordinates(self),
                           (float)settings->options[NLDS_DENSE_POSTERIOR_POWER]);
+    return mirror_whitening(self, kind);
 }
 
 /* The blocks that the vocabulary is fitted to. */
@@ -147,7 +186,7 @@ static nlds_status fit_encoders(nlds_dense_vocabulary *self, const nlds_cue_sett
         .gaussians = nlds_min((size_t)settings->options[NLDS_DENSE_GAUSSIANS], gaussians),
         .least_variance = settings->options[NLDS_DENSE_LEAST_VARIANCE],
         .seed = settings->seed,
-        .passed = count_coordinates(self),
+        .passed = nlds_dense_count_coordinates(self),
     };
     nlds_status status = NLDS_OK;
     float *rows = NULL;
@@ -162,7 +201,7 @@ static nlds_status fit_encoders(nlds_dense_vocabulary *self, const nlds_cue_sett
         }
         NLDS_TRY_OR_CLEAN_UP(nlds_fisher_fit_floats(context, &fitting, length, rows, drawn->count,
                                                     &self->encoders[kind]));
-        temper(self, settings, kind);
+        NLDS_TRY_OR_CLEAN_UP(prepare_encoder(self, settings, kind));
     }
 clean_up:
     nlds_free(rows);
@@ -211,15 +250,14 @@ static nlds_status read_encoder(nlds_reader *reader, const nlds_cue_settings *se
 {
     NLDS_TRY(nlds_fisher_read(reader, &self->encoders[kind]));
     const nlds_gaussians *gaussians = &self->encoders[kind]->gaussians;
-    const size_t coordinates = count_coordinates(self);
+    const size_t coordinates = nlds_dense_count_coordinates(self);
     NLDS_TRY(
         nlds_require(nlds_fisher_get_dimension(self->encoders[kind]) == row_length(self, kind) &&
                          gaussians->dimension > coordinates &&
                          gaussians->dimension <= NLDS_MOST_DENSE_COMPONENTS + coordinates &&
                          gaussians->count <= NLDS_MOST_DENSE_GAUSSIANS,
                      "a Fisher encoder does not fit the blocks"));
-    temper(self, settings, kind);
-    return NLDS_OK;
+    return prepare_encoder(self, settings, kind);
 }
 
 nlds_status nlds_dense_read_vocabulary(nlds_reader *reader, const nlds_cue_settings *settings,
@@ -239,29 +277,5 @@ nlds_status nlds_dense_read_vocabulary(nlds_reader *reader, const nlds_cue_setti
     return NLDS_OK;
 clean_up:
     nlds_dense_destroy_vocabulary(self);
-    return status;
-}
-
-nlds_status nlds_dense_accumulate(const nlds_dense_vocabulary *vocabulary,
-                                  const nlds_context *context, const nlds_located_blocks *blocks,
-                                  size_t kind, float *sums, float *mirror_sums)
-{
-    nlds_status status = NLDS_OK;
-    const size_t length = row_length(vocabulary, kind);
-    float *rows = NULL;
-    NLDS_TRY(NLDS_NEW(rows, BATCH * length));
-    for (size_t first = 0; first < blocks->count; first += BATCH) {
-        const size_t count = nlds_min(BATCH, blocks->count - first);
-        for (size_t side = 0; side < (mirror_sums != NULL ? 2 : 1); side++) {
-            for (size_t i = 0; i < count; i++) {
-                fill_row(vocabulary, &blocks->list[first + i], kind, side == 1, rows + i * length);
-            }
-            NLDS_TRY_OR_CLEAN_UP(nlds_fisher_accumulate_floats(vocabulary->encoders[kind], context,
-                                                               rows, length, count,
-                                                               side == 1 ? mirror_sums : sums));
-        }
-    }
-clean_up:
-    nlds_free(rows);
     return status;
 }

@@ -12,6 +12,8 @@ enum {
 
 typedef struct nlds_dense_vocabulary {
     nlds_fisher *encoders[NLDS_DENSE_KINDS]; /* NULL for a kind without weight */
+    /* Each takes a descriptor to the point of its mirror image. */
+    nlds_whitening mirror_whitenings[NLDS_DENSE_KINDS];
     /* Of a training clip. A larger sample gives larger cosines, so no segment gets to use more. */
     size_t most_blocks;
     /* A descriptor is followed by its block's coordinates times this, unless it is 0. */
@@ -21,6 +23,11 @@ typedef struct nlds_dense_vocabulary {
     float mirror_signs[NLDS_BLOCK_NUMBERS];
 } nlds_dense_vocabulary;
 
+static inline size_t nlds_dense_count_coordinates(const nlds_dense_vocabulary *vocabulary)
+{
+    return vocabulary->coordinate_gain > 0 ? NLDS_BLOCK_COORDINATES : 0;
+}
+
 /* As in nlds_cue_methods. */
 nlds_status nlds_dense_fit(const nlds_cue_settings *settings, nlds_context *context,
                            const nlds_segment *clips, size_t count, void **vocabulary);
@@ -29,10 +36,11 @@ void nlds_dense_write_vocabulary(nlds_writer *writer, const void *vocabulary);
 nlds_status nlds_dense_read_vocabulary(nlds_reader *reader, const nlds_cue_settings *settings,
                                        void **vocabulary);
 
-/* Adds one kind of descriptor to Fisher sums: the blocks' own to `sums`, and their mirror images'
- * to `mirror_sums`, which may be the same or NULL. */
-nlds_status nlds_dense_accumulate(const nlds_dense_vocabulary *vocabulary,
-                                  const nlds_context *context, const nlds_located_blocks *blocks,
-                                  size_t kind, float *sums, float *mirror_sums);
+/* Writes one kind of a block's descriptors as floats. */
+void nlds_dense_read_descriptor(const nlds_block *block, size_t kind, float *row);
+
+/* Writes the coordinates of a block or its mirror image before `end`, if the vocabulary has any. */
+void nlds_dense_set_coordinates(const nlds_dense_vocabulary *vocabulary,
+                                const nlds_located_block *block, bool is_mirrored, float *end);
 
 #endif

@@ -1,9 +1,11 @@
 /* The dense cue: mirror images, long clips, and cells that are summed on demand. */
 #include "clip/clip.h"
+#include "core/memory.h"
 #include "cues/dense/blocks.h"
 #include "cues/dense/levels.h"
 #include "cues/dense/place.h"
 #include "cues/dense/slabs.h"
+#include "recognizer/recognizer.h"
 #include "support/generate.h"
 #include "support/recognizing.h"
 
@@ -56,6 +58,46 @@ START_TEST(a_mirror_image_is_the_same_clip_only_under_the_remedy)
         assert_true(_i == 0 ? distances[i] < 0.005 : distances[i] > 0.05);
         nlds_prediction_destroy(prediction);
     }
+    nlds_recognizer_destroy(recognizer);
+}
+END_TEST
+
+/* Windows of any length slide, jump back and pass from one clip to another. */
+START_TEST(what_is_kept_of_earlier_windows_changes_no_distance)
+{
+    nlds_recognizer *recognizer = dense_recognizer();
+    assert_ok(nlds_recognizer_set_remedy(recognizer, NLDS_REMEDY_MIRROR, _i == 0));
+    assert_ok(nlds_recognizer_set_cue(recognizer, NLDS_CUE_SIDE, true));
+    assert_ok(nlds_recognizer_set_option(recognizer, "side/weight", 1));
+    assert_ok(nlds_recognizer_set_option(recognizer, "side/weight is fixed", 1));
+    for (size_t i = 0; i < FIGURE_ACTION_COUNT; i++) {
+        add_once(recognizer, figure_clip(recognizer, i, i, false), class_label(i));
+    }
+    assert_ok(nlds_recognizer_train(recognizer, NULL));
+    const nlds_fusion *fusion = &recognizer->model->fusion;
+    nlds_clip *clips[] = {figure_clip(recognizer, 0, 7, false),
+                          figure_clip(recognizer, 1, 8, true)};
+    nlds_context *context = make_context(3, nlds_context_get_simd(NULL));
+    nlds_random random = {1};
+    nlds_memos memos = {0};
+    for (size_t i = 0; i < 24; i++) {
+        const nlds_timeline *whole = &clips[i / 6 % 2]->extractor.timeline;
+        const size_t first = nlds_random_index(&random, whole->count / 2);
+        const nlds_timeline window = nlds_timeline_view(
+            whole, first, whole->count / 3 + nlds_random_index(&random, whole->count / 6));
+        nlds_distances *expected = NULL;
+        nlds_distances *found = NULL;
+        assert_ok(nlds_fusion_measure_timeline(fusion, NULL, &window, NULL, &expected));
+        assert_ok(nlds_fusion_measure_timeline(fusion, context, &window, &memos, &found));
+        ck_assert_mem_eq(found, expected, fusion->count * sizeof *found);
+        nlds_free(expected);
+        nlds_free(found);
+    }
+    assert_true(memos.by_cue[NLDS_CUE_DENSE] != NULL && memos.by_cue[NLDS_CUE_SIDE] != NULL);
+    nlds_memos_release(&memos);
+    nlds_context_destroy(context);
+    nlds_clip_destroy(clips[0]);
+    nlds_clip_destroy(clips[1]);
     nlds_recognizer_destroy(recognizer);
 }
 END_TEST
@@ -211,6 +253,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, coarse_levels_keep_the_direction_of_a_vector_of_any_length, 0, 3);
     tcase_add_loop_test(tests, a_mirror_image_is_the_same_clip_only_under_the_remedy, 0, 2);
+    tcase_add_loop_test(tests, what_is_kept_of_earlier_windows_changes_no_distance, 0, 2);
     tcase_add_test(tests, a_long_clip_keeps_an_even_sample_in_the_same_memory);
     tcase_add_test(tests, blocks_know_their_place_in_the_whole_frame);
     tcase_add_test(tests, wanted_cells_hold_their_own_means_whatever_was_wanted_before);

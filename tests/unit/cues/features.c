@@ -79,6 +79,45 @@ START_TEST(resampling_keeps_a_ramp_and_scales_flow)
 }
 END_TEST
 
+/* Rows take another way from the first unknown vector on. */
+START_TEST(an_unknown_vector_changes_only_its_neighbours_in_any_layout)
+{
+    enum {
+        WIDTH = 30,
+        HEIGHT = 24,
+        PIXELS = WIDTH * HEIGHT
+    };
+    static const size_t sizes[][2] = {{15, 12}, {11, 7}, {7, 5}, {70, 50}, {70, 9}, {9, 50}};
+    const size_t width = sizes[_i][0];
+    const size_t count = width * sizes[_i][1];
+    nlds_random random = {(uint64_t)_i};
+    float planes[2][PIXELS];
+    float pairs[PIXELS][2];
+    for (size_t i = 0; i < 2 * (size_t)PIXELS; i++) {
+        const bool is_still = i / 2 / WIDTH % 12 < 6;
+        pairs[i / 2][i % 2] = planes[i % 2][i / 2] = is_still ? 0 : (float)random_normal(&random);
+    }
+    const nlds_flow planar = nlds_flow_planar(planes[0], planes[1], WIDTH, HEIGHT, 0);
+    const nlds_flow interleaved = nlds_flow_interleaved(pairs[0], WIDTH, HEIGHT, 0);
+    float *expected = scratch(4 * count, sizeof *expected);
+    float *found = expected + 2 * count;
+    nlds_resampler *resampler = NULL;
+    assert_ok(nlds_resampler_create(WIDTH, HEIGHT, width, sizes[_i][1], &resampler));
+    nlds_resample_flow(resampler, &planar, expected, expected + count);
+    nlds_resample_flow(resampler, &interleaved, found, found + count);
+    ck_assert_mem_eq(found, expected, 2 * count * sizeof *found);
+    pairs[(size_t)8 * WIDTH][1] = 1e10F;
+    nlds_resample_flow(resampler, &interleaved, found, found + count);
+    for (size_t i = 0; i < 2 * count; i++) {
+        assert_true(!(fabsf(found[i]) > 20));
+        if (i % width > width / 8) {
+            assert_close(found[i], expected[i], 1e-5);
+        }
+    }
+    nlds_resampler_destroy(resampler);
+}
+END_TEST
+
 START_TEST(unknown_flow_is_left_out_of_the_average)
 {
     const float across[] = {NAN, 6, 1e10F, NAN, 2, 100, INFINITY, NAN};
@@ -208,6 +247,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_rank_has_that_many_values_before_it);
     tcase_add_loop_test(tests, resampling_keeps_a_ramp_and_scales_flow, 0, 5);
+    tcase_add_loop_test(tests, an_unknown_vector_changes_only_its_neighbours_in_any_layout, 0, 6);
     tcase_add_test(tests, unknown_flow_is_left_out_of_the_average);
     tcase_add_loop_test(tests, a_pan_is_found_beside_flat_sky_but_not_in_an_actor_or_in_turbulence,
                         0, 4);

@@ -169,7 +169,8 @@ START_TEST(a_crafted_vocabulary_is_refused_or_harmless)
         {.size = channels * sizeof(double),
          .count = 6,
          .bytes = (unsigned char *)make_rows((units){channels, 1, 0}, 0, 0, 6)},
-        6};
+        6,
+        NULL};
     void *vocabulary = NULL;
     assert_ok(cue->fit(&settings, NULL, &segment, 1, &vocabulary));
     nlds_writer writer = {scratch(1 << 17, 1), 0};
