@@ -124,7 +124,7 @@ typedef struct nlds_cue_methods {
     nlds_status (*encode)(const nlds_cue_settings *settings, const void *vocabulary,
                           nlds_context *context, const nlds_segment *segment, void **encoding);
     void (*destroy_encoding)(void *encoding);
-    void (*destroy_memo)(void *memo); /* optional */
+    void (*destroy_memo)(void *memo); /* needed if `encode` keeps one */
     nlds_payload_writer *write_encoding;
     nlds_status (*read_encoding)(nlds_reader *reader, const nlds_cue_settings *settings,
                                  const void *vocabulary, void **encoding);

@@ -20,7 +20,6 @@ static const double LEAST_SHARE_OF_VARIANCE = 1e-10;
 static const double LEAST_SHARE_OF_MEAN = 1e-13;
 static const double LEAST_VARIANCE = 1e-60;
 
-/* The dimension is set. */
 nlds_status nlds_whitening_allocate(nlds_whitening *self, size_t components)
 {
     self->components = components;

@@ -35,6 +35,7 @@ void nlds_memos_release(nlds_memos *memos)
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
         if (memos->by_cue[cue] != NULL) {
             nlds_cues[cue]->destroy_memo(memos->by_cue[cue]);
+            memos->by_cue[cue] = NULL;
         }
     }
 }

@@ -10,7 +10,8 @@ typedef struct nlds_description {
     void *encodings[NLDS_CUE_COUNT];
 } nlds_description;
 
-/* What the cues keep from one window of a scan for the next. It starts zeroed. */
+/* What the cues keep from one window of a scan for the next. It is zeroed at first, and once
+ * released. */
 typedef struct nlds_memos {
     void *by_cue[NLDS_CUE_COUNT];
 } nlds_memos;

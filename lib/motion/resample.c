@@ -121,9 +121,8 @@ static void read_masked(const void *view, size_t y, float *channels)
     }
 }
 
-/* Leaves target row y of each channel in `target_rows`. */
 static void make_channels(nlds_resampler *self, nlds_row_adder *add, const void *image,
-                          size_t channels, size_t y)
+                          size_t channels, size_t y, float *out)
 {
     const size_t source_width = self->across.source_count;
     memset(self->summed_rows, 0, channels * source_width * sizeof *self->summed_rows);
@@ -135,14 +134,14 @@ static void make_channels(nlds_resampler *self, nlds_row_adder *add, const void 
     }
     for (size_t channel = 0; channel < channels; channel++) {
         resample_across(&self->across, self->summed_rows + channel * source_width,
-                        self->target_rows + channel * self->across.count);
+                        out + channel * self->across.count);
     }
 }
 
 const float *nlds_resample_row(nlds_resampler *resampler, nlds_row_adder *add, const void *image,
                                size_t y)
 {
-    make_channels(resampler, add, image, 1, y);
+    make_channels(resampler, add, image, 1, y, resampler->target_rows);
     return resampler->target_rows;
 }
 
@@ -179,42 +178,33 @@ static const float *widen_row(nlds_resampler *self, nlds_row_reader *read, const
 
 /* Going across costs most, so it is done where rows are fewer. */
 static void enlarge_row(nlds_resampler *self, nlds_row_reader *read, const void *view,
-                        size_t channels, size_t y)
+                        size_t channels, size_t y, float *out)
 {
-    const size_t count = channels * self->across.count;
-    memset(self->target_rows, 0, count * sizeof *self->target_rows);
-    for (size_t tap = 0; tap < self->down.taps; tap++) {
-        const float weight = self->down.weights[y * self->down.taps + tap];
-        if (weight > 0) {
-            add_scaled(self->target_rows,
-                       widen_row(self, read, view, channels, self->down.first[y] + tap), weight,
-                       count);
-        }
-    }
+    const float *upper = widen_row(self, read, view, channels, self->down.first[y]);
+    const float *lower = widen_row(self, read, view, channels, self->down.first[y] + 1);
+    nlds_resampler_blend(self, y, upper, lower, channels * self->across.count, out);
 }
 
 void nlds_resampler_make_row(nlds_resampler *self, nlds_row_reader *read, const void *view,
-                             size_t channels, size_t y)
+                             size_t channels, size_t y, float *out)
 {
-    if (self->down.count > self->down.source_count) {
-        enlarge_row(self, read, view, channels, y);
+    if (nlds_resampler_enlarges(self)) {
+        enlarge_row(self, read, view, channels, y, out);
         return;
     }
     const read_view source = {read, view, self->source_rows, channels * self->across.source_count};
-    make_channels(self, add_read_row, &source, channels, y);
+    make_channels(self, add_read_row, &source, channels, y, out);
 }
 
 static void resample_plane(nlds_resampler *self, nlds_row_reader *read, const void *view,
                            float *plane)
 {
-    const size_t width = self->across.count;
     nlds_resampler_start_picture(self);
-    for (size_t y = 0; y < self->down.count; y++, plane += width) {
+    for (size_t y = 0; y < self->down.count; y++, plane += self->across.count) {
         if (nlds_resampler_keeps_size(self)) {
             read(view, y, plane);
         } else {
-            nlds_resampler_make_row(self, read, view, 1, y);
-            memcpy(plane, self->target_rows, width * sizeof *plane);
+            nlds_resampler_make_row(self, read, view, 1, y, plane);
         }
     }
 }

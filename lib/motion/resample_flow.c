@@ -35,8 +35,8 @@ static void make_weighted_row(nlds_resampler *self, const nlds_flow *flow, size_
     const size_t width = self->across.count;
     const float scale_u = scale_of(&self->across);
     const float scale_v = scale_of(&self->down);
-    const float *sums = self->target_rows;
-    nlds_resampler_make_row(self, read_weighted_flow, flow, NLDS_FLOW_CHANNELS, y);
+    float *sums = self->target_rows;
+    nlds_resampler_make_row(self, read_weighted_flow, flow, NLDS_FLOW_CHANNELS, y, sums);
     for (size_t x = 0; x < width; x++) {
         /* 0 / 0 gives the NaN that marks an unknown vector. */
         u[x] = scale_u * sums[x] / sums[2 * width + x];
@@ -135,16 +135,6 @@ static bool shrink_known_row(nlds_resampler *self, const nlds_flow *flow, size_t
     return true;
 }
 
-static void blend(const float *const *rows, const float *weights, size_t start, size_t count,
-                  float *restrict out)
-{
-    const float *upper = rows[0] + start;
-    const float *lower = rows[1] + start;
-    for (size_t x = 0; x < count; x++) {
-        out[x] = weights[0] * upper[x] + weights[1] * lower[x];
-    }
-}
-
 static bool enlarge_known_row(nlds_resampler *self, const nlds_flow *flow, size_t y, float *u,
                               float *v)
 {
@@ -164,8 +154,8 @@ static bool enlarge_known_row(nlds_resampler *self, const nlds_flow *flow, size_
             resample_sums_across(self, row, row + width);
         }
     }
-    blend(rows, self->down.weights + y * NLDS_ENLARGING_TAPS, 0, width, u);
-    blend(rows, self->down.weights + y * NLDS_ENLARGING_TAPS, width, width, v);
+    nlds_resampler_blend(self, y, rows[0], rows[1], width, u);
+    nlds_resampler_blend(self, y, rows[0] + width, rows[1] + width, width, v);
     return true;
 }
 
@@ -188,7 +178,7 @@ void nlds_resample_flow(nlds_resampler *resampler, const nlds_flow *flow, float 
 {
     const nlds_axis *down = &resampler->down;
     const size_t width = resampler->across.count;
-    const bool enlarges = down->count > down->source_count && down->taps == NLDS_ENLARGING_TAPS;
+    const bool enlarges = nlds_resampler_enlarges(resampler);
     size_t y = 0;
     nlds_resampler_start_picture(resampler);
     for (; y < down->count; y++, u += width, v += width) {

@@ -47,8 +47,24 @@ static inline bool nlds_resampler_keeps_size(const nlds_resampler *self)
            self->down.count == self->down.source_count;
 }
 
-/* Leaves target row y of each channel in `target_rows`. */
+/* Whether each target row lies between two of the source. */
+static inline bool nlds_resampler_enlarges(const nlds_resampler *self)
+{
+    return self->down.count > self->down.source_count && self->down.taps == NLDS_ENLARGING_TAPS;
+}
+
+/* Then gives row y from those two, once they have the target's width. */
+static inline void nlds_resampler_blend(const nlds_resampler *self, size_t y, const float *upper,
+                                        const float *lower, size_t count, float *restrict out)
+{
+    const float *weights = self->down.weights + y * NLDS_ENLARGING_TAPS;
+    for (size_t x = 0; x < count; x++) {
+        out[x] = weights[0] * upper[x] + weights[1] * lower[x];
+    }
+}
+
+/* Writes target row y of each channel. */
 void nlds_resampler_make_row(nlds_resampler *self, nlds_row_reader *read, const void *view,
-                             size_t channels, size_t y);
+                             size_t channels, size_t y, float *out);
 
 #endif

@@ -300,6 +300,7 @@ static nlds_status end_run(nlds_window *self, nlds_context *context)
     self->unreported = nlds_smoother_end_run(&self->subject.smoother);
     NLDS_TRY(settle(self, context));
     nlds_smoother_end_run(&self->live);
+    nlds_memos_release(&self->memos);
     nlds_subject_set_current(&self->subject, (nlds_span){0});
     return NLDS_OK;
 }

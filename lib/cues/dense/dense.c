@@ -219,7 +219,7 @@ static nlds_status recall_projections(encoding_job *job, void **memo)
         NLDS_TRY(nlds_projections_create(&job->projections));
         *memo = job->projections;
     }
-    return nlds_projections_begin(job->projections, &job->blocks);
+    return nlds_projections_begin(job->projections, job->context, &job->blocks);
 }
 
 static nlds_status encode(const nlds_cue_settings *settings,

@@ -26,6 +26,7 @@ typedef struct kept_segment {
 } kept_segment;
 
 struct nlds_projections {
+    const struct nlds_block_loops *loops; /* those of another SIMD level round otherwise */
     kept_segment last;
     kept_segment next;
     size_t *sources; /* of each block of the next segment: its index in the last, or UNKNOWN */
@@ -65,11 +66,16 @@ static size_t find_block(const kept_segment *last, const kept_block *block, size
     return UNKNOWN;
 }
 
-nlds_status nlds_projections_begin(nlds_projections *projections, const nlds_located_blocks *blocks)
+nlds_status nlds_projections_begin(nlds_projections *projections, const nlds_context *context,
+                                   const nlds_located_blocks *blocks)
 {
     kept_segment *next = &projections->next;
     NLDS_TRY(NLDS_RESERVE(next->blocks, next->capacity, blocks->count));
     NLDS_TRY(NLDS_RESERVE(projections->sources, projections->source_capacity, blocks->count));
+    if (projections->loops != nlds_block_loops_for(context)) {
+        projections->loops = nlds_block_loops_for(context);
+        projections->last.count = 0;
+    }
     next->count = blocks->count;
     for (size_t i = 0, from = 0; i < blocks->count; i++) {
         kept_block *block = &next->blocks[i];

@@ -8,7 +8,7 @@
 
 #include "cues/dense/vocabulary.h"
 
-/* For one vocabulary. Projections depend on a block's bytes alone, so it never goes stale. */
+/* For one vocabulary. Blocks are known by their bytes, so it never goes stale. */
 typedef struct nlds_projections nlds_projections;
 
 nlds_status nlds_projections_create(nlds_projections **out);
@@ -16,7 +16,7 @@ void nlds_projections_destroy(void *projections);
 
 /* Finds which blocks of a new segment are known. Then each kind in use is to be accumulated, on any
  * thread, and nlds_projections_end() called if all of them succeed. */
-nlds_status nlds_projections_begin(nlds_projections *projections,
+nlds_status nlds_projections_begin(nlds_projections *projections, const nlds_context *context,
                                    const nlds_located_blocks *blocks);
 void nlds_projections_end(nlds_projections *projections);
 

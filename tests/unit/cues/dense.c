@@ -62,7 +62,7 @@ START_TEST(a_mirror_image_is_the_same_clip_only_under_the_remedy)
 }
 END_TEST
 
-/* Windows of any length slide, jump back and pass from one clip to another. */
+/* Windows of any length slide, jump back, and change their clip and SIMD level. */
 START_TEST(what_is_kept_of_earlier_windows_changes_no_distance)
 {
     nlds_recognizer *recognizer = dense_recognizer();
@@ -77,7 +77,6 @@ START_TEST(what_is_kept_of_earlier_windows_changes_no_distance)
     const nlds_fusion *fusion = &recognizer->model->fusion;
     nlds_clip *clips[] = {figure_clip(recognizer, 0, 7, false),
                           figure_clip(recognizer, 1, 8, true)};
-    nlds_context *context = make_context(3, nlds_context_get_simd(NULL));
     nlds_random random = {1};
     nlds_memos memos = {0};
     for (size_t i = 0; i < 24; i++) {
@@ -87,15 +86,19 @@ START_TEST(what_is_kept_of_earlier_windows_changes_no_distance)
             whole, first, whole->count / 3 + nlds_random_index(&random, whole->count / 6));
         nlds_distances *expected = NULL;
         nlds_distances *found = NULL;
-        assert_ok(nlds_fusion_measure_timeline(fusion, NULL, &window, NULL, &expected));
+        const int level = i % 8 < 6 ? (int)nlds_context_get_simd(NULL) : NLDS_SIMD_SCALAR;
+        nlds_context *alone = make_context(1, level);
+        nlds_context *context = make_context(3, level);
+        assert_ok(nlds_fusion_measure_timeline(fusion, alone, &window, NULL, &expected));
         assert_ok(nlds_fusion_measure_timeline(fusion, context, &window, &memos, &found));
         ck_assert_mem_eq(found, expected, fusion->count * sizeof *found);
         nlds_free(expected);
         nlds_free(found);
+        nlds_context_destroy(alone);
+        nlds_context_destroy(context);
     }
     assert_true(memos.by_cue[NLDS_CUE_DENSE] != NULL && memos.by_cue[NLDS_CUE_SIDE] != NULL);
     nlds_memos_release(&memos);
-    nlds_context_destroy(context);
     nlds_clip_destroy(clips[0]);
     nlds_clip_destroy(clips[1]);
     nlds_recognizer_destroy(recognizer);
