@@ -122,16 +122,17 @@ typedef struct encoding_job {
 static void project_batch(const encoding_job *job, const size_t *indices, size_t count,
                           size_t first, float *out)
 {
-    const nlds_whitening *by_side[SIDES] = {&job->vocabulary->encoders[job->kind]->whitening,
-                                            &job->vocabulary->mirror_whitenings[job->kind]};
-    const size_t length = by_side[0]->dimension;
+    const nlds_whitening *own = &job->vocabulary->encoders[job->kind]->whitening;
+    const nlds_whitening *mirror = &job->vocabulary->mirror_whitenings[job->kind];
+    const size_t length = own->dimension;
     const size_t width = job->centres.width;
     for (size_t i = 0; i < count; i++) {
         nlds_dense_read_descriptor(job->blocks->list[first + indices[i]].block, job->kind,
                                    job->rows + i * length);
     }
     for (size_t side = 0; side < job->sides && count > 0; side++) {
-        job->loops->whiten(by_side[side], job->rows, length, count, job->centred, job->points);
+        job->loops->whiten(side == 0 ? own : mirror, job->rows, length, count, job->centred,
+                           job->points);
         job->loops->measure_part(&job->centres, 0, job->components, job->points, count,
                                  job->distances);
         for (size_t i = 0; i < count; i++) {
