@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <dlfcn.h>
 #include <sys/resource.h>
 
 namespace
@@ -41,13 +42,26 @@ bool is_limited(int resource)
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
+// OpenBLAS's threads spin for a tenth of a second once it is loaded, which is a quarter of a short
+// scan. This is its own call for ending them before a fork; it starts them again on need.
+void end_idle_blas_threads()
+{
+    if (void *call = dlsym(RTLD_DEFAULT, "blas_thread_shutdown_")) {
+        reinterpret_cast<int (*)()>(call)();
+    }
+}
+
 } // namespace
 
 int main(int count, char **arguments)
 {
+    // A thread of OpenBLAS that got no buffer retries for ever, so nothing may wait for it.
+    const bool blas_may_be_stuck = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+    if (!blas_may_be_stuck) {
+        end_idle_blas_threads();
+    }
     const int status = run(count, arguments);
-    // A thread of OpenBLAS that got no buffer retries for ever, and exit() would wait for it.
-    if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA)) {
+    if (blas_may_be_stuck) {
         std::fflush(nullptr);
         std::_Exit(status);
     }
