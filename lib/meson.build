@@ -288,6 +288,7 @@ simd_sources = files(
   'cuboid/covariance_simd.c',
   'cuboid/response_simd.c',
   'cues/dense/descriptors_simd.c',
+  'cues/dense/levels_simd.c',
   'cues/dense/strips_simd.c',
   'cues/sequence/arithmetic_simd.c',
   'emd/scan_simd.c',

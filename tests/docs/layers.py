@@ -98,7 +98,7 @@ class Layers(unittest.TestCase):
     def test_only_the_folders_of_operating_systems_include_their_headers(self):
         portable = ("assert ctype errno fenv float inttypes limits math stdalign stdarg stdatomic "
                     "stdbool stddef stdint stdio stdlib string pthread cpuid immintrin cblas "
-                    "lapacke")
+                    "lapacke arm_neon")
         users = files_that_match(rf"#include <(?!nlds/|({'|'.join(portable.split())})\.h>)")
         self.assertEqual({path.rpartition("/")[0] for path in users},
                          {"lib/core/posix", "lib/core/windows"})

@@ -1,5 +1,6 @@
 /* The dense cue's loops at each level, against plain statements. */
 #include "cues/dense/strips.h"
+#include "cues/dense/levels.h"
 #include "support/generate.h"
 #include "support/guarded.h"
 #include "support/suite.h"
@@ -131,25 +132,41 @@ START_TEST(unknown_flow_becomes_rest_and_fast_flow_is_held_back)
 }
 END_TEST
 
-START_TEST(the_dot_product_is_exact)
+/* As docs/model-format.md gives them. */
+static int decode(unsigned code)
+{
+    static const int magnitudes[] = {0, 9, 19, 31, 45, 63, 88, 127};
+    return code >= 8 ? -magnitudes[code - 8] : magnitudes[code];
+}
+
+START_TEST(the_dot_products_are_exact)
 {
     static const size_t steps[] = {1, 2, 3, 7, 1024};
     nlds_context *context = make_context(1, _i);
-    const struct nlds_dense_loops *loops = nlds_dense_loops_for(context);
+    const struct nlds_level_loops *loops = nlds_level_loops_for(context);
     nlds_random random = {3};
     for (size_t trial = 0; trial < COUNT_OF(steps); trial++) {
         const size_t count = steps[trial] * NLDS_DOT_STEP;
-        int8_t *a = guarded_allocate(count);
-        int8_t *b = guarded_allocate(count);
-        int64_t expected = 0;
+        uint8_t *a = guarded_allocate(count);
+        uint8_t *b = guarded_allocate(count);
+        int64_t fine = 0;
+        int64_t coarse = 0;
         for (size_t i = 0; i < count; i++) {
-            a[i] = (int8_t)((int)nlds_random_index(&random, 256) + INT8_MIN);
-            b[i] = (int8_t)((int)nlds_random_index(&random, 256) + INT8_MIN);
-            expected += (int64_t)a[i] * b[i];
+            a[i] = (uint8_t)nlds_random_index(&random, 256);
+            b[i] = (uint8_t)nlds_random_index(&random, 256);
+            fine += (int64_t)(int8_t)a[i] * (int8_t)b[i];
         }
-        assert_true(loops->dot(a, b, count) == expected);
-        memset(a, INT8_MIN, count);
-        assert_true(loops->dot(a, a, count) == (int64_t)count * INT8_MIN * INT8_MIN);
+        for (size_t i = count / 2; i < count; i++) {
+            coarse +=
+                decode(a[i] % 16U) * decode(b[i] % 16U) + decode(a[i] / 16U) * decode(b[i] / 16U);
+        }
+        assert_true(loops->dot_fine(a, b, count) == fine);
+        assert_true(loops->dot_coarse(a + count / 2, b + count / 2, count / 2) == coarse);
+        memset(a, 0x80, count);
+        assert_true(loops->dot_fine(a, a, count) == (int64_t)count * 128 * 128);
+        memset(a, 0xFF, count);
+        memset(b, 0x77, count);
+        assert_true(loops->dot_coarse(a, b, count) == (int64_t)count * 2 * -127 * 127);
         guarded_free(a, count);
         guarded_free(b, count);
     }
@@ -162,5 +179,5 @@ void add_tests(TCase *tests)
     const int levels = simd_level_count();
     tcase_add_loop_test(tests, a_cell_holds_the_means_of_its_directions_and_moments, 0, levels);
     tcase_add_loop_test(tests, unknown_flow_becomes_rest_and_fast_flow_is_held_back, 0, levels);
-    tcase_add_loop_test(tests, the_dot_product_is_exact, 0, levels);
+    tcase_add_loop_test(tests, the_dot_products_are_exact, 0, levels);
 }

@@ -107,12 +107,12 @@ static const nlds_option SIDE_OPTIONS[] = {
     FISHER_OPTIONS(29, 32, 0, 1, 0, 1),
 };
 
-/* The Fisher vectors end to end, each scaled to fill a byte and padded for the dot product. */
+/* The Fisher vectors end to end, each rounded and padded as levels.h tells. */
 typedef struct dense_encoding {
-    size_t starts[KINDS + 1];
-    double scales[KINDS]; /* give the whole a length of 1, and each kind its weight */
+    size_t starts[KINDS + 1]; /* in bytes */
+    double scales[KINDS];     /* give the whole a length of 1, and each kind its weight */
     bool is_coarse;
-    int8_t *numbers;
+    uint8_t *numbers;
 } dense_encoding;
 
 static void destroy_encoding(void *encoding)
@@ -128,7 +128,9 @@ static nlds_status create_encoding(const nlds_cue_settings *settings,
     for (size_t kind = 0; kind < KINDS; kind++) {
         const nlds_fisher *encoder = vocabulary->encoders[kind];
         const size_t size = encoder != NULL ? nlds_fisher_get_size(encoder) : 0;
-        self.starts[kind + 1] = self.starts[kind] + nlds_round_up(size, NLDS_DOT_STEP);
+        self.starts[kind + 1] =
+            self.starts[kind] +
+            nlds_levels_count_bytes(nlds_round_up(size, NLDS_DOT_STEP), self.is_coarse);
     }
     NLDS_TRY(NLDS_NEW_ZEROED(self.numbers, self.starts[KINDS]));
     const nlds_status status = NLDS_NEW_COPY(*out, &self, 1);
@@ -142,8 +144,9 @@ static double dot(const nlds_context *context, const dense_encoding *a, const de
                   size_t kind)
 {
     const size_t start = a->starts[kind];
-    return nlds_dense_loops_for(context)->dot(a->numbers + start, b->numbers + start,
-                                              a->starts[kind + 1] - start);
+    const struct nlds_level_loops *loops = nlds_level_loops_for(context);
+    return (a->is_coarse ? loops->dot_coarse : loops->dot_fine)(
+        a->numbers + start, b->numbers + start, a->starts[kind + 1] - start);
 }
 
 static void find_scales(dense_encoding *self, const nlds_cue_settings *settings)
@@ -267,7 +270,7 @@ static nlds_status encode_side(const nlds_cue_settings *settings, const void *vo
 static void write_encoding(nlds_writer *writer, const void *encoding)
 {
     const dense_encoding *self = encoding;
-    nlds_levels_write(writer, self->numbers, self->starts[KINDS], self->is_coarse);
+    nlds_write_bytes(writer, self->numbers, self->starts[KINDS]);
 }
 
 static nlds_status read_encoding(nlds_reader *reader, const nlds_cue_settings *settings,
@@ -276,7 +279,7 @@ static nlds_status read_encoding(nlds_reader *reader, const nlds_cue_settings *s
     dense_encoding *self = NULL;
     NLDS_TRY(create_encoding(settings, vocabulary, &self));
     const nlds_status status =
-        nlds_levels_read(reader, self->starts[KINDS], self->is_coarse, self->numbers);
+        nlds_read_bytes(reader, "a Fisher vector", self->numbers, self->starts[KINDS]);
     if (status != NLDS_OK) {
         destroy_encoding(self);
         return status;

@@ -1,4 +1,4 @@
-/* The dense cue's loops over every pixel, and over whole Fisher vectors. */
+/* The dense cue's loops over every pixel. */
 #ifndef NLDS_CUES_DENSE_STRIPS_H
 #define NLDS_CUES_DENSE_STRIPS_H
 
@@ -22,10 +22,7 @@ enum {
     NLDS_DENSE_MBH = NLDS_DENSE_HOF + NLDS_DIRECTIONS + 1, /* those of u's gradient, then of v's */
     NLDS_DENSE_FIRST_MOMENTS = NLDS_DENSE_MBH + 2 * NLDS_DIRECTIONS,
     NLDS_DENSE_SECOND_MOMENTS = NLDS_DENSE_FIRST_MOMENTS + NLDS_DENSE_FEATURES,
-    NLDS_DENSE_SUMS = NLDS_DENSE_SECOND_MOMENTS + NLDS_DENSE_PRODUCTS,
-
-    /* Quantised vectors are padded with zeros to a multiple of this. */
-    NLDS_DOT_STEP = 64
+    NLDS_DENSE_SUMS = NLDS_DENSE_SECOND_MOMENTS + NLDS_DENSE_PRODUCTS
 };
 
 /* Means over the pixels and steps of a cell. */
@@ -50,9 +47,6 @@ struct nlds_dense_loops {
                       float *tame_v);
 
     void (*average_cells)(const nlds_dense_strip *strip, nlds_dense_cell *cells);
-
-    /* Exact, for up to 2^17 numbers. */
-    int32_t (*dot)(const int8_t *a, const int8_t *b, size_t count);
 };
 
 NLDS_DECLARE_LOOPS(nlds_dense_loops);

@@ -207,29 +207,4 @@ static void average_cells(const nlds_dense_strip *strip, nlds_dense_cell *cells)
     }
 }
 
-static int32_t dot(const int8_t *a, const int8_t *b, size_t count)
-{
-    int32_t sum = 0;
-#ifdef NLDS_X86
-#if NLDS_VECTOR_BYTES == 64
-#define WIDEN(bytes) _mm512_cvtepi8_epi16(_mm256_loadu_si256((const void *)(bytes)))
-#else
-#define WIDEN(bytes) _mm256_cvtepi8_epi16(_mm_loadu_si128((const void *)(bytes)))
-#endif
-    nlds_ints sums = {0};
-    for (size_t i = 0; i < count; i += 2 * NLDS_FLOAT_LANES) {
-        __builtin_prefetch(b + i + 2048); /* a model's vectors are too many to stay in a cache */
-        sums += (nlds_ints)NLDS_X86(madd_epi16)(WIDEN(a + i), WIDEN(b + i));
-    }
-    for (size_t lane = 0; lane < NLDS_FLOAT_LANES; lane++) {
-        sum += sums[lane];
-    }
-#else
-    for (size_t i = 0; i < count; i++) {
-        sum += a[i] * b[i];
-    }
-#endif
-    return sum;
-}
-
-NLDS_DEFINE_LOOPS(nlds_dense_loops) = {tame_flow, average_cells, dot};
+NLDS_DEFINE_LOOPS(nlds_dense_loops) = {tame_flow, average_cells};

@@ -239,14 +239,15 @@ START_TEST(coarse_levels_keep_the_direction_of_a_vector_of_any_length)
     for (size_t i = 0; i < SIZE; i++) {
         vector[i] = (float)(random_normal(&random) * pow(1000, _i - 1));
     }
-    int8_t levels[SIZE];
-    nlds_levels_round(vector, SIZE, true, levels);
+    uint8_t codes[SIZE / 2];
+    nlds_levels_round(vector, SIZE, true, codes);
     double product = 0;
     double squares[2] = {0};
     for (size_t i = 0; i < SIZE; i++) {
-        product += (double)vector[i] * levels[i];
+        const double level = nlds_coarse_levels[i % 2 == 0 ? codes[i / 2] % 16 : codes[i / 2] / 16];
+        product += vector[i] * level;
         squares[0] += (double)vector[i] * vector[i];
-        squares[1] += levels[i] * levels[i];
+        squares[1] += level * level;
     }
     assert_true(product / sqrt(squares[0] * squares[1]) > 0.99);
 }
