@@ -31,13 +31,10 @@ struct nlds_block_loops {
     void (*whiten)(const nlds_whitening *whitening, const float *rows, size_t stride, size_t count,
                    float *centred, float *points);
 
-    /* From a block of points to a block of `width` distances each. */
-    void (*measure)(const nlds_centres *centres, const float *points, size_t count, float *out);
-
-    /* The same sum, with the same bits, in parts: adds terms `first` to `end - 1` to the earlier.
-     */
-    void (*measure_part)(const nlds_centres *centres, size_t first, size_t end, const float *points,
-                         size_t count, float *out);
+    /* From a block of points to a block of `width` distances each, over terms `first` to `end - 1`.
+     * Earlier terms are in `out` already, and a sum has the same bits in any parts. */
+    void (*measure)(const nlds_centres *centres, size_t first, size_t end, const float *points,
+                    size_t count, float *out);
 
     /* From a block of points to a block of padded posteriors. `log_densities` may be NULL. */
     void (*weigh)(const nlds_gaussians *gaussians, const float *points, size_t count,

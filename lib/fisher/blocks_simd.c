@@ -90,8 +90,8 @@ NLDS_INLINE void measure_tile(const nlds_centres *centres, size_t first, size_t 
     }
 }
 
-static void measure_part(const nlds_centres *centres, size_t first, size_t end, const float *points,
-                         size_t count, float *out)
+static void measure(const nlds_centres *centres, size_t first, size_t end, const float *points,
+                    size_t count, float *out)
 {
     const size_t stride = nlds_padded(centres->dimension);
     for (size_t column = 0; column < centres->width; column += NLDS_FLOAT_LANES) {
@@ -100,11 +100,6 @@ static void measure_part(const nlds_centres *centres, size_t first, size_t end, 
                          out + row * centres->width);
         }
     }
-}
-
-static void measure(const nlds_centres *centres, const float *points, size_t count, float *out)
-{
-    measure_part(centres, 0, centres->dimension, points, count, out);
 }
 
 /* For x from LEAST_EXPONENT to 0: 2^n exp(r), with Taylor's series for |r| up to ln(2) / 2. */
@@ -190,7 +185,7 @@ static void weigh(const nlds_gaussians *gaussians, const float *points, size_t c
                   float *posteriors, float *log_densities)
 {
     const nlds_centres centres = nlds_centres_of(gaussians);
-    measure(&centres, points, count, posteriors);
+    measure(&centres, 0, centres.dimension, points, count, posteriors);
     weigh_distances(gaussians, count, posteriors, log_densities);
 }
 
@@ -284,7 +279,6 @@ static void accumulate(const nlds_gaussians *gaussians, const float *points, siz
 NLDS_DEFINE_LOOPS(nlds_block_loops) = {
     .whiten = whiten,
     .measure = measure,
-    .measure_part = measure_part,
     .weigh = weigh,
     .weigh_distances = weigh_distances,
     .accumulate = accumulate,

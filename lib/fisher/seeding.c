@@ -50,8 +50,8 @@ static size_t find_best(const seeding *self)
     const nlds_points *points = self->points;
     const nlds_centres centres = {points->dimension, CANDIDATES, self->scales, self->shifts};
     for (size_t first = 0; first < points->count; first += NLDS_BLOCK_ROWS) {
-        self->loops->measure(&centres, nlds_points_row(points, first), NLDS_BLOCK_ROWS,
-                             self->distances + first * CANDIDATES);
+        self->loops->measure(&centres, 0, centres.dimension, nlds_points_row(points, first),
+                             NLDS_BLOCK_ROWS, self->distances + first * CANDIDATES);
     }
     double totals[CANDIDATES] = {0};
     for (size_t i = 0; i < points->count; i++) {

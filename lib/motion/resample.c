@@ -163,10 +163,8 @@ static const float *widen_row(nlds_resampler *self, nlds_row_reader *read, const
                               size_t channels, size_t source_y)
 {
     const size_t width = self->across.count;
-    const size_t place = source_y % NLDS_ENLARGING_TAPS;
-    float *rows = self->widened_rows + place * channels * width;
-    if (self->widened[place] != source_y) {
-        self->widened[place] = source_y;
+    float *rows = NULL;
+    if (nlds_resampler_claim_row(self, source_y, channels, &rows)) {
         read(view, source_y, self->source_rows);
         for (size_t channel = 0; channel < channels; channel++) {
             resample_across(&self->across, self->source_rows + channel * self->across.source_count,

@@ -139,19 +139,15 @@ static bool enlarge_known_row(nlds_resampler *self, const nlds_flow *flow, size_
                               float *v)
 {
     const size_t width = self->across.count;
-    const float *rows[NLDS_ENLARGING_TAPS];
+    float *rows[NLDS_ENLARGING_TAPS];
     for (size_t tap = 0; tap < NLDS_ENLARGING_TAPS; tap++) {
         const size_t source_y = self->down.first[y] + tap;
-        const size_t place = source_y % NLDS_ENLARGING_TAPS;
-        float *row = self->widened_rows + 2 * place * width;
-        rows[tap] = row;
-        if (self->widened[place] != source_y) {
-            self->widened[place] = source_y;
+        if (nlds_resampler_claim_row(self, source_y, 2, &rows[tap])) {
             clear_sums(self);
             if (!add_known_row(self, flow, source_y, 1)) {
                 return false;
             }
-            resample_sums_across(self, row, row + width);
+            resample_sums_across(self, rows[tap], rows[tap] + width);
         }
     }
     nlds_resampler_blend(self, y, rows[0], rows[1], width, u);

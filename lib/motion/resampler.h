@@ -41,6 +41,17 @@ static inline void nlds_resampler_start_picture(nlds_resampler *self)
     self->widened[0] = self->widened[1] = SIZE_MAX;
 }
 
+/* Gives a source row its place among the widened ones. True if it is yet to be filled. */
+static inline bool nlds_resampler_claim_row(nlds_resampler *self, size_t source_y, size_t channels,
+                                            float **row)
+{
+    const size_t place = source_y % NLDS_ENLARGING_TAPS;
+    const bool is_new = self->widened[place] != source_y;
+    self->widened[place] = source_y;
+    *row = self->widened_rows + place * channels * self->across.count;
+    return is_new;
+}
+
 static inline bool nlds_resampler_keeps_size(const nlds_resampler *self)
 {
     return self->across.count == self->across.source_count &&

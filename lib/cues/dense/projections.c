@@ -102,7 +102,7 @@ static inline void copy_row(float *restrict to, const float *restrict from, size
 }
 
 /* One kind of descriptor, a batch of NLDS_BLOCK_ROWS blocks at a time. */
-typedef struct encoding_job {
+typedef struct projecting {
     const nlds_dense_vocabulary *vocabulary;
     const struct nlds_block_loops *loops;
     const nlds_located_blocks *blocks;
@@ -116,11 +116,11 @@ typedef struct encoding_job {
     float *centred;
     float *points;
     float *distances;
-} encoding_job;
+} projecting;
 
 /* Projects the blocks at these indices from `first`, to the same indices of `out`. */
-static void project_batch(const encoding_job *job, const size_t *indices, size_t count,
-                          size_t first, float *out)
+static void project_batch(const projecting *job, const size_t *indices, size_t count, size_t first,
+                          float *out)
 {
     const nlds_whitening *own = &job->vocabulary->encoders[job->kind]->whitening;
     const nlds_whitening *mirror = &job->vocabulary->mirror_whitenings[job->kind];
@@ -133,8 +133,7 @@ static void project_batch(const encoding_job *job, const size_t *indices, size_t
     for (size_t side = 0; side < job->sides && count > 0; side++) {
         job->loops->whiten(side == 0 ? own : mirror, job->rows, length, count, job->centred,
                            job->points);
-        job->loops->measure_part(&job->centres, 0, job->components, job->points, count,
-                                 job->distances);
+        job->loops->measure(&job->centres, 0, job->components, job->points, count, job->distances);
         for (size_t i = 0; i < count; i++) {
             float *projection = out + (indices[i] * job->sides + side) * job->projection_size;
             copy_row(projection, job->points + i * job->point_size, job->point_size);
@@ -144,7 +143,7 @@ static void project_batch(const encoding_job *job, const size_t *indices, size_t
 }
 
 /* Of blocks `first` to `first + count - 1`. Without `projections` none is known. */
-static void project(const encoding_job *job, const nlds_projections *projections, size_t first,
+static void project(const projecting *job, const nlds_projections *projections, size_t first,
                     size_t count, float *out)
 {
     const size_t size = job->sides * job->projection_size;
@@ -167,7 +166,7 @@ static void project(const encoding_job *job, const nlds_projections *projections
 }
 
 /* Gives a batch of projections their coordinates, which depend on the segment, and adds them. */
-static void add_batch(const encoding_job *job, const float *projected, size_t first, size_t count,
+static void add_batch(const projecting *job, const float *projected, size_t first, size_t count,
                       size_t side, float *sums)
 {
     const nlds_gaussians *gaussians = &job->vocabulary->encoders[job->kind]->gaussians;
@@ -180,8 +179,8 @@ static void add_batch(const encoding_job *job, const float *projected, size_t fi
         nlds_dense_set_coordinates(job->vocabulary, &job->blocks->list[first + i], side == 1,
                                    point + gaussians->dimension);
     }
-    job->loops->measure_part(&job->centres, job->components, gaussians->dimension, job->points,
-                             count, job->distances);
+    job->loops->measure(&job->centres, job->components, gaussians->dimension, job->points, count,
+                        job->distances);
     job->loops->weigh_distances(gaussians, count, job->distances, NULL);
     job->loops->accumulate(gaussians, job->points, count, job->distances, sums);
 }
@@ -193,15 +192,15 @@ nlds_status nlds_dense_accumulate(const nlds_dense_vocabulary *vocabulary,
 {
     const nlds_fisher *encoder = vocabulary->encoders[kind];
     const nlds_centres centres = nlds_centres_of(&encoder->gaussians);
-    encoding_job job = {.vocabulary = vocabulary,
-                        .loops = nlds_block_loops_for(context),
-                        .blocks = blocks,
-                        .kind = kind,
-                        .sides = mirror_sums != NULL ? SIDES : 1,
-                        .centres = centres,
-                        .components = centres.dimension - nlds_dense_count_coordinates(vocabulary),
-                        .point_size = nlds_padded(centres.dimension),
-                        .projection_size = nlds_padded(centres.dimension) + centres.width};
+    projecting job = {.vocabulary = vocabulary,
+                      .loops = nlds_block_loops_for(context),
+                      .blocks = blocks,
+                      .kind = kind,
+                      .sides = mirror_sums != NULL ? SIDES : 1,
+                      .centres = centres,
+                      .components = centres.dimension - nlds_dense_count_coordinates(vocabulary),
+                      .point_size = nlds_padded(centres.dimension),
+                      .projection_size = nlds_padded(centres.dimension) + centres.width};
     const size_t size = job.sides * job.projection_size;
     if (projections != NULL) {
         kept_segment *next = &projections->next;
@@ -209,8 +208,9 @@ nlds_status nlds_dense_accumulate(const nlds_dense_vocabulary *vocabulary,
             NLDS_RESERVE(next->numbers[kind], next->number_capacities[kind], blocks->count * size));
     }
     const size_t rows_size = nlds_points_size(1, encoder->whitening.dimension);
-    NLDS_TRY(
-        NLDS_NEW_ZEROED(job.rows, 2 * rows_size + NLDS_BLOCK_ROWS * (job.projection_size + size)));
+    const size_t unkept_size = projections == NULL ? size : 0;
+    NLDS_TRY(NLDS_NEW_ZEROED(job.rows, 2 * rows_size +
+                                           NLDS_BLOCK_ROWS * (job.projection_size + unkept_size)));
     job.centred = job.rows + rows_size;
     job.points = job.centred + rows_size;
     job.distances = job.points + NLDS_BLOCK_ROWS * job.point_size;

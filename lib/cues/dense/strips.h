@@ -4,8 +4,6 @@
 
 #include "core/dispatch.h"
 
-#include <stdint.h>
-
 /* What is summed over a dense cell. Directions run clockwise from rightwards. */
 enum {
     NLDS_DENSE_CELL_SIDE = 8,
