@@ -41,6 +41,7 @@ test_sources = [
   'unit/cuboid/detector.c',
   'unit/cuboid/stream.c',
   'unit/cues/dense.c',
+  'unit/cues/edges.c',
   'unit/cues/features.c',
   'unit/cues/missing_values.c',
   'unit/cues/sequences.c',

@@ -58,6 +58,7 @@ typedef enum nlds_cue {
     NLDS_CUE_DENSE = 4,    /**< Many small blocks of gradients and flow, as Fisher vectors. */
     NLDS_CUE_SIDE = 5,     /**< How the dense cue's blocks differ from their mirror image. */
     NLDS_CUE_PLACE = 6,    /**< Where in the frame those blocks are, and the actor's size. */
+    NLDS_CUE_EDGES = 7,    /**< How edges move across themselves, in blocks of half the size. */
     NLDS_CUE_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
 } nlds_cue;
 
@@ -151,7 +152,8 @@ NLDS_API nlds_status nlds_recognizer_set_flow_description(nlds_recognizer *recog
 NLDS_API const char *nlds_recognizer_get_flow_description(const nlds_recognizer *recognizer);
 
 /** Turns a cue on or off. One that is off costs nothing, and one that is turned on is never left
- *  out, but for side and place: fix their weights for that. Set it before making clips.
+ *  out, but for side and place: fix their weights for that. Turning the dense cue off turns off
+ *  #NLDS_CUE_EDGES too, which can then be turned on alone. Set it before making clips.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_cue(nlds_recognizer *recognizer, nlds_cue cue,
@@ -163,7 +165,8 @@ NLDS_API bool nlds_recognizer_get_cue(const nlds_recognizer *recognizer, nlds_cu
 
 /** Fixes the weight of one cue. Training chooses those that are not fixed, from held-out scores,
  *  starting at nlds_recognizer_get_weight(). Only the proportions matter, so to set those, fix the
- *  weight of every cue that is on. Training needs one weight above 0.
+ *  weight of every cue that is on. Training needs one weight above 0. Once the dense cue's is
+ *  fixed, that of #NLDS_CUE_EDGES starts at 0.
  *  @param weight 0 to 1e6.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */

@@ -12,10 +12,8 @@ static const struct {
     const char *path;
     double most;
 } CEILINGS[] = {
-    {"dense/slab blocks", 48},
-    {"dense/components", 32},
-    {"dense/gaussians", 32},
-    {"dense/coordinate gain", 0},
+    {"dense/slab blocks", 48},    {"dense/components", 32}, {"dense/gaussians", 32},
+    {"dense/coordinate gain", 0}, {"edges/is on", 0},
 };
 
 /* Some 660 MB: over an hour in which something always moves. */

@@ -107,6 +107,10 @@ typedef struct nlds_cue_methods {
     /* In place of an observer: the cue whose observations this one uses. */
     const struct nlds_cue_methods *lender;
 
+    /* Optional: the cue to which this one adds detail. It goes off with that one, starts without
+     * weight if that one's is fixed, and leaves it to that one to tell what is unfamiliar. */
+    const struct nlds_cue_methods *refined;
+
     /* Optional: learns from whole clips, at least one and a bounded number. */
     nlds_status (*fit)(const nlds_cue_settings *settings, nlds_context *context,
                        const nlds_segment *clips, size_t count, void **vocabulary);

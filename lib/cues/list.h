@@ -12,6 +12,7 @@
     CUE(nlds_dense_cue)                                                                            \
     CUE(nlds_side_cue)                                                                             \
     CUE(nlds_place_cue)                                                                            \
+    CUE(nlds_edge_cue)                                                                             \
     CUE(nlds_patch_cue)
 
 #define NLDS_NUMBER_CUE(methods) methods##_number,

@@ -188,15 +188,24 @@ static void find_gamma(nlds_fusion *fusion)
     fusion->gamma = 1 / inverse;
 }
 
+static double find_novelty_weight(const nlds_fusion *fusion, size_t cue)
+{
+    for (size_t other = 0; other < NLDS_CUE_COUNT; other++) {
+        if (nlds_cues[cue]->refined == nlds_cues[other] && fusion->weights[other] > 0) {
+            return 0;
+        }
+    }
+    return pow(fusion->weights[cue], nlds_own_option(fusion->options, NLDS_NOVELTY_POWER));
+}
+
 static void weigh_novelty(nlds_fusion *fusion)
 {
-    const double power = nlds_own_option(fusion->options, NLDS_NOVELTY_POWER);
     double total = 0;
     for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
-        total += pow(fusion->weights[cue], power);
+        total += find_novelty_weight(fusion, cue);
     }
     for (size_t cue = 0; total > 0 && cue < NLDS_CUE_COUNT; cue++) {
-        fusion->novelty_weights[cue] = pow(fusion->weights[cue], power) / total;
+        fusion->novelty_weights[cue] = find_novelty_weight(fusion, cue) / total;
     }
 }
 

@@ -124,12 +124,12 @@ void nlds_analyser_destroy(nlds_analyser *analyser)
     }
 }
 
-static void find_actors(nlds_analyser *self, const float *steadied, nlds_motion *motion)
+static void find_actors(nlds_analyser *self, nlds_motion *motion)
 {
     float *const *planes = self->planes;
     const nlds_camera *camera = &motion->camera;
-    const size_t count =
-        nlds_find_foreground(&self->grid, self->options, planes[BEFORE], steadied, camera);
+    const size_t count = nlds_find_foreground(&self->grid, self->options, planes[BEFORE],
+                                              motion->steadied_grey, camera);
     const nlds_frame_pair frames = {planes[BEFORE], planes[AFTER], planes[FLOW_U], planes[FLOW_V]};
     motion->moving_cells =
         self->clutter.past != NULL
@@ -164,7 +164,8 @@ static void judge_step(nlds_analyser *self, const nlds_context *context, nlds_mo
     if (camera->unsteadiness > 0) {
         steady(self, context, camera);
     }
-    find_actors(self, planes[camera->unsteadiness > 0 ? STEADIED : AFTER], motion);
+    motion->steadied_grey = planes[camera->unsteadiness > 0 ? STEADIED : AFTER];
+    find_actors(self, motion);
     motion->kind = motion->moving_cells > 0 ? NLDS_STEP_ACTION : NLDS_STEP_STILL;
     if (motion->moving_cells == 0 &&
         camera->unsteadiness >= self->options[NLDS_MOTION_LEAST_DRIFT]) {
@@ -175,6 +176,7 @@ static void judge_step(nlds_analyser *self, const nlds_context *context, nlds_mo
     }
     if (motion->kind == NLDS_STEP_DRIFT && is_affine(self)) {
         *camera = (nlds_camera){0};
+        motion->steadied_grey = planes[AFTER];
     }
 }
 
@@ -205,6 +207,7 @@ nlds_motion nlds_analyser_measure(nlds_analyser *analyser, const nlds_context *c
     nlds_cells *grid = &analyser->grid;
     nlds_motion motion = {.earlier_grey = planes[BEFORE],
                           .grey = planes[AFTER],
+                          .steadied_grey = planes[AFTER],
                           .u = planes[FLOW_U],
                           .v = planes[FLOW_V],
                           .grid = grid};

@@ -22,7 +22,8 @@ typedef struct nlds_motion {
     size_t moving_cells;
     const float *earlier_grey;
     const float *grey;
-    const float *u; /* less the camera's; unknown where masked */
+    const float *steadied_grey; /* the later frame, with the camera's motion taken out */
+    const float *u;             /* less the camera's; unknown where masked */
     const float *v;
     const nlds_cells *grid;
     nlds_camera camera;

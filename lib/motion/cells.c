@@ -6,20 +6,25 @@
 #include <math.h>
 
 /* The grid is centred, and leaves a pixel on each side for the gradients. */
-nlds_status nlds_cells_init(nlds_cells *grid, size_t width, size_t height, float enlargement)
+nlds_cells nlds_cells_lay_out(size_t width, size_t height)
 {
     const size_t columns = (nlds_max(width, 2) - 2) / NLDS_CELL_SIDE;
     const size_t rows = columns > 0 ? (nlds_max(height, 2) - 2) / NLDS_CELL_SIDE : 0;
-    *grid = (nlds_cells){
+    return (nlds_cells){
         .width = width,
         .height = height,
-        .enlargement = enlargement,
         .columns = columns,
         .rows = rows,
         .left = (width - columns * NLDS_CELL_SIDE) / 2,
         .top = (height - rows * NLDS_CELL_SIDE) / 2,
     };
-    NLDS_TRY(NLDS_NEW_ZEROED(grid->cells, nlds_max(1, columns * rows)));
+}
+
+nlds_status nlds_cells_init(nlds_cells *grid, size_t width, size_t height, float enlargement)
+{
+    *grid = nlds_cells_lay_out(width, height);
+    grid->enlargement = enlargement;
+    NLDS_TRY(NLDS_NEW_ZEROED(grid->cells, nlds_max(1, grid->columns * grid->rows)));
     return NLDS_NEW(grid->samples, NLDS_SAMPLE_LISTS * nlds_cells_count_sampled(grid));
 }
 

@@ -15,12 +15,14 @@ static const struct {
     {NLDS_PURPOSE_EMBED, "dense/hog weight", 0.1},
     {NLDS_PURPOSE_EMBED, "dense/logcov weight", 0.5},
     {NLDS_PURPOSE_EMBED, "dense/weight", 1},
+    {NLDS_PURPOSE_EMBED, "edges/weight", 0.5},
 
     {NLDS_PURPOSE_FIND_UNUSUAL, "patches/is on", 1},
     {NLDS_PURPOSE_FIND_UNUSUAL, "dynamics/is on", 0},
     {NLDS_PURPOSE_FIND_UNUSUAL, "mean/is on", 0},
     {NLDS_PURPOSE_FIND_UNUSUAL, "cuboids/is on", 0},
     {NLDS_PURPOSE_FIND_UNUSUAL, "dense/is on", 0},
+    {NLDS_PURPOSE_FIND_UNUSUAL, "edges/is on", 0},
     /* Places must keep their meaning, and faint motion may be the unusual kind. */
     {NLDS_PURPOSE_FIND_UNUSUAL, "motion/seeks small actors", 0},
     {NLDS_PURPOSE_FIND_UNUSUAL, "recognizer/faint share", 0},

@@ -101,6 +101,11 @@ nlds_status nlds_recognizer_set_cue(nlds_recognizer *recognizer, nlds_cue cue, b
     NLDS_TRY(nlds_validate_cue(cue));
     nlds_options options = options_of(recognizer);
     options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_IS_ON] = enabled;
+    for (size_t other = 0; other < NLDS_CUE_COUNT && !enabled; other++) {
+        if (nlds_cues[other]->refined == nlds_cues[cue]) {
+            options.values[NLDS_CUE_OPTIONS + other][NLDS_CUE_IS_ON] = false;
+        }
+    }
     if (enabled && nlds_cues[cue]->lender == NULL) {
         options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_MAY_BE_LEFT_OUT] = false;
     }
@@ -121,6 +126,12 @@ nlds_status nlds_recognizer_set_weight(nlds_recognizer *recognizer, nlds_cue cue
     nlds_options options = options_of(recognizer);
     options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_WEIGHT] = weight;
     options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_WEIGHT_IS_FIXED] = true;
+    for (size_t other = 0; other < NLDS_CUE_COUNT; other++) {
+        double *values = options.values[NLDS_CUE_OPTIONS + other];
+        if (nlds_cues[other]->refined == nlds_cues[cue] && values[NLDS_CUE_WEIGHT_IS_FIXED] == 0) {
+            values[NLDS_CUE_WEIGHT] = 0;
+        }
+    }
     return adopt(recognizer, &options);
 }
 

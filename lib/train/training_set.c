@@ -77,8 +77,8 @@ nlds_status nlds_training_set_add(nlds_training_set *set, const nlds_options *op
     }
     set->sample_bytes += thin_samples(&clip.timeline, set->sample_limit);
     set->clips[set->count++] = clip;
-    if ((double)set->sample_bytes > nlds_own_option(options, NLDS_MOST_SAMPLE_BYTES) &&
-        set->sample_limit != LEAST_SAMPLE_LIMIT) {
+    while ((double)set->sample_bytes > nlds_own_option(options, NLDS_MOST_SAMPLE_BYTES) &&
+           set->sample_limit != LEAST_SAMPLE_LIMIT) {
         lower_sample_limit(set);
     }
     return NLDS_OK;

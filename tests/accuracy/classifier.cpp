@@ -119,6 +119,7 @@ void measure_folds(const Study &study)
 void measure_cues(const Study &study)
 {
     const std::pair<nlds_cue, const char *> cues[] = {{NLDS_CUE_DENSE, "dense"},
+                                                      {NLDS_CUE_EDGES, "edges"},
                                                       {NLDS_CUE_MEAN, "mean"},
                                                       {NLDS_CUE_CUBOIDS, "cuboids"},
                                                       {NLDS_CUE_DYNAMICS, "dynamics"}};

@@ -85,7 +85,7 @@ static void deflicker_round(void)
 
 static void set_training_options(nlds_recognizer *recognizer)
 {
-    const nlds_cue cue = enum_or_worse(NLDS_CUE_PLACE + 1);
+    const nlds_cue cue = enum_or_worse(NLDS_CUE_EDGES + 1);
     JUDGE(nlds_recognizer_set_cue(recognizer, cue, !nlds_recognizer_get_cue(recognizer, cue)));
     JUDGE(nlds_recognizer_set_penalty(recognizer,
                                       number_or_worse(nlds_recognizer_get_penalty(recognizer))));
@@ -105,7 +105,7 @@ static nlds_recognizer *any_recognizer(void)
     size_t width = 0;
     size_t height = 0;
     const nlds_remedy remedy = enum_or_worse(NLDS_REMEDY_CLUTTER + 1);
-    const nlds_cue cue = enum_or_worse(NLDS_CUE_PLACE + 1);
+    const nlds_cue cue = enum_or_worse(NLDS_CUE_EDGES + 1);
     JUDGE(nlds_recognizer_create(OR_NULL(&recognizer)));
     JUDGE(nlds_recognizer_set_remedy(recognizer, remedy,
                                      !nlds_recognizer_get_remedy(recognizer, remedy)));
@@ -188,7 +188,7 @@ static void use_recognizer(const nlds_recognizer *recognizer)
     size_t nearest[HOSTILE_ROOM];
     JUDGE(
         nlds_prediction_get_nearest_clips(prediction, size_or_worse(2), OR_NULL(nearest), OUTPUT));
-    JUDGE(nlds_prediction_get_distances(prediction, enum_or_worse(NLDS_CUE_PLACE + 1), OUTPUT));
+    JUDGE(nlds_prediction_get_distances(prediction, enum_or_worse(NLDS_CUE_EDGES + 1), OUTPUT));
     ck_assert_pstr_eq(nlds_prediction_get_label(prediction),
                       nlds_recognizer_get_label(prediction != NULL ? recognizer : NULL,
                                                 nlds_prediction_get_class(prediction)));
@@ -229,7 +229,7 @@ static void recognizer_round(void)
     if (JUDGE(nlds_recognizer_save(recognizer, OR_NULL(saved), pick(20) ? sizeof saved : 0))) {
         assert_ok(nlds_recognizer_load(saved, nlds_recognizer_get_saved_size(recognizer), &loaded));
     }
-    assert_true(nlds_recognizer_get_trained_weight(loaded, enum_or_worse(NLDS_CUE_PLACE + 1)) <= 1);
+    assert_true(nlds_recognizer_get_trained_weight(loaded, enum_or_worse(NLDS_CUE_EDGES + 1)) <= 1);
     ck_assert_uint_eq(nlds_recognizer_get_channel_count(loaded), 0);
     use_recognizer(loaded);
     nlds_recognizer_destroy(loaded);

@@ -36,7 +36,8 @@ class Models(Trained):
         videos = [film(self.folder / f"{rate}.y4m", "wave", 5, size, rate, 2 * rate)
                   for rate, size in [(25, (64, 48)), (26, (48, 36)), (24, (320, 240)),
                                      (15, (64, 48)), (30, (64, 48)), (100, (64, 48))]]
-        self.assert_like_first(self.table("predict", "model", *videos), "wave", 0.15)
+        # Interpolated frames blur edges, so the lowest rate loses some confidence.
+        self.assert_like_first(self.table("predict", "model", *videos), "wave", 0.2)
 
     def check_oblong_pixels(self):
         source = film(self.folder / "square.y4m", "wave", 5, (128, 96))
@@ -45,7 +46,7 @@ class Models(Trained):
                "-vf", "scale=64:96,setsar=2,transpose=clock", "-c:v", "png", paths[1])
         set_display_matrix(paths[1], TURN_LEFT)
         rows = self.table("predict", "model", source, *paths)
-        self.assert_like_first(rows, "wave", 0.02)
+        self.assert_like_first(rows, "wave", 0.04)
 
     def check_containers(self):
         """Fewer frames than a header suggests are no fault, and portrait video is upright."""

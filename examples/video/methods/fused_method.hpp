@@ -13,7 +13,8 @@ using Names = std::vector<std::pair<std::string, Value>>;
 // As flags and `info` spell them.
 inline const Names<nlds_cue> video_cues = {
     {"dense", NLDS_CUE_DENSE},     {"dynamics", NLDS_CUE_DYNAMICS}, {"mean", NLDS_CUE_MEAN},
-    {"cuboids", NLDS_CUE_CUBOIDS}, {"side", NLDS_CUE_SIDE},         {"place", NLDS_CUE_PLACE}};
+    {"cuboids", NLDS_CUE_CUBOIDS}, {"side", NLDS_CUE_SIDE},         {"place", NLDS_CUE_PLACE},
+    {"edges", NLDS_CUE_EDGES}};
 inline const Names<nlds_remedy> remedies = {
     {"pan", NLDS_REMEDY_PAN},
     {"still-frames", NLDS_REMEDY_STILL_FRAMES},

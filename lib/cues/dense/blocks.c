@@ -1,55 +1,31 @@
 #include "cues/dense/blocks.h"
 
 #include "core/memory.h"
-#include "core/quantile.h"
-#include "core/random.h"
-#include "core/size.h"
 #include "cues/dense/place.h"
 #include "cues/dense/slabs.h"
 #include "logcov/mapping.h"
 
-#include <math.h>
-
 enum {
     FEATURES = NLDS_DENSE_FEATURES,
     MATRIX_SIZE = FEATURES * FEATURES,
-    SLAB_CELLS = NLDS_BLOCK_CELLS / 2,
-    SAMPLING_KEYS = 1 << 24,
-    /* Thinning moves all of a clip's blocks, so it waits for this many too many, or for a
-     * hundredth of a recording's. */
-    SPARE_BLOCKS = 128
+    SLAB_CELLS = NLDS_BLOCK_CELLS / 2
 };
 
 /* Bytes for each unit: a logarithm is seldom beyond 8. */
 static const double LOGARITHM_BYTES = 16;
 
-typedef struct candidate {
-    size_t scale;
-    size_t cell; /* the block's first */
-    float sampling_key;
-} candidate;
-
 typedef struct observer {
     double options[NLDS_MOST_OPTIONS];
-    bool keeps_all;
     nlds_slabs slabs;
     nlds_box view;
     bool has_blocks; /* since the last flush */
     /* Of the two newest slabs. A block is stamped with the frame in its middle. */
     size_t first_frames[NLDS_DENSE_SCALES];
-    nlds_random random;
-    float highest_key;
-    candidate *candidates;
-    float *keys; /* room for those of all candidates, or of all of a clip's blocks */
+    nlds_sampler sampler;
     nlds_mapper mapper;
     double *covariances;
     double *logarithms;
 } observer;
-
-static size_t count_spare_blocks(const double *options)
-{
-    return nlds_max(SPARE_BLOCKS, (size_t)options[NLDS_DENSE_CLIP_BLOCKS] / 100);
-}
 
 static size_t count_numbers(const double *options)
 {
@@ -60,8 +36,7 @@ static void destroy(void *state)
 {
     observer *self = state;
     nlds_slabs_release(&self->slabs);
-    nlds_free(self->candidates);
-    nlds_free(self->keys);
+    nlds_sampler_release(&self->sampler);
     nlds_mapper_free(&self->mapper);
     nlds_free(self->covariances);
     nlds_free(self->logarithms);
@@ -77,15 +52,15 @@ static nlds_status create(const double *options, const nlds_context *context, si
     for (size_t i = 0; i < NLDS_MOST_OPTIONS; i++) {
         self->options[i] = options[i];
     }
-    self->keeps_all = keeps_all;
-    self->highest_key = SAMPLING_KEYS;
     NLDS_TRY_OR_CLEAN_UP(
         nlds_slabs_init(&self->slabs, width, height, (size_t)options[NLDS_DENSE_SLAB_STEPS]));
-    const size_t candidates = 2 * self->slabs.rows[0] * self->slabs.columns[0];
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->candidates, candidates));
-    NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->keys, candidates + (size_t)options[NLDS_DENSE_CLIP_BLOCKS] +
-                                                  count_spare_blocks(options) +
-                                                  NLDS_MOST_SLAB_BLOCKS));
+    const nlds_sample_limits limits = {
+        .candidates = 2 * self->slabs.rows[0] * self->slabs.columns[0],
+        .slab_blocks = (size_t)options[NLDS_DENSE_SLAB_BLOCKS],
+        .clip_blocks = keeps_all ? (size_t)options[NLDS_DENSE_CLIP_BLOCKS] : 0,
+        .key_offset = offsetof(nlds_block, sampling_key),
+    };
+    NLDS_TRY_OR_CLEAN_UP(nlds_sampler_init(&self->sampler, limits));
     NLDS_TRY_OR_CLEAN_UP(nlds_mapper_allocate(&self->mapper, context, FEATURES));
     NLDS_TRY_OR_CLEAN_UP(NLDS_NEW(self->covariances, (size_t)NLDS_MOST_SLAB_BLOCKS * MATRIX_SIZE));
     NLDS_TRY_OR_CLEAN_UP(
@@ -98,7 +73,7 @@ clean_up:
 }
 
 /* The number of a block's cell in its slab, counting by rows. */
-static size_t cell_of(const observer *self, candidate at, size_t index)
+static size_t cell_of(const observer *self, nlds_candidate at, size_t index)
 {
     return at.cell + index / NLDS_BLOCK_SIDE * self->slabs.columns[at.scale] +
            index % NLDS_BLOCK_SIDE;
@@ -122,7 +97,7 @@ static halves choose_halves(const observer *self, size_t scale)
     return (halves){{{oldest, oldest - is_long}, {newest + is_long, newest}}};
 }
 
-static nlds_block_cells find_cells(const observer *self, candidate at)
+static nlds_block_cells find_cells(const observer *self, nlds_candidate at)
 {
     const halves time = choose_halves(self, at.scale);
     nlds_block_cells cells = {.stride = self->slabs.columns[at.scale]};
@@ -133,7 +108,7 @@ static nlds_block_cells find_cells(const observer *self, candidate at)
     return cells;
 }
 
-static float find_foreground_share(const observer *self, const halves *time, candidate at)
+static float find_foreground_share(const observer *self, const halves *time, nlds_candidate at)
 {
     float share = 0;
     for (size_t part = 0; part < 4; part++) {
@@ -157,37 +132,17 @@ static size_t find_active(observer *self)
         const size_t columns = self->slabs.columns[scale];
         for (size_t row = 0; row + NLDS_BLOCK_SIDE <= self->slabs.rows[scale]; row++) {
             for (size_t column = 0; column + NLDS_BLOCK_SIDE <= columns; column++) {
-                const candidate at = {scale, row * columns + column, 0};
+                const nlds_candidate at = {scale, row * columns + column, 0};
                 if (find_foreground_share(self, &time, at) >=
                     self->options[NLDS_DENSE_LEAST_FOREGROUND]) {
-                    self->candidates[count] = at;
-                    self->candidates[count++].sampling_key =
-                        (float)nlds_random_index(&self->random, SAMPLING_KEYS);
+                    self->sampler.candidates[count] = at;
+                    self->sampler.candidates[count++].sampling_key =
+                        (float)nlds_random_index(&self->sampler.random, NLDS_SAMPLING_KEYS);
                 }
             }
         }
     }
     return count;
-}
-
-/* Keeps at most the slab's share of them: those with the lowest keys. */
-static size_t draw(observer *self, size_t count)
-{
-    const size_t most = (size_t)self->options[NLDS_DENSE_SLAB_BLOCKS];
-    float highest = self->highest_key;
-    if (count > most) {
-        for (size_t i = 0; i < count; i++) {
-            self->keys[i] = self->candidates[i].sampling_key;
-        }
-        highest = fminf(highest, nlds_value_of_rank(self->keys, count, most - 1));
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < count && kept < most; i++) {
-        if (self->candidates[i].sampling_key <= highest) {
-            self->candidates[kept++] = self->candidates[i];
-        }
-    }
-    return kept;
 }
 
 static void to_bytes(const double *restrict logarithm, unsigned char *restrict bytes)
@@ -198,19 +153,17 @@ static void to_bytes(const double *restrict logarithm, unsigned char *restrict b
     }
 }
 
-static nlds_block_place locate(const observer *self, candidate at)
+static nlds_block_place locate(const observer *self, nlds_candidate at)
 {
     const nlds_slabs *slabs = &self->slabs;
     const size_t cell_side = (size_t)NLDS_DENSE_CELL_SIDE << at.scale;
     const size_t left = slabs->left + at.cell % slabs->columns[at.scale] * cell_side;
     const size_t top = slabs->top + at.cell / slabs->columns[at.scale] * cell_side;
-    const float side = (float)(NLDS_BLOCK_SIDE * cell_side);
-    const float pixel_width = nlds_box_width(self->view) / (float)slabs->width;
-    const float pixel_height = nlds_box_height(self->view) / (float)slabs->height;
-    return (nlds_block_place){.x = self->view.left + ((float)left + side / 2) * pixel_width,
-                              .y = self->view.top + ((float)top + side / 2) * pixel_height,
-                              .side = side * pixel_height,
-                              .scale = (unsigned)at.scale};
+    nlds_block_place place =
+        nlds_place_square((nlds_pixel_square){left, top, NLDS_BLOCK_SIDE * cell_side}, self->view,
+                          slabs->width, slabs->height);
+    place.scale = (unsigned)at.scale;
+    return place;
 }
 
 static void describe(observer *self, const nlds_context *context, size_t count,
@@ -218,15 +171,12 @@ static void describe(observer *self, const nlds_context *context, size_t count,
 {
     for (size_t i = 0; i < count; i++) {
         nlds_block *block = nlds_observation_at(out, out->count + i);
-        const nlds_block_cells cells = find_cells(self, self->candidates[i]);
+        const nlds_block_cells cells = find_cells(self, self->sampler.candidates[i]);
         nlds_descriptor_loops_for(context)->describe(&cells, self->options, block,
                                                      self->covariances + i * MATRIX_SIZE);
-        for (size_t byte = 0; byte < sizeof block->sampling_key; byte++) {
-            block->sampling_key[byte] =
-                (unsigned char)((uint32_t)self->candidates[i].sampling_key >> (8 * byte));
-        }
+        nlds_write_sampling_key(self->sampler.candidates[i].sampling_key, block->sampling_key);
         if (self->options[NLDS_DENSE_KEEPS_PLACES] != 0) {
-            nlds_block_set_place(block, locate(self, self->candidates[i]));
+            nlds_write_block_place(locate(self, self->sampler.candidates[i]), block->place);
         }
     }
     const nlds_mapping logarithms =
@@ -237,43 +187,16 @@ static void describe(observer *self, const nlds_context *context, size_t count,
     }
     for (size_t i = 0; i < count; i++) {
         nlds_block *block =
-            nlds_observations_append(out, self->first_frames[self->candidates[i].scale]);
+            nlds_observations_append(out, self->first_frames[self->sampler.candidates[i].scale]);
         to_bytes(self->logarithms + i * NLDS_DENSE_PRODUCTS, block->numbers + NLDS_BLOCK_LOGCOV);
     }
 }
 
-static float sampling_key_of(const nlds_observations *blocks, size_t index)
-{
-    const unsigned char *sampling_key =
-        ((const nlds_block *)nlds_observation_at(blocks, index))->sampling_key;
-    return (float)(sampling_key[0] | sampling_key[1] << 8 | sampling_key[2] << 16);
-}
-
-/* What is left is an even sample of the whole clip, however long it is. */
-static void thin_out(observer *self, size_t spare, nlds_observations *blocks)
-{
-    const size_t most = (size_t)self->options[NLDS_DENSE_CLIP_BLOCKS];
-    if (!self->keeps_all || blocks->count <= most + spare) {
-        return;
-    }
-    for (size_t i = 0; i < blocks->count; i++) {
-        self->keys[i] = sampling_key_of(blocks, i);
-    }
-    self->highest_key = nlds_value_of_rank(self->keys, blocks->count, most - 1);
-    size_t kept = 0;
-    for (size_t i = 0; i < blocks->count && kept < most; i++) {
-        if (sampling_key_of(blocks, i) <= self->highest_key) {
-            nlds_observations_move(blocks, kept++, i, 1);
-        }
-    }
-    blocks->count = kept;
-}
-
 static void add_blocks(observer *self, const nlds_context *context, nlds_observations *out)
 {
-    const size_t count = draw(self, find_active(self));
+    const size_t count = nlds_sampler_draw(&self->sampler, find_active(self));
     for (size_t i = 0; i < count; i++) {
-        const candidate at = self->candidates[i];
+        const nlds_candidate at = self->sampler.candidates[i];
         const halves time = choose_halves(self, at.scale);
         for (const nlds_slab *slab = time.slabs[1][1]; slab <= time.slabs[0][0]; slab++) {
             nlds_slabs_want(&self->slabs, (size_t)(slab - self->slabs.by_age), at.scale, at.cell,
@@ -283,7 +206,7 @@ static void add_blocks(observer *self, const nlds_context *context, nlds_observa
     nlds_slabs_sum(&self->slabs, context, (float)self->options[NLDS_DENSE_RESTING_SPEED]);
     describe(self, context, count, out);
     self->has_blocks = true;
-    thin_out(self, count_spare_blocks(self->options), out);
+    nlds_sampler_thin_out(&self->sampler, false, out);
 }
 
 static nlds_status push(void *state, const double *options, nlds_context *context,
@@ -315,7 +238,7 @@ static void flush(void *state, const nlds_context *context, nlds_observations *o
                          : steps + self->slabs.by_age[1].step_count > 0) {
         add_blocks(self, context, out);
     }
-    thin_out(self, 0, out);
+    nlds_sampler_thin_out(&self->sampler, true, out);
     for (size_t age = 0; age < NLDS_KEPT_SLABS; age++) {
         nlds_slabs_turn(&self->slabs);
     }

@@ -49,7 +49,7 @@ typedef struct clustering {
 
 static nlds_block_place place_of(const nlds_located_blocks *blocks, size_t index)
 {
-    return nlds_block_get_place(blocks->list[index].block);
+    return nlds_block_get_place(blocks->list[index].block, blocks->block_size);
 }
 
 /* The grid lies evenly about the blocks, so that a mirror image has the same clusters. */
@@ -201,7 +201,8 @@ static void centre_times(nlds_located_blocks *blocks)
 nlds_status nlds_locate_blocks(const nlds_observations *blocks, size_t most, bool locates,
                                nlds_located_blocks *out)
 {
-    *out = (nlds_located_blocks){.count = nlds_min(blocks->count, most)};
+    *out =
+        (nlds_located_blocks){.count = nlds_min(blocks->count, most), .block_size = blocks->size};
     NLDS_TRY(NLDS_NEW(out->list, out->count));
     /* Time counts the slabs that have blocks, so that a pause does not stretch it. */
     for (size_t i = 0, previous = 0, slabs = 0; i < out->count; i++) {

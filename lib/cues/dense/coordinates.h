@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct nlds_located_block {
-    const nlds_block *block;
+    const unsigned char *block; /* which starts with its numbers */
     size_t frame;
     float coordinates[NLDS_BLOCK_COORDINATES]; /* x, y and time, standardised */
 } nlds_located_block;
@@ -21,6 +21,7 @@ typedef struct nlds_located_block {
 typedef struct nlds_located_blocks {
     nlds_located_block *list; /* for the caller to free, after a failure too */
     size_t count;             /* at least 1 */
+    size_t block_size;        /* in bytes */
 
     /* The main cluster, in the frame: its centre, its deviation, and the finest blocks' side. */
     float x, y;

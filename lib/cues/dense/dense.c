@@ -1,8 +1,8 @@
-/* Two cues that make a Fisher vector of each kind of descriptor in the blocks. The distance is 1
+/* The cues that make a Fisher vector of each kind of descriptor in the blocks. The distance is 1
  * less a weighted mean of the vectors' cosines.
  *
- * Under the mirror remedy the dense cue adds the vectors of a segment and its mirror image. The
- * side cue holds what that loses: the difference between the two. */
+ * Under the mirror remedy the dense and edge cues add the vectors of a segment and its mirror
+ * image. The side cue holds what that loses: the difference between the two. */
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/size.h"
@@ -29,7 +29,7 @@ static const float SECOND_ORDER_WEIGHT = 0.7F;
 
 /* With its three coordinates, a row of 45 or 29 components fills whole vectors. Blocks are few, so
  * a power below 1 shares each among several Gaussians. Narrow Gaussians would magnify new noise. */
-#define FISHER_OPTIONS(components, gaussians, hog, hof, mbh, logcov)                               \
+#define FISHER_OPTIONS(components, gaussians, gain)                                                \
     {"components",                                                                                 \
      "the number of components",                                                                   \
      NLDS_OPTION_WHOLE,                                                                            \
@@ -54,7 +54,7 @@ static const float SECOND_ORDER_WEIGHT = 0.7F;
          NLDS_SHAPES_MODEL,                                                                        \
          0,                                                                                        \
          100,                                                                                      \
-         5,                                                                                        \
+         (gain),                                                                                   \
          0},                                                                                       \
         {"posterior power",                                                                        \
          "the posteriors' power",                                                                  \
@@ -72,20 +72,19 @@ static const float SECOND_ORDER_WEIGHT = 0.7F;
          1,                                                                                        \
          0,                                                                                        \
          1},                                                                                       \
-        {"is coarse",                                                                              \
-         "whether Fisher vectors are coarse",                                                      \
-         NLDS_OPTION_WHOLE,                                                                        \
-         NLDS_SHAPES_MODEL,                                                                        \
-         0,                                                                                        \
-         1,                                                                                        \
-         1,                                                                                        \
-         0},                                                                                       \
-        KIND_WEIGHT("hog", hog, 0.5), KIND_WEIGHT("hof", hof, 0.5), KIND_WEIGHT("mbh", mbh, 1),    \
+    {                                                                                              \
+        "is coarse", "whether Fisher vectors are coarse", NLDS_OPTION_WHOLE, NLDS_SHAPES_MODEL, 0, \
+            1, 1, 0                                                                                \
+    }
+
+#define KIND_WEIGHTS(hog, hof, mbh, logcov)                                                        \
+    KIND_WEIGHT("hog", hog, 0.5), KIND_WEIGHT("hof", hof, 0.5), KIND_WEIGHT("mbh", mbh, 1),        \
         KIND_WEIGHT("logcov", logcov, 2)
 
 static const nlds_option DENSE_OPTIONS[] = {
     NLDS_COMMON_CUE_OPTIONS("dense", 8, false),
-    FISHER_OPTIONS(45, 64, 1, 1, 1, 1),
+    FISHER_OPTIONS(45, 64, 5),
+    KIND_WEIGHTS(1, 1, 1, 1),
     [NLDS_DENSE_SLAB_STEPS] = NLDS_THRESHOLD("slab steps", 1, 16, 4),
     /* In pixels a frame. */
     [NLDS_DENSE_RESTING_SPEED] = NLDS_THRESHOLD("resting speed", 0, 10, 0.2),
@@ -104,7 +103,20 @@ static const nlds_option DENSE_OPTIONS[] = {
 
 static const nlds_option SIDE_OPTIONS[] = {
     NLDS_BORROWING_CUE_OPTIONS("side"),
-    FISHER_OPTIONS(29, 32, 0, 1, 0, 1),
+    FISHER_OPTIONS(29, 32, 5),
+    KIND_WEIGHTS(0, 1, 0, 1),
+};
+
+static const nlds_option EDGE_OPTIONS[] = {
+    NLDS_COMMON_CUE_OPTIONS("edge", 6, false),
+    FISHER_OPTIONS(45, 64, 4),
+    [NLDS_EDGE_SLAB_STEPS] = NLDS_THRESHOLD("slab steps", 1, 16, 2),
+    [NLDS_EDGE_SLAB_BLOCKS] = NLDS_THRESHOLD("slab blocks", 1, NLDS_MOST_SLAB_BLOCKS, 128),
+    [NLDS_EDGE_CLIP_BLOCKS] = NLDS_THRESHOLD("clip blocks", 1, 1e6, 1000),
+    /* An edge counts half if its gradient is this share of the frame's contrast. */
+    [NLDS_EDGE_FAINT_SHARE] = NLDS_THRESHOLD("faint share", 0.001, 10, 0.1),
+    /* In pixels a frame. A gradient tells nothing of faster motion, so speeds level off here. */
+    [NLDS_EDGE_GREATEST_SPEED] = NLDS_THRESHOLD("greatest speed", 0.1, 100, 6),
 };
 
 /* The Fisher vectors end to end, each rounded and padded as levels.h tells. */
@@ -151,7 +163,10 @@ static double dot(const nlds_context *context, const dense_encoding *a, const de
 
 static void find_scales(dense_encoding *self, const nlds_cue_settings *settings)
 {
-    const double *weights = settings->options + NLDS_DENSE_KIND_WEIGHTS;
+    double weights[KINDS];
+    for (size_t kind = 0; kind < KINDS; kind++) {
+        weights[kind] = nlds_dense_get_kind_weight(settings, kind);
+    }
     const double total = fmax((weights[0] + weights[1]) + (weights[2] + weights[3]), DBL_MIN);
     for (size_t kind = 0; kind < KINDS; kind++) {
         self->scales[kind] = sqrt(weights[kind] / total / fmax(dot(NULL, self, self, kind), 1));
@@ -322,42 +337,42 @@ static nlds_status compare(const void *gallery, nlds_context *context, void *enc
                              &(comparison){context, encoding, gallery, count, out});
 }
 
+#define FISHER_METHODS                                                                             \
+    .number_type = NLDS_BYTES, .is_nearly_linear = true, .fit = nlds_dense_fit,                    \
+    .destroy_vocabulary = nlds_dense_destroy_vocabulary,                                           \
+    .write_vocabulary = nlds_dense_write_vocabulary,                                               \
+    .read_vocabulary = nlds_dense_read_vocabulary, .destroy_encoding = destroy_encoding,           \
+    .destroy_memo = nlds_projections_destroy, .write_encoding = write_encoding,                    \
+    .read_encoding = read_encoding, .compare = compare
+
 const nlds_cue_methods nlds_dense_cue = {
     .name = "dense",
     .version = 1,
     .options = NLDS_OPTION_TABLE(DENSE_OPTIONS),
-    .number_type = NLDS_BYTES,
     .is_sample = true,
-    .is_nearly_linear = true,
     .is_euclidean = true,
     .observer = &nlds_block_observer,
-    .fit = nlds_dense_fit,
-    .destroy_vocabulary = nlds_dense_destroy_vocabulary,
-    .write_vocabulary = nlds_dense_write_vocabulary,
-    .read_vocabulary = nlds_dense_read_vocabulary,
     .encode = encode_dense,
-    .destroy_encoding = destroy_encoding,
-    .destroy_memo = nlds_projections_destroy,
-    .write_encoding = write_encoding,
-    .read_encoding = read_encoding,
-    .compare = compare,
+    FISHER_METHODS,
 };
 
 const nlds_cue_methods nlds_side_cue = {
     .name = "side",
     .version = 1,
     .options = NLDS_OPTION_TABLE(SIDE_OPTIONS),
-    .number_type = NLDS_BYTES,
-    .is_nearly_linear = true,
     .lender = &nlds_dense_cue,
-    .fit = nlds_dense_fit,
-    .destroy_vocabulary = nlds_dense_destroy_vocabulary,
-    .write_vocabulary = nlds_dense_write_vocabulary,
-    .read_vocabulary = nlds_dense_read_vocabulary,
     .encode = encode_side,
-    .destroy_encoding = destroy_encoding,
-    .destroy_memo = nlds_projections_destroy,
-    .write_encoding = write_encoding,
-    .read_encoding = read_encoding,
-    .compare = compare,
+    FISHER_METHODS,
+};
+
+const nlds_cue_methods nlds_edge_cue = {
+    .name = "edges",
+    .version = 1,
+    .options = NLDS_OPTION_TABLE(EDGE_OPTIONS),
+    .is_sample = true,
+    .is_euclidean = true,
+    .observer = &nlds_edge_observer,
+    .refined = &nlds_dense_cue,
+    .encode = encode_dense,
+    FISHER_METHODS,
 };

@@ -12,9 +12,6 @@ enum {
     SLAB_CELLS = NLDS_BLOCK_CELLS / 2
 };
 
-/* Bytes for each unit: a root of a share is seldom above 0.6. */
-static const float ROOT_BYTES = 400;
-
 typedef struct block_sums {
     float histograms[NLDS_BLOCK_LOGCOV]; /* laid out as in a block */
     float bin_totals[NLDS_DENSE_FIRST_MOMENTS];
@@ -47,15 +44,8 @@ NLDS_INLINE void add_cell(const float *restrict a, const float *restrict b, size
 NLDS_INLINE void describe_histogram(const block_sums *restrict sums, size_t first, size_t end,
                                     unsigned char *restrict numbers)
 {
-    float total = 1e-12F;
-    for (size_t bin = first; bin < end; bin++) {
-        total += sums->bin_totals[bin];
-    }
-    const float gain = ROOT_BYTES * ROOT_BYTES / total;
-    for (size_t i = NLDS_BLOCK_CELLS * first; i < NLDS_BLOCK_CELLS * end; i++) {
-        const int byte = (int)(sqrtf(gain * sums->histograms[i]) + 0.5F);
-        numbers[i] = (unsigned char)(byte < 255 ? byte : 255);
-    }
+    nlds_write_root_shares(sums->histograms + NLDS_BLOCK_CELLS * first, sums->bin_totals + first,
+                           end - first, numbers + NLDS_BLOCK_CELLS * first);
 }
 
 static void find_covariance(const double *options, const double *restrict means,

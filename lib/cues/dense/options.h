@@ -31,4 +31,13 @@ enum {
     NLDS_DENSE_KEEPS_PLACES
 };
 
+/* The edge cue has one kind, so these follow its options for the Fisher vector. */
+enum {
+    NLDS_EDGE_SLAB_STEPS = NLDS_DENSE_KIND_WEIGHTS,
+    NLDS_EDGE_SLAB_BLOCKS,
+    NLDS_EDGE_CLIP_BLOCKS,
+    NLDS_EDGE_FAINT_SHARE,
+    NLDS_EDGE_GREATEST_SPEED
+};
+
 #endif

@@ -18,16 +18,27 @@ static float unpack(const unsigned char *bytes)
     return (float)((bytes[0] | bytes[1] << 8) - ZERO) * NLDS_PLACE_UNIT;
 }
 
-void nlds_block_set_place(nlds_block *block, nlds_block_place place)
+nlds_block_place nlds_place_square(nlds_pixel_square square, nlds_box view, size_t width,
+                                   size_t height)
 {
-    pack(place.x, block->place);
-    pack(place.y, block->place + 2);
-    pack(place.side, block->place + 4);
-    block->place[6] = (unsigned char)place.scale;
+    const float side = (float)square.side;
+    const float pixel_width = nlds_box_width(view) / (float)width;
+    const float pixel_height = nlds_box_height(view) / (float)height;
+    return (nlds_block_place){.x = view.left + ((float)square.left + side / 2) * pixel_width,
+                              .y = view.top + ((float)square.top + side / 2) * pixel_height,
+                              .side = side * pixel_height};
 }
 
-nlds_block_place nlds_block_get_place(const nlds_block *block)
+void nlds_write_block_place(nlds_block_place place, unsigned char *bytes)
 {
-    return (nlds_block_place){unpack(block->place), unpack(block->place + 2),
-                              unpack(block->place + 4), block->place[6]};
+    pack(place.x, bytes);
+    pack(place.y, bytes + 2);
+    pack(place.side, bytes + 4);
+    bytes[6] = (unsigned char)place.scale;
+}
+
+nlds_block_place nlds_block_get_place(const unsigned char *block, size_t size)
+{
+    const unsigned char *bytes = block + size - NLDS_BLOCK_PLACE_BYTES;
+    return (nlds_block_place){unpack(bytes), unpack(bytes + 2), unpack(bytes + 4), bytes[6]};
 }

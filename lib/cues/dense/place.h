@@ -14,15 +14,23 @@ typedef struct nlds_block_place {
 /* Lengths are kept as multiples of this, and within 16. */
 #define NLDS_PLACE_UNIT (1.0F / 2048)
 
-void nlds_block_set_place(nlds_block *block, nlds_block_place place);
+typedef struct nlds_pixel_square {
+    size_t left, top, side;
+} nlds_pixel_square;
+
+/* Of a square in a picture of this size, which shows `view`. */
+nlds_block_place nlds_place_square(nlds_pixel_square square, nlds_box view, size_t width,
+                                   size_t height);
+
+void nlds_write_block_place(nlds_block_place place, unsigned char *bytes);
 
 /* Whether observations of this size are blocks with places. */
 static inline bool nlds_blocks_have_places(size_t size)
 {
-    return size == sizeof(nlds_block);
+    return size != offsetof(nlds_block, place);
 }
 
-/* Of a block that was made under NLDS_DENSE_KEEPS_PLACES. */
-nlds_block_place nlds_block_get_place(const nlds_block *block);
+/* Of a block of `size` bytes that has a place, with which it ends. */
+nlds_block_place nlds_block_get_place(const unsigned char *block, size_t size);
 
 #endif

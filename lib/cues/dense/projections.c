@@ -1,6 +1,7 @@
 #include "cues/dense/projections.h"
 
 #include "core/memory.h"
+#include "core/size.h"
 #include "fisher/blocks.h"
 
 #include <string.h>
@@ -52,13 +53,14 @@ void nlds_projections_destroy(void *projections)
 }
 
 /* Segments list their blocks in one order, so the search goes on from `*from`. */
-static size_t find_block(const kept_segment *last, const kept_block *block, size_t *from)
+static size_t find_block(const kept_segment *last, const kept_block *block, size_t size,
+                         size_t *from)
 {
     while (*from < last->count && last->blocks[*from].frame < block->frame) {
         ++*from;
     }
     for (size_t i = *from; i < last->count && last->blocks[i].frame == block->frame; i++) {
-        if (memcmp(last->blocks[i].numbers, block->numbers, sizeof block->numbers) == 0) {
+        if (memcmp(last->blocks[i].numbers, block->numbers, size) == 0) {
             *from = i + 1;
             return i;
         }
@@ -77,11 +79,12 @@ nlds_status nlds_projections_begin(nlds_projections *projections, const nlds_con
         projections->last.count = 0;
     }
     next->count = blocks->count;
+    const size_t size = nlds_min(blocks->block_size, NLDS_BLOCK_NUMBERS);
     for (size_t i = 0, from = 0; i < blocks->count; i++) {
         kept_block *block = &next->blocks[i];
         block->frame = blocks->list[i].frame;
-        memcpy(block->numbers, blocks->list[i].block->numbers, sizeof block->numbers);
-        projections->sources[i] = find_block(&projections->last, block, &from);
+        memcpy(block->numbers, blocks->list[i].block, size);
+        projections->sources[i] = find_block(&projections->last, block, size, &from);
     }
     return NLDS_OK;
 }

@@ -1,4 +1,4 @@
-/* The dense cue's loops over every pixel. */
+/* The dense and edge cues' loops over every pixel. */
 #ifndef NLDS_CUES_DENSE_STRIPS_H
 #define NLDS_CUES_DENSE_STRIPS_H
 
@@ -39,12 +39,25 @@ typedef struct nlds_dense_strip {
     float resting_speed; /* slower flow counts as rest, with this length */
 } nlds_dense_strip;
 
+/* One row of the foreground's cells in two frames, with one more pixel all round to be read. */
+typedef struct nlds_edge_strip {
+    const float *before;
+    const float *after;
+    size_t stride;
+    size_t length; /* in pixels */
+    float faint_gradient;
+    float greatest_speed;
+} nlds_edge_strip;
+
 struct nlds_dense_loops {
     /* Copies flow, with 0 for unknown vectors and no part beyond `fastest`. */
     void (*tame_flow)(const float *u, const float *v, size_t count, float fastest, float *tame_u,
                       float *tame_v);
 
     void (*average_cells)(const nlds_dense_strip *strip, nlds_dense_cell *cells);
+
+    /* Adds to a row of `length` sums for each direction. */
+    void (*add_normal_flow)(const nlds_edge_strip *strip, float *sums);
 };
 
 NLDS_DECLARE_LOOPS(nlds_dense_loops);

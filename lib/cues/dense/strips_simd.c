@@ -3,6 +3,7 @@
 #include "core/size.h"
 #include "core/vector.h"
 #include "core/view.h"
+#include "motion/cell.h"
 
 /* No operation here is fused, so every level gives the same bits. */
 
@@ -207,4 +208,46 @@ static void average_cells(const nlds_dense_strip *strip, nlds_dense_cell *cells)
     }
 }
 
-NLDS_DEFINE_LOOPS(nlds_dense_loops) = {tame_flow, average_cells};
+/* Normal flow is -change / |gradient| along the gradient. Both of its divisions are softened. */
+NLDS_INLINE void add_normal_columns(const nlds_edge_strip *strip, size_t x, size_t lanes,
+                                    float *sums)
+{
+    const size_t stride = strip->stride;
+    const float flat = 0.2F * strip->faint_gradient;
+    const float slowness = 1 / strip->greatest_speed;
+    nlds_floats bins[NLDS_DIRECTIONS] = {0};
+#pragma GCC unroll 1
+    for (size_t row = 0; row < NLDS_CELL_SIDE; row++) {
+        const float *before = strip->before + row * stride + x;
+        const float *after = strip->after + row * stride + x;
+        const nlds_floats across = 0.25F * (nlds_floats_difference(before, 1, lanes) +
+                                            nlds_floats_difference(after, 1, lanes));
+        const nlds_floats down = 0.25F * (nlds_floats_difference(before, stride, lanes) +
+                                          nlds_floats_difference(after, stride, lanes));
+        const nlds_floats fall =
+            nlds_floats_load_up_to(before, lanes) - nlds_floats_load_up_to(after, lanes);
+        const nlds_floats gradient = nlds_floats_sqrt(across * across + down * down + flat * flat);
+        const nlds_floats gain =
+            fall /
+            (gradient * (gradient + slowness * nlds_floats_abs(fall) + strip->faint_gradient));
+        add_directions(bins, gain * across, gain * down);
+    }
+    for (size_t bin = 0; bin < NLDS_DIRECTIONS; bin++) {
+        float *sum = sums + bin * strip->length + x;
+        nlds_floats_store_up_to(sum, nlds_floats_load_up_to(sum, lanes) + bins[bin], lanes);
+    }
+}
+
+static void add_normal_flow(const nlds_edge_strip *strip, float *sums)
+{
+    const nlds_edge_strip own = *strip;
+    size_t x = 0;
+    for (; x + NLDS_FLOAT_LANES <= own.length; x += NLDS_FLOAT_LANES) {
+        add_normal_columns(&own, x, NLDS_FLOAT_LANES, sums);
+    }
+    if (x < own.length) {
+        add_normal_columns(&own, x, own.length - x, sums);
+    }
+}
+
+NLDS_DEFINE_LOOPS(nlds_dense_loops) = {tame_flow, average_cells, add_normal_flow};

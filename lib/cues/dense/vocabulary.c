@@ -68,7 +68,7 @@ void nlds_dense_destroy_vocabulary(void *vocabulary)
 
 static bool is_used(const nlds_cue_settings *settings, size_t kind)
 {
-    return settings->options[NLDS_DENSE_KIND_WEIGHTS + kind] > 0;
+    return nlds_dense_get_kind_weight(settings, kind) > 0;
 }
 
 static size_t row_length(const nlds_dense_vocabulary *self, size_t kind)
@@ -81,9 +81,9 @@ static int zero_of(size_t kind)
     return KIND_STARTS[kind] == NLDS_BLOCK_LOGCOV ? NLDS_LOGCOV_ZERO : 0;
 }
 
-void nlds_dense_read_descriptor(const nlds_block *block, size_t kind, float *restrict row)
+void nlds_dense_read_descriptor(const unsigned char *block, size_t kind, float *restrict row)
 {
-    const unsigned char *restrict numbers = block->numbers + KIND_STARTS[kind];
+    const unsigned char *restrict numbers = block + KIND_STARTS[kind];
     const size_t length = KIND_STARTS[kind + 1] - KIND_STARTS[kind];
     const int zero = zero_of(kind);
     for (size_t i = 0; i < length; i++) {
@@ -108,8 +108,8 @@ static void fill_row(const nlds_dense_vocabulary *self, const nlds_located_block
     const int zero = zero_of(kind);
     if (is_mirrored) {
         for (size_t i = start; i < KIND_STARTS[kind + 1]; i++) {
-            row[i - start] = self->mirror_signs[i] *
-                             (float)(located->block->numbers[self->mirror_sources[i]] - zero);
+            row[i - start] =
+                self->mirror_signs[i] * (float)(located->block[self->mirror_sources[i]] - zero);
         }
     } else {
         nlds_dense_read_descriptor(located->block, kind, row);

@@ -37,7 +37,7 @@ nlds_status nlds_dense_read_vocabulary(nlds_reader *reader, const nlds_cue_setti
                                        void **vocabulary);
 
 /* Writes one kind of a block's descriptors as floats. */
-void nlds_dense_read_descriptor(const nlds_block *block, size_t kind, float *row);
+void nlds_dense_read_descriptor(const unsigned char *block, size_t kind, float *row);
 
 /* Writes the coordinates of a block or its mirror image before `end`, if the vocabulary has any. */
 void nlds_dense_set_coordinates(const nlds_dense_vocabulary *vocabulary,

@@ -231,6 +231,7 @@ START_TEST(a_cue_that_is_off_takes_no_room_and_has_no_say)
         assert_ok(nlds_recognizer_set_weight(full, cue, cue == cues[_i]));
         assert_true(nlds_recognizer_get_cue(full, cue));
     }
+    assert_ok(nlds_recognizer_set_cue(lean, NLDS_CUE_EDGES, false));
     nlds_recognizer *both[] = {lean, full};
     for (size_t i = 0; i < 2; i++) {
         assert_ok(nlds_recognizer_set_remedy(both[i], NLDS_REMEDY_MIRROR, false));

@@ -24,6 +24,8 @@ static nlds_recognizer *dense_recognizer(void)
     for (nlds_cue cue = 0; cue < NLDS_CUE_DENSE; cue++) {
         assert_ok(nlds_recognizer_set_cue(recognizer, cue, false));
     }
+    assert_ok(nlds_recognizer_set_cue(recognizer, NLDS_CUE_DENSE, true));
+    assert_ok(nlds_recognizer_set_cue(recognizer, NLDS_CUE_EDGES, true));
     return recognizer;
 }
 
@@ -54,6 +56,9 @@ START_TEST(a_mirror_image_is_the_same_clip_only_under_the_remedy)
         double distances[FIGURE_ACTION_COUNT];
         nlds_prediction *prediction = predict_once(recognizer, figure_clip(recognizer, i, i, true));
         assert_ok(nlds_prediction_get_distances(prediction, NLDS_CUE_DENSE, distances,
+                                                FIGURE_ACTION_COUNT));
+        assert_true(_i == 0 ? distances[i] < 0.005 : distances[i] > 0.05);
+        assert_ok(nlds_prediction_get_distances(prediction, NLDS_CUE_EDGES, distances,
                                                 FIGURE_ACTION_COUNT));
         assert_true(_i == 0 ? distances[i] < 0.005 : distances[i] > 0.05);
         nlds_prediction_destroy(prediction);
@@ -97,7 +102,8 @@ START_TEST(what_is_kept_of_earlier_windows_changes_no_distance)
         nlds_context_destroy(alone);
         nlds_context_destroy(context);
     }
-    assert_true(memos.by_cue[NLDS_CUE_DENSE] != NULL && memos.by_cue[NLDS_CUE_SIDE] != NULL);
+    assert_true(memos.by_cue[NLDS_CUE_DENSE] != NULL && memos.by_cue[NLDS_CUE_SIDE] != NULL &&
+                memos.by_cue[NLDS_CUE_EDGES] != NULL);
     nlds_memos_release(&memos);
     nlds_clip_destroy(clips[0]);
     nlds_clip_destroy(clips[1]);
@@ -159,7 +165,8 @@ START_TEST(blocks_know_their_place_in_the_whole_frame)
     const double pixel = (double)clip->extractor.viewport.height / HEIGHT;
     assert_true(blocks->count > 0 && pixel < 2);
     for (size_t i = 0; i < blocks->count; i++) {
-        const nlds_block_place place = nlds_block_get_place(nlds_observation_at(blocks, i));
+        const nlds_block_place place =
+            nlds_block_get_place(nlds_observation_at(blocks, i), blocks->size);
         assert_close(width / 2 + place.x * height, left + side / 2, side / 2);
         assert_close(height / 2 + place.y * height, top + side / 2, side / 2 + 8);
         assert_close(place.side * height, (24 << place.scale) * pixel, 0.2);

@@ -353,7 +353,10 @@ START_TEST(samples_are_thinned_alike_once_they_outgrow_their_memory)
         const nlds_observations *blocks =
             &recognizer->set.clips[i].timeline.observations[NLDS_CUE_DENSE];
         ck_assert_uint_eq(blocks->count, recognizer->set.sample_limit);
-        bytes += blocks->count * blocks->size;
+        const nlds_observations *edges =
+            &recognizer->set.clips[i].timeline.observations[NLDS_CUE_EDGES];
+        ck_assert_uint_eq(edges->count, recognizer->set.sample_limit);
+        bytes += blocks->count * blocks->size + edges->count * edges->size;
     }
     assert_true(bytes <= allowed && bytes > allowed / 2);
     assert_ok(nlds_recognizer_train(recognizer, NULL));
