@@ -58,7 +58,8 @@ typedef enum nlds_cue {
     NLDS_CUE_DENSE = 4,    /**< Many small blocks of gradients and flow, as Fisher vectors. */
     NLDS_CUE_SIDE = 5,     /**< How the dense cue's blocks differ from their mirror image. */
     NLDS_CUE_PLACE = 6,    /**< Where in the frame those blocks are, and the actor's size. */
-    NLDS_CUE_EDGES = 7,    /**< How edges move across themselves, in blocks of half the size. */
+    NLDS_CUE_EDGES =
+        7, /**< How edges move across themselves, in small blocks. Not in recordings. */
     NLDS_CUE_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
 } nlds_cue;
 
@@ -153,7 +154,7 @@ NLDS_API const char *nlds_recognizer_get_flow_description(const nlds_recognizer 
 
 /** Turns a cue on or off. One that is off costs nothing, and one that is turned on is never left
  *  out, but for side and place: fix their weights for that. Turning the dense cue off turns off
- *  #NLDS_CUE_EDGES too, which can then be turned on alone. Set it before making clips.
+ *  #NLDS_CUE_EDGES too, unless that has been turned on here. Set it before making clips.
  *  @errors #NLDS_ERROR_ARGUMENT, #NLDS_ERROR_STATE.
  *  @threads Needs the recognizer to itself. */
 NLDS_API nlds_status nlds_recognizer_set_cue(nlds_recognizer *recognizer, nlds_cue cue,

@@ -28,6 +28,9 @@ static inline bool nlds_cue_takes_frames(size_t cue)
     return nlds_cues[cue]->observer != NULL || nlds_cues[cue]->lender != NULL;
 }
 
+/* Its number; NLDS_CUE_COUNT for NULL. */
+size_t nlds_find_cue(const nlds_cue_methods *methods);
+
 /* The cue that holds this one's observations: its lender, or itself. */
 size_t nlds_observing_cue(size_t cue);
 

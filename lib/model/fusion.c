@@ -121,8 +121,9 @@ static bool is_fitted(const nlds_fusion *fusion, size_t cue)
 {
     const double *options = nlds_cue_options(fusion->options, cue);
     const bool is_on_trial = fusion->tries_borrowers && options[NLDS_CUE_WEIGHT_IS_FIXED] == 0;
+    const bool stands_alone = nlds_cues[cue]->lender == NULL && nlds_cues[cue]->refined == NULL;
     return nlds_cues[cue]->encode != NULL && options[NLDS_CUE_IS_ON] != 0 &&
-           (nlds_cues[cue]->lender == NULL || options[NLDS_CUE_WEIGHT] > 0 || is_on_trial);
+           (stands_alone || options[NLDS_CUE_WEIGHT] > 0 || is_on_trial);
 }
 
 nlds_status nlds_fusion_fit(nlds_fusion *fusion, nlds_context *context, const nlds_timeline *clips,
@@ -190,10 +191,9 @@ static void find_gamma(nlds_fusion *fusion)
 
 static double find_novelty_weight(const nlds_fusion *fusion, size_t cue)
 {
-    for (size_t other = 0; other < NLDS_CUE_COUNT; other++) {
-        if (nlds_cues[cue]->refined == nlds_cues[other] && fusion->weights[other] > 0) {
-            return 0;
-        }
+    const size_t refined = nlds_find_cue(nlds_cues[cue]->refined);
+    if (refined < NLDS_CUE_COUNT && fusion->weights[refined] > 0) {
+        return 0;
     }
     return pow(fusion->weights[cue], nlds_own_option(fusion->options, NLDS_NOVELTY_POWER));
 }

@@ -33,7 +33,7 @@ typedef struct nlds_fused_cue {
 
 typedef struct nlds_fusion {
     const nlds_options *options;
-    bool tries_borrowers; /* whether cues with a lender are fitted even without a weight */
+    bool tries_borrowers; /* whether cues that borrow or refine are fitted even without a weight */
     bool seeks_novelty;   /* as in nlds_cue_settings, while it learns */
     nlds_fused_cue cues[NLDS_CUE_COUNT];
     double weights[NLDS_CUE_COUNT]; /* they sum to 1 */

@@ -15,7 +15,7 @@ static const struct {
     {NLDS_PURPOSE_EMBED, "dense/hog weight", 0.1},
     {NLDS_PURPOSE_EMBED, "dense/logcov weight", 0.5},
     {NLDS_PURPOSE_EMBED, "dense/weight", 1},
-    {NLDS_PURPOSE_EMBED, "edges/weight", 0.5},
+    {NLDS_PURPOSE_EMBED, "edges/weight", 0},
 
     {NLDS_PURPOSE_FIND_UNUSUAL, "patches/is on", 1},
     {NLDS_PURPOSE_FIND_UNUSUAL, "dynamics/is on", 0},

@@ -23,9 +23,31 @@ static nlds_options options_of(const nlds_recognizer *recognizer)
     return recognizer != NULL ? recognizer->options : (nlds_options){0};
 }
 
-static nlds_status adopt(nlds_recognizer *recognizer, const nlds_options *options)
+/* A cue that refines another follows what is done to that one, unless the caller has chosen for it.
+ */
+static void follow_refined_cue(const double *before, const double *after, size_t cue, double *own)
+{
+    if (before[NLDS_CUE_IS_ON] > after[NLDS_CUE_IS_ON] && own[NLDS_CUE_MAY_BE_LEFT_OUT] != 0) {
+        own[NLDS_CUE_IS_ON] = false;
+    }
+    if (before[NLDS_CUE_WEIGHT_IS_FIXED] < after[NLDS_CUE_WEIGHT_IS_FIXED] &&
+        after[NLDS_CUE_IS_ON] != 0 && own[NLDS_CUE_WEIGHT_IS_FIXED] == 0 &&
+        own[NLDS_CUE_WEIGHT] == nlds_cues[cue]->options.rows[NLDS_CUE_WEIGHT].initial) {
+        own[NLDS_CUE_WEIGHT] = 0;
+    }
+}
+
+static nlds_status adopt(nlds_recognizer *recognizer, nlds_options *options)
 {
     NLDS_TRY(NLDS_NOT_NULL(recognizer));
+    for (size_t cue = 0; cue < NLDS_CUE_COUNT; cue++) {
+        const size_t refined = nlds_find_cue(nlds_cues[cue]->refined);
+        if (refined < NLDS_CUE_COUNT) {
+            follow_refined_cue(nlds_cue_options(&recognizer->options, refined),
+                               nlds_cue_options(options, refined), cue,
+                               options->values[NLDS_CUE_OPTIONS + cue]);
+        }
+    }
     if (nlds_options_difference(options, &recognizer->options, NLDS_SHAPES_MODEL) == NULL) {
         recognizer->options = *options;
         return NLDS_OK;
@@ -101,11 +123,6 @@ nlds_status nlds_recognizer_set_cue(nlds_recognizer *recognizer, nlds_cue cue, b
     NLDS_TRY(nlds_validate_cue(cue));
     nlds_options options = options_of(recognizer);
     options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_IS_ON] = enabled;
-    for (size_t other = 0; other < NLDS_CUE_COUNT && !enabled; other++) {
-        if (nlds_cues[other]->refined == nlds_cues[cue]) {
-            options.values[NLDS_CUE_OPTIONS + other][NLDS_CUE_IS_ON] = false;
-        }
-    }
     if (enabled && nlds_cues[cue]->lender == NULL) {
         options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_MAY_BE_LEFT_OUT] = false;
     }
@@ -126,12 +143,6 @@ nlds_status nlds_recognizer_set_weight(nlds_recognizer *recognizer, nlds_cue cue
     nlds_options options = options_of(recognizer);
     options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_WEIGHT] = weight;
     options.values[NLDS_CUE_OPTIONS + cue][NLDS_CUE_WEIGHT_IS_FIXED] = true;
-    for (size_t other = 0; other < NLDS_CUE_COUNT; other++) {
-        double *values = options.values[NLDS_CUE_OPTIONS + other];
-        if (nlds_cues[other]->refined == nlds_cues[cue] && values[NLDS_CUE_WEIGHT_IS_FIXED] == 0) {
-            values[NLDS_CUE_WEIGHT] = 0;
-        }
-    }
     return adopt(recognizer, &options);
 }
 

@@ -131,6 +131,8 @@ void measure_cues(const Study &study)
                 leave_out_windows(model);
                 check(nlds_recognizer_set_cue(model, NLDS_CUE_SIDE, false));
                 check(nlds_recognizer_set_cue(model, NLDS_CUE_PLACE, false));
+                check(nlds_recognizer_set_weight(
+                    model, NLDS_CUE_EDGES, nlds_recognizer_get_weight(model, NLDS_CUE_EDGES)));
                 for (const auto &other : cues) {
                     if ((other.first == cue.first) != is_alone) {
                         check(nlds_recognizer_set_weight(model, other.first, 0));

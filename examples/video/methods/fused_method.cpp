@@ -94,6 +94,8 @@ Options changed_options(const nlds_recognizer *recognizer)
         const char *name = nlds_option_get_name(i);
         if (double value = option_of(recognizer, name); value != option_of(usual, name)) {
             changed[name] = value;
+            // Setting one option can move a later one.
+            check(nlds_recognizer_set_option(usual, name, value));
         }
     }
     return changed;

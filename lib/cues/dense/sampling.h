@@ -42,7 +42,7 @@ size_t nlds_sampler_draw(nlds_sampler *sampler, size_t count);
 
 void nlds_write_sampling_key(float key, unsigned char *bytes);
 
-/* What is left is an even sample of the whole clip, however long it is. That moves all blocks, so
+/* Keeps the lowest keys of the whole clip, however long it is. That moves all blocks, so
  * unless it `is_final` it waits until there are well too many. */
 void nlds_sampler_thin_out(nlds_sampler *sampler, bool is_final, nlds_observations *blocks);
 

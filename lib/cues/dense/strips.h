@@ -39,7 +39,8 @@ typedef struct nlds_dense_strip {
     float resting_speed; /* slower flow counts as rest, with this length */
 } nlds_dense_strip;
 
-/* One row of the foreground's cells in two frames, with one more pixel all round to be read. */
+/* The pixels of one row of the motion's grid in two frames, with one more pixel all round to be
+ * read. */
 typedef struct nlds_edge_strip {
     const float *before;
     const float *after;

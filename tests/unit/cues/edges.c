@@ -117,7 +117,8 @@ START_TEST(it_goes_off_with_the_dense_cue_but_can_be_on_alone)
     nlds_recognizer *recognizer = NULL;
     assert_ok(nlds_recognizer_create(&recognizer));
     assert_true(nlds_recognizer_get_cue(recognizer, NLDS_CUE_EDGES));
-    assert_ok(nlds_recognizer_set_cue(recognizer, NLDS_CUE_DENSE, false));
+    assert_ok(_i == 0 ? nlds_recognizer_set_cue(recognizer, NLDS_CUE_DENSE, false)
+                      : nlds_recognizer_set_option(recognizer, "dense/is on", 0));
     assert_true(!nlds_recognizer_get_cue(recognizer, NLDS_CUE_EDGES));
     assert_ok(nlds_recognizer_set_cue(recognizer, NLDS_CUE_EDGES, true));
     assert_true(nlds_recognizer_get_cue(recognizer, NLDS_CUE_EDGES) &&
@@ -146,7 +147,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, even_motion_has_equal_shares_in_all_cells_however_few_the_steps, 1,
                         8);
     tcase_add_test(tests, cells_are_sampled_in_proportion_to_their_change);
-    tcase_add_test(tests, it_goes_off_with_the_dense_cue_but_can_be_on_alone);
+    tcase_add_loop_test(tests, it_goes_off_with_the_dense_cue_but_can_be_on_alone, 0, 2);
     tcase_add_loop_test(
         tests, it_starts_without_weight_beside_a_fixed_dense_cue_unless_it_is_fixed_too, 0, 2);
 }

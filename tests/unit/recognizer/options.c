@@ -15,10 +15,10 @@ static double value_of(const nlds_recognizer *recognizer, const char *name)
 
 START_TEST(every_option_starts_at_its_default_and_takes_just_its_range)
 {
-    nlds_recognizer *recognizer = NULL;
-    assert_ok(nlds_recognizer_create(&recognizer));
     assert_true(nlds_option_get_count() > 0);
     for (size_t i = 0; i < nlds_option_get_count(); i++) {
+        nlds_recognizer *recognizer = NULL;
+        assert_ok(nlds_recognizer_create(&recognizer));
         const char *name = nlds_option_get_name(i);
         const double least = nlds_option_get_least(i);
         const double most = nlds_option_get_most(i);
@@ -34,8 +34,8 @@ START_TEST(every_option_starts_at_its_default_and_takes_just_its_range)
         assert_true(nlds_recognizer_set_option(recognizer, name, NAN) != NLDS_OK);
         assert_true(value_of(recognizer, name) == most);
         assert_ok(nlds_recognizer_set_option(recognizer, name, nlds_option_get_default(i)));
+        nlds_recognizer_destroy(recognizer);
     }
-    nlds_recognizer_destroy(recognizer);
 }
 END_TEST
 
