@@ -41,7 +41,8 @@ class Settings(Trained):
 
     def test_mistakes_are_found_before_any_video_is_read(self):
         for flags, phrase in [
-            ("--cues colour", "--cues takes dense, dynamics, mean, cuboids, side, place or edges, not"),
+            ("--cues colour",
+             "--cues takes dense, dynamics, mean, cuboids, side, place or edges, not"),
             ("--cues mean,no-dense", "not both"),
             ("--cues none", "must leave a cue"),
             ("--cues mean --weights mean=0", "must leave a cue"),
