@@ -329,6 +329,14 @@ NLDS_INLINE nlds_floats nlds_floats_difference(const float *pixel, size_t step, 
            nlds_floats_load_up_to(pixel - step, lanes);
 }
 
+/* Likewise, the gradient of two frames' mean. */
+NLDS_INLINE nlds_floats nlds_floats_mean_gradient(const float *before, const float *after,
+                                                  size_t step, size_t lanes)
+{
+    return 0.25F * (nlds_floats_difference(before, step, lanes) +
+                    nlds_floats_difference(after, step, lanes));
+}
+
 /* For filling a plane that has left the caches. 3 KiB on is as far as a loop gets while main memory
  * answers. */
 NLDS_INLINE void nlds_fetch_for_writing(const float *pixel)

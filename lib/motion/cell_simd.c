@@ -50,10 +50,8 @@ NLDS_INLINE void measure_some_change(const float *before, const float *after, si
         for (size_t row = 0, at = i; row < SIDE; row++, at += stride) {
             const nlds_floats grey = nlds_floats_load_up_to(before + at, lanes);
             const nlds_floats t = nlds_floats_load_up_to(after + at, lanes) - grey;
-            const nlds_floats x = 0.25F * (nlds_floats_difference(before + at, 1, lanes) +
-                                           nlds_floats_difference(after + at, 1, lanes));
-            const nlds_floats y = 0.25F * (nlds_floats_difference(before + at, stride, lanes) +
-                                           nlds_floats_difference(after + at, stride, lanes));
+            const nlds_floats x = nlds_floats_mean_gradient(before + at, after + at, 1, lanes);
+            const nlds_floats y = nlds_floats_mean_gradient(before + at, after + at, stride, lanes);
             sums[NLDS_SUM_XX][i] += x * x;
             sums[NLDS_SUM_XY][i] += x * y;
             sums[NLDS_SUM_YY][i] += y * y;

@@ -220,10 +220,8 @@ NLDS_INLINE void add_normal_columns(const nlds_edge_strip *strip, size_t x, size
     for (size_t row = 0; row < NLDS_CELL_SIDE; row++) {
         const float *before = strip->before + row * stride + x;
         const float *after = strip->after + row * stride + x;
-        const nlds_floats across = 0.25F * (nlds_floats_difference(before, 1, lanes) +
-                                            nlds_floats_difference(after, 1, lanes));
-        const nlds_floats down = 0.25F * (nlds_floats_difference(before, stride, lanes) +
-                                          nlds_floats_difference(after, stride, lanes));
+        const nlds_floats across = nlds_floats_mean_gradient(before, after, 1, lanes);
+        const nlds_floats down = nlds_floats_mean_gradient(before, after, stride, lanes);
         const nlds_floats fall =
             nlds_floats_load_up_to(before, lanes) - nlds_floats_load_up_to(after, lanes);
         const nlds_floats gradient = nlds_floats_sqrt(across * across + down * down + flat * flat);
