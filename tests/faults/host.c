@@ -20,12 +20,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#ifdef __SANITIZE_ADDRESS__
-#define HAS_ASAN true
-#else
-#define HAS_ASAN false
-#endif
-
 enum {
     SECONDS_TO_A_HANG = 100,
     MIB = 1 << 20
@@ -324,11 +318,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_context_has_threads_for_the_containers_quota, 0,
                         COUNT_OF(CONTAINERS));
     add_fork_test(tests, a_fault_in_a_callback_reaches_the_programs_handler);
-    /* ASan's allocator is not safe across a fork, and reserves its address space in advance. */
-    if (!HAS_ASAN) {
-        add_fork_test(tests, a_child_fits_after_its_parent_has);
-        add_fork_test(tests, a_fit_outlives_forks_by_another_thread);
-        add_fork_test(tests, without_room_for_the_blas_work_is_refused_before_it_starts);
-        add_fork_test(tests, with_room_for_one_caller_of_the_blas_several_take_turns);
-    }
+    add_fork_test(tests, a_child_fits_after_its_parent_has);
+    add_fork_test(tests, a_fit_outlives_forks_by_another_thread);
+    /* What cannot follow a fork also reserves address space in advance, so these go with them. */
+    add_fork_test(tests, without_room_for_the_blas_work_is_refused_before_it_starts);
+    add_fork_test(tests, with_room_for_one_caller_of_the_blas_several_take_turns);
 }

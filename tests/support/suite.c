@@ -1,6 +1,7 @@
 #include "support/suite.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,9 +49,15 @@ int simd_level_count(void)
     return (int)nlds_context_get_simd(NULL) + 1;
 }
 
+#ifdef __SANITIZE_ADDRESS__
+#define HAS_ASAN true
+#else
+#define HAS_ASAN false
+#endif
+
 void add_fork_test(TCase *tests, const TTest *test)
 {
-    if (getenv("NLDS_SKIP_FORK_TESTS") == NULL) {
+    if (!HAS_ASAN && getenv("NLDS_SKIP_FORK_TESTS") == NULL) {
         tcase_add_test(tests, test);
     }
 }

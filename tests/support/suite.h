@@ -39,7 +39,8 @@ void assert_all_close_at(const char *file, int line, const double *actual, const
 int simd_level_count(void);
 
 /* For a test that starts threads after a fork, which ThreadSanitizer and qemu-user cannot follow.
- * NLDS_SKIP_FORK_TESTS in the environment leaves it out. */
+ * NLDS_SKIP_FORK_TESTS in the environment leaves it out. So does ASan: if another thread is in its
+ * allocator at the fork, the child inherits the lock and hangs. */
 void add_fork_test(TCase *tests, const TTest *test);
 
 nlds_context *make_context(size_t threads, int simd_level);
