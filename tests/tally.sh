@@ -13,19 +13,35 @@ run_tests() {
     meson test -C "$folder" --print-errorlogs "$@"
 }
 
-# count_results PATTERN [FOLDER]...: how many tests of the folders' last runs have such a result.
-count_results() {
+# find_results PATTERN [FOLDER]...: the tests of the folders' last runs that have such a result, each
+# as a line of JSON.
+find_results() {
     local pattern=$1 folder
     shift
     for folder in "$@"; do
         cat "$folder/meson-logs/testlog.json" 2>/dev/null || true
-    done | grep -cE "\"result\": \"($pattern)\"" || true
+    done | grep -E "\"result\": \"($pattern)\"" || true
 }
 
 count_passed() {
-    count_results 'OK|EXPECTEDFAIL' "$@"
+    find_results 'OK|EXPECTEDFAIL' "$@" | wc -l
+}
+
+find_failed() {
+    find_results 'FAIL|TIMEOUT|ERROR|INTERRUPT|UNEXPECTEDPASS' "$@"
 }
 
 count_failed() {
-    count_results 'FAIL|TIMEOUT|ERROR|INTERRUPT|UNEXPECTEDPASS' "$@"
+    find_failed "$@" | wc -l
+}
+
+# Names each failed test with the end of its output, for a log of which only the end is kept.
+recall_failed() {
+    find_failed "$@" | python3 -c '
+import json, sys
+for test in map(json.loads, sys.stdin):
+    print(test["result"], test["name"], "after", round(test["duration"]), "s")
+    for stream in "stdout", "stderr":
+        for line in test.get(stream, "").splitlines()[-20:]:
+            print("   ", line)'
 }
