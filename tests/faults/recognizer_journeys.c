@@ -85,6 +85,24 @@ static void use_old_model(journey *trip)
     nlds_recognizer_destroy(loaded);
 }
 
+/* Training is repeated for each of its faults. Every kind of descriptor takes the same path, so the
+ * longest ones can go. */
+static void shrink_vocabularies(nlds_recognizer *recognizer)
+{
+    static const struct {
+        const char *path;
+        double value;
+    } OPTIONS[] = {
+        {"dense/components", 3},   {"dense/gaussians", 3},  {"dense/hof weight", 0},
+        {"dense/mbh weight", 0},   {"side/components", 2},  {"side/gaussians", 2},
+        {"side/hof weight", 0},    {"edges/components", 3}, {"edges/gaussians", 3},
+        {"edges/clip blocks", 50},
+    };
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
+        assert_ok(nlds_options_set(&recognizer->options, OPTIONS[i].path, OPTIONS[i].value));
+    }
+}
+
 void recognition(journey *trip)
 {
     nlds_recognizer *recognizer = NULL;
@@ -92,11 +110,7 @@ void recognition(journey *trip)
     STEP(nlds_recognizer_create(&recognizer));
     STEP(nlds_recognizer_set_working_height(recognizer, 48));
     STEP(nlds_recognizer_set_word_count(recognizer, 8));
-    /* Training is repeated for each of its faults, so its vocabularies are small. */
-    assert_ok(nlds_options_set(&recognizer->options, "dense/components", 3));
-    assert_ok(nlds_options_set(&recognizer->options, "dense/gaussians", 3));
-    assert_ok(nlds_options_set(&recognizer->options, "side/components", 2));
-    assert_ok(nlds_options_set(&recognizer->options, "side/gaussians", 2));
+    shrink_vocabularies(recognizer);
     for (size_t i = 0; i < 3; i++) {
         const take plan = {
             .action = i == 0 ? FIGURE_WALK : FIGURE_JUMP, .seed = i, .frames = i == 0 ? 28 : 12};
