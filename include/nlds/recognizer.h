@@ -58,8 +58,7 @@ typedef enum nlds_cue {
     NLDS_CUE_DENSE = 4,    /**< Many small blocks of gradients and flow, as Fisher vectors. */
     NLDS_CUE_SIDE = 5,     /**< How the dense cue's blocks differ from their mirror image. */
     NLDS_CUE_PLACE = 6,    /**< Where in the frame those blocks are, and the actor's size. */
-    NLDS_CUE_EDGES =
-        7, /**< How edges move across themselves, in small blocks. Not in recordings. */
+    NLDS_CUE_EDGES = 7,    /**< Normal flow in small blocks. Not in recordings. */
     NLDS_CUE_FORCE_32_BITS = 0x7fffffff /**< Fixes the enum's width; not a value. */
 } nlds_cue;
 

@@ -6,23 +6,23 @@
 #include <math.h>
 
 /* The grid is centred, and leaves a pixel on each side for the gradients. */
-nlds_cells nlds_cells_lay_out(size_t width, size_t height)
+nlds_cells nlds_cells_lay_out(size_t width, size_t height, size_t side)
 {
-    const size_t columns = (nlds_max(width, 2) - 2) / NLDS_CELL_SIDE;
-    const size_t rows = columns > 0 ? (nlds_max(height, 2) - 2) / NLDS_CELL_SIDE : 0;
+    const size_t columns = (nlds_max(width, 2) - 2) / side;
+    const size_t rows = columns > 0 ? (nlds_max(height, 2) - 2) / side : 0;
     return (nlds_cells){
         .width = width,
         .height = height,
         .columns = columns,
         .rows = rows,
-        .left = (width - columns * NLDS_CELL_SIDE) / 2,
-        .top = (height - rows * NLDS_CELL_SIDE) / 2,
+        .left = (width - columns * side) / 2,
+        .top = (height - rows * side) / 2,
     };
 }
 
 nlds_status nlds_cells_init(nlds_cells *grid, size_t width, size_t height, float enlargement)
 {
-    *grid = nlds_cells_lay_out(width, height);
+    *grid = nlds_cells_lay_out(width, height, NLDS_CELL_SIDE);
     grid->enlargement = enlargement;
     NLDS_TRY(NLDS_NEW_ZEROED(grid->cells, nlds_max(1, grid->columns * grid->rows)));
     return NLDS_NEW(grid->samples, NLDS_SAMPLE_LISTS * nlds_cells_count_sampled(grid));

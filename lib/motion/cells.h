@@ -29,8 +29,8 @@ typedef struct nlds_cells {
     float *samples;    /* room for NLDS_SAMPLE_LISTS numbers for each cell of the sampled rows */
 } nlds_cells;
 
-/* A grid's sizes and margins, without its cells. */
-nlds_cells nlds_cells_lay_out(size_t width, size_t height);
+/* The sizes and margins of a grid whose cells are `side` pixels across, without the cells. */
+nlds_cells nlds_cells_lay_out(size_t width, size_t height, size_t side);
 
 /* After a failure too, the grid is to be released. */
 nlds_status nlds_cells_init(nlds_cells *grid, size_t width, size_t height, float enlargement);

@@ -64,7 +64,7 @@ static nlds_status create(const double *options, const nlds_context *context, si
     nlds_status status = NLDS_OK;
     edge_observer *self = NULL;
     NLDS_TRY(NLDS_NEW_ZEROED(self, 1));
-    self->grid = nlds_cells_lay_out(width, height);
+    self->grid = nlds_cells_lay_out(width, height, NLDS_CELL_SIDE);
     self->slab_steps = (size_t)options[NLDS_EDGE_SLAB_STEPS];
     const nlds_sample_limits limits = {
         .candidates = count_cells(self),

@@ -36,15 +36,14 @@ static void release_slab(nlds_slab *slab)
 /* The grid is centred, and leaves a pixel on each side for the gradients. */
 nlds_status nlds_slabs_init(nlds_slabs *slabs, size_t width, size_t height, size_t most_steps)
 {
-    const size_t columns = (nlds_max(width, 2) - 2) / SIDE;
-    const size_t rows = columns > 0 ? (nlds_max(height, 2) - 2) / SIDE : 0;
+    const nlds_cells grid = nlds_cells_lay_out(width, height, SIDE);
     slabs->width = width;
     slabs->height = height;
-    slabs->left = (width - columns * SIDE) / 2;
-    slabs->top = (height - rows * SIDE) / 2;
+    slabs->left = grid.left;
+    slabs->top = grid.top;
     for (size_t scale = 0; scale < NLDS_DENSE_SCALES; scale++) {
-        slabs->columns[scale] = columns >> scale;
-        slabs->rows[scale] = rows >> scale;
+        slabs->columns[scale] = grid.columns >> scale;
+        slabs->rows[scale] = grid.rows >> scale;
     }
     for (size_t age = 0; age < NLDS_KEPT_SLABS; age++) {
         NLDS_TRY(init_slab(slabs, &slabs->by_age[age], most_steps));
