@@ -104,10 +104,9 @@ step_reference() {
     say "The API reference is $work/reference/files.html"
 }
 
-# At -O1 and above, the instrumented vector loops take five times as long to compile.
 step_sanitizers() {
     UBSAN_OPTIONS=print_stacktrace=1 test_build sanitizers -Db_sanitize=address,undefined \
-        -Doptimization=g -Dc_args='-g1 -fsanitize=float-cast-overflow -fno-sanitize-recover=all'
+        -Doptimization=1 -Dc_args='-g1 -fsanitize=float-cast-overflow -fno-sanitize-recover=all'
 }
 
 # OpenBLAS is not instrumented, so the hand-over to its own threads would look like a race.
