@@ -29,7 +29,7 @@ endforeach
 # Meson sets MESON_EXE_WRAPPER to the emulator in a cross build, but does not tell it where a DLL is.
 says_wave = ['-c', 'test "$($MESON_EXE_WRAPPER "$0")" = wave', example_programs['recognize']]
 if host_machine.system() != 'windows'
-  test('the README\'s program names the action', find_program('sh'), args: says_wave, suite: 'examples')
+  test('the README\'s program names the action', find_program('sh'), args: says_wave, suite: ['examples', 'lengthy'])
 endif
 
 subdir('demo')

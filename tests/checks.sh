@@ -48,13 +48,16 @@ sources() {
 }
 
 # test_build NAME [MESON OPTIONS]: builds and runs the tests in C. Those in Python are left out,
-# since NumPy brings the system's OpenBLAS into the process.
+# since NumPy brings the system's OpenBLAS into the process, and so are the NLDS_SKIP_SUITES.
 test_build() {
-    local folder=$work/$1
+    local folder=$work/$1 suite left_out=()
     shift
+    for suite in source oracle ${NLDS_SKIP_SUITES:-}; do
+        left_out+=(--no-suite "$suite")
+    done
     need_packages "${library_packages[@]}" check g++
     configure "$folder" -Dwerror=true -Dtests=enabled "${without_clients[@]}" "$@"
-    run_tests "$folder" --no-suite source --no-suite oracle --timeout-multiplier 4
+    run_tests "$folder" "${left_out[@]}" --timeout-multiplier 4
 }
 
 step_lint() {

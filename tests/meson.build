@@ -103,10 +103,13 @@ test_sources = [
   'simd/strips.c',
 ]
 
+# These train many models at full size, which takes minutes under the sanitizers.
+lengthy_sources = ['unit/recognizer/remedies.c', 'unit/train/obstacles.c']
+
 foreach file : test_sources
   suite = file.split('/')[0]
   program = executable(suite + '_' + fs.stem(file), file, dependencies: test_dep)
-  test(fs.stem(file), program, suite: suite, timeout: 300)
+  test(fs.stem(file), program, suite: file in lengthy_sources ? [suite, 'lengthy'] : suite, timeout: 300)
 endforeach
 
 # install/embed.sh builds this as a user would. Here it meets the project's warnings.
@@ -117,7 +120,7 @@ user_program = executable(
   include_directories: '../examples',
   dependencies: [nlds_dep, libm],
 )
-test('user_program', user_program, suite: 'examples', timeout: 300)
+test('user_program', user_program, suite: ['examples', 'lengthy'], timeout: 300)
 
 instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 benchmark_sources = [

@@ -5,7 +5,7 @@ if add_languages('cpp', native: false, required: false)
 endif
 
 if is_variable('demo')
-  test('demo', demo, suite: 'examples', timeout: 300)
+  test('demo', demo, suite: ['examples', 'lengthy'], timeout: 300)
 endif
 
 if not is_variable('nlds_video_dep')
