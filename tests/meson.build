@@ -103,7 +103,7 @@ test_sources = [
   'simd/strips.c',
 ]
 
-# These train many models at full size, which takes minutes under the sanitizers.
+# These train many models at full size, which is slow under the sanitizers.
 lengthy_sources = ['unit/recognizer/remedies.c', 'unit/train/obstacles.c']
 
 foreach file : test_sources

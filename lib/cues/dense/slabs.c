@@ -33,7 +33,6 @@ static void release_slab(nlds_slab *slab)
     nlds_free(slab->planes);
 }
 
-/* The grid is centred, and leaves a pixel on each side for the gradients. */
 nlds_status nlds_slabs_init(nlds_slabs *slabs, size_t width, size_t height, size_t most_steps)
 {
     const nlds_cells grid = nlds_cells_lay_out(width, height, SIDE);
